@@ -1,0 +1,31 @@
+//! What told concludes from the facts. Plain data: the terminal, the window and the reports only draw it.
+
+mod boundary;
+mod finding;
+
+pub use boundary::*;
+pub use finding::*;
+
+use crate::{Delegation, RunInfo, Turn};
+
+exported! {
+    #[derive(Default)]
+    pub struct InspectedRun {
+        pub info: RunInfo,
+        pub turns: Vec<Turn>,
+        /// In the order of spawning.
+        pub delegations: Vec<Inspection>,
+    }
+
+    #[derive(Default)]
+    pub struct Inspection {
+        #[serde(flatten)]
+        pub facts: Delegation,
+        /// Null without a parent log.
+        pub boundary: Option<Boundary>,
+        /// The tools that the input directs the child to use.
+        pub references: Vec<ToolReference>,
+        /// Worst first.
+        pub findings: Vec<Finding>,
+    }
+}

@@ -1,0 +1,30 @@
+//! The model of a delegation, the boundary between parent and child, and the rules.
+//!
+//! Invariant: nothing here does I/O or knows a harness by name. What differs between harnesses arrives as facts.
+
+/// Declares types that leave the process: in JSON, in its schema and in the UI's generated types.
+#[macro_export]
+macro_rules! exported {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema, ts_rs::TS)]
+        $item
+    )*};
+}
+
+mod boundary;
+pub mod config;
+mod inspect;
+mod inspection;
+mod model;
+mod notes;
+mod row;
+pub mod rules;
+pub mod text;
+pub mod tokens;
+
+pub use config::Config;
+pub use inspect::{inspect, judge};
+pub use inspection::*;
+pub use model::*;
+pub use notes::*;
+pub use row::*;

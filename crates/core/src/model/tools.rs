@@ -1,0 +1,50 @@
+//! What is known of a child's tools.
+
+use super::{Evidence, Text};
+
+exported! {
+    #[derive(Default)]
+    pub struct Tools {
+        /// Only tools that the child is proved to have had.
+        pub names: Vec<String>,
+        /// Tools that it had, to be loaded on demand. A trailing `*` stands for a whole namespace.
+        pub deferred: Vec<String>,
+        /// What its definition asked for, as written; null if it asked for nothing in particular.
+        pub declared: Option<Vec<String>>,
+        /// What its definition ruled out, as written.
+        pub disallowed: Vec<String>,
+        /// It had no tools but `names` and `deferred`.
+        pub complete: bool,
+        /// When the list is not complete: it had nothing outside these. A trailing `*` is a wildcard.
+        pub at_most: Option<Vec<String>>,
+        /// How `at_most` is known.
+        pub at_most_evidence: Evidence,
+        /// Tools that it lacked for a reason of their own, which listing them would not cure.
+        pub barred: Vec<BarredTool>,
+        /// How to give it any other tool, as a sentence in which `{tool}` stands for the name.
+        pub how_to_grant: Option<String>,
+        /// The parent's tools, as far as known.
+        pub parent: Vec<String>,
+        /// The parent had no others.
+        pub parent_complete: bool,
+        /// The names of the harness's own tools, to recognise them in prose.
+        pub vocabulary: Vec<String>,
+        /// Pairs of names that mean the same tool.
+        pub aliases: Vec<(String, String)>,
+        /// The recorded schemas, as a JSON list of `{name, description, input_schema}`.
+        pub schemas: Option<Text>,
+    }
+
+    pub struct BarredTool {
+        /// A trailing `*` is a wildcard.
+        pub name: String,
+        pub evidence: Evidence,
+        pub cause: String,
+        pub remedy: String,
+    }
+}
+
+/// Whether `name` is the tool, or one of the tools, that `pattern` stands for.
+pub fn tool_matches(pattern: &str, name: &str) -> bool {
+    pattern.strip_suffix('*').map_or(pattern == name, |prefix| name.starts_with(prefix))
+}

@@ -1,0 +1,119 @@
+//! What a harness's module provides, and what it is given.
+
+use crate::{FileCopy, Machine, Snapshots};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use told_core::{Delegation, Problem, Run};
+
+pub trait Harness: Sync {
+    /// The value of `harness` in the model, such as `claude-code`.
+    fn name(&self) -> &'static str;
+
+    /// The newest release whose logs the reader was checked against.
+    fn newest_known_release(&self) -> Option<&'static str>;
+
+    /// Where it keeps logs on this machine, whether or not the folders exist yet.
+    fn usual_folders(&self, machine: &Machine) -> Vec<PathBuf>;
+
+    /// This harness's logs at or under `path`, recognised by name and content. One file brings its relatives along.
+    fn find(&'static self, path: &Path) -> Vec<LogSet>;
+
+    fn reader(&self) -> Box<dyn Reader>;
+
+    /// What each agent defined for `project` would be told if it were spawned now, with no task.
+    fn plan(&self, _project: &Path, _context: &Context) -> Plan {
+        Plan::default()
+    }
+}
+
+/// Reads one `LogSet`. Kept and called again after the files have grown, it parses only what was appended.
+pub trait Reader: Send {
+    fn read(&mut self, logs: &LogSet, context: &Context) -> Reading;
+}
+
+/// Files that are read together: a session and its children's logs, or one database.
+#[derive(Clone)]
+pub struct LogSet {
+    pub harness: &'static dyn Harness,
+    /// Names the set for as long as any of its files exists; the main log's path, even if that is gone.
+    pub key: PathBuf,
+    pub files: Vec<LogFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LogFile {
+    pub path: PathBuf,
+    pub bytes: u64,
+    pub modified: SystemTime,
+}
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub machine: &'a Machine,
+    /// The project of logs that lie outside any home folder.
+    pub project: Option<&'a Path>,
+    pub snapshots: Option<&'a dyn Snapshots>,
+}
+
+#[derive(Debug, Default)]
+pub struct Reading {
+    /// Only runs that have delegations.
+    pub runs: Vec<Run>,
+    pub problems: Vec<Problem>,
+    /// How many records of each unknown type were skipped.
+    pub skipped: BTreeMap<String, usize>,
+    /// The definitions and instruction files consulted, as they are now.
+    pub files: Vec<FileCopy>,
+}
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// One for each definition file, including those that would not load.
+    pub agents: Vec<Delegation>,
+    pub problems: Vec<Problem>,
+    pub files: Vec<FileCopy>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(machine: &'a Machine) -> Self {
+        Self { machine, project: None, snapshots: None }
+    }
+}
+
+impl LogSet {
+    pub fn read(&self, context: &Context) -> Reading {
+        self.harness.reader().read(self, context)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.files.iter().map(|file| file.bytes).sum()
+    }
+
+    pub fn modified(&self) -> SystemTime {
+        self.files.iter().map(|file| file.modified).max().unwrap_or(SystemTime::UNIX_EPOCH)
+    }
+}
+
+impl LogFile {
+    /// The regular file at `path`, if there is one.
+    pub fn at(path: PathBuf) -> Option<Self> {
+        let metadata = path.metadata().ok().filter(|metadata| metadata.is_file())?;
+        Some(Self { bytes: metadata.len(), modified: metadata.modified().ok()?, path })
+    }
+
+    /// The files at or under `path` whose names `wanted` accepts, sorted by path.
+    pub fn under(path: &Path, wanted: impl Fn(&str) -> bool) -> Vec<Self> {
+        let is_clutter = |name: &std::ffi::OsStr| name == ".git" || name == "node_modules";
+        let mut files: Vec<Self> = walkdir::WalkDir::new(path)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(|entry| !is_clutter(entry.file_name()))
+            .flatten()
+            .filter(|entry| entry.file_name().to_str().is_some_and(&wanted))
+            .filter_map(|entry| Self::at(entry.into_path()))
+            .collect();
+        files.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        files
+    }
+}

@@ -1,0 +1,23 @@
+//! Finds the logs of agent harnesses and reads them into the model. A harness is one module.
+//!
+//! Invariant: bad content never fails a read; it becomes a `Problem`. No harness file is ever written.
+
+mod configs;
+mod discover;
+pub mod disk;
+pub mod front_matter;
+mod harness;
+pub mod json;
+pub mod lines;
+mod machine;
+
+pub use configs::{ConfigError, Configs};
+pub use discover::{DiscoveryError, discover, usual_folders};
+pub use disk::{FileCopy, Snapshots};
+pub use harness::{Context, Harness, LogFile, LogSet, Plan, Reader, Reading};
+pub use machine::Machine;
+
+/// Moves whenever a reader's results do, so that indexed logs are read again.
+pub const VERSION: u32 = 1;
+
+pub static HARNESSES: &[&dyn Harness] = &[];
