@@ -1,0 +1,5 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  build: { target: "safari16", modulePreload: false, reportCompressedSize: false },
+});
