@@ -38,6 +38,8 @@ exported! {
         pub name: Option<String>,
         /// What a call or result is about, such as a file or a command. It equals `Call::subject` for the same call.
         pub subject: Option<String>,
+        /// Set in a report that shortened this turn: how many bytes it had. Its tokens cannot be counted from `text`.
+        pub outlined_from: Option<usize>,
     }
 
     #[derive(Copy, Eq, Hash, PartialOrd, Ord)]
@@ -60,7 +62,7 @@ exported! {
 
 impl Turn {
     pub fn new(role: TurnRole, text: impl Into<Text>) -> Self {
-        Self { role, text: text.into(), name: None, subject: None }
+        Self { role, text: text.into(), name: None, subject: None, outlined_from: None }
     }
 }
 
