@@ -1,0 +1,12 @@
+// `npm test`: installs what is missing, builds, and runs every test.
+
+import { build } from "./build.mjs";
+import { install, TO_BUILD, TO_DRIVE_THE_WINDOW, TO_OPEN_REPORTS } from "./prerequisites.mjs";
+import { run } from "./shell.mjs";
+
+install([...TO_BUILD, ...TO_DRIVE_THE_WINDOW, ...TO_OPEN_REPORTS]);
+// With the tests among the targets, dependencies get the features that `cargo test` wants, and are built once.
+build("--all-targets");
+run("cargo", ["test", "--workspace", "--locked"]);
+run("npx", ["vitest", "run", "--root", "ui"]);
+run("npx", ["vitest", "run", "--root", "tests"]);
