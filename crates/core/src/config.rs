@@ -1,11 +1,176 @@
 //! Thresholds, severities and silenced rules, as `told.toml` sets them.
+//!
+//! Invariant: a setting that could have no effect is an error, with the line that holds it.
 
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+use crate::{Finding, Severity, rules, tool_matches};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub thresholds: Thresholds,
+    pub severity: BTreeMap<RuleName, Level>,
+    pub silence: Vec<Silence>,
+    pub verdicts: VerdictPatterns,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Config {}
+pub struct Thresholds {
+    pub inherited_fraction: Fraction,
+    pub inherited_tokens: usize,
+    pub crossed_fraction: Fraction,
+    pub spoken_turns: usize,
+    pub heavy_return_tokens: usize,
+}
+
+/// A severity for all of a rule's findings, or none.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    Off,
+    Note,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Silence {
+    pub rule: RuleName,
+    /// An agent type. A trailing `*` is a wildcard, here and in `tool`.
+    pub agent: String,
+    pub tool: Option<String>,
+    pub reason: Reason,
+}
+
+/// Regular expressions that tell a reviewing agent's approvals from its rejections, in any letter case.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct VerdictPatterns {
+    pub approve: Vec<Pattern>,
+    pub reject: Vec<Pattern>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Fraction(pub f64);
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct RuleName(String);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Reason(pub String);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Pattern(String);
 
 impl Config {
     pub fn parse(text: &str) -> Result<Self, toml::de::Error> {
         toml::from_str(text)
+    }
+
+    pub(crate) fn level(&self, rule: &str) -> Option<Level> {
+        self.severity.iter().find_map(|(name, level)| (name.0 == rule).then_some(*level))
+    }
+
+    /// Why this finding is silenced for this agent, if it is.
+    pub(crate) fn silences(&self, finding: &Finding, agent_type: &str) -> Option<&str> {
+        let applies = |silence: &&Silence| {
+            let names_tool = |pattern: &String| finding.tool.as_ref().is_some_and(|tool| tool_matches(pattern, tool));
+            silence.rule.0 == finding.rule
+                && tool_matches(&silence.agent, agent_type)
+                && silence.tool.as_ref().is_none_or(names_tool)
+        };
+        self.silence.iter().find(applies).map(|silence| silence.reason.0.as_str())
+    }
+}
+
+impl Level {
+    pub(crate) fn severity(self) -> Option<Severity> {
+        match self {
+            Self::Off => None,
+            Self::Note => Some(Severity::Note),
+            Self::Warning => Some(Severity::Warning),
+            Self::Error => Some(Severity::Error),
+        }
+    }
+}
+
+impl Default for Thresholds {
+    fn default() -> Self {
+        Self {
+            inherited_fraction: Fraction(0.5),
+            inherited_tokens: 500,
+            crossed_fraction: Fraction(0.5),
+            spoken_turns: 3,
+            heavy_return_tokens: 10_000,
+        }
+    }
+}
+
+impl Default for VerdictPatterns {
+    fn default() -> Self {
+        let patterns = |texts: &[&str]| texts.iter().map(|text| Pattern((*text).into())).collect();
+        Self {
+            approve: patterns(&[
+                r"\b(verdict|decision|recommendation|result|status)\W{1,8}(approved?|accept(ed)?|pass(ed)?|go|ship)\b",
+                r"^\W*(approved?|lgtm|looks good)\b",
+                r"\b(i approve|(is|are) approved|(safe|ready|good) to (merge|ship|proceed))\b",
+            ]),
+            reject: patterns(&[
+                r"\b(verdict|decision|recommendation|result|status)\W{1,8}(reject(ed)?|fail(ed)?|block(ed)?|no.go|revise)\b",
+                r"^\W*(reject(ed)?|blocked)\b",
+                r"\b(i reject|(is|are) rejected|changes (requested|required)|request(ing)?.changes|needs.(changes|work|revision))\b",
+                r"(\bnot|\bcannot|n't) (be |yet )?(approved?|(safe|ready|good) to (merge|ship|proceed))\b",
+            ]),
+        }
+    }
+}
+
+impl Pattern {
+    /// In the expression, `^` and `$` match at every line.
+    pub fn regex(&self) -> Result<regex::Regex, regex::Error> {
+        regex::RegexBuilder::new(&self.0).case_insensitive(true).multi_line(true).crlf(true).build()
+    }
+}
+
+impl TryFrom<f64> for Fraction {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        if (0.0..=1.0).contains(&value) { Ok(Self(value)) } else { Err(format!("{value} is not between 0 and 1")) }
+    }
+}
+
+impl TryFrom<String> for RuleName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        if rules::names().any(|known| known == name) {
+            return Ok(Self(name));
+        }
+        Err(format!("there is no rule `{name}`; the rules are {}", rules::names().collect::<Vec<_>>().join(", ")))
+    }
+}
+
+impl TryFrom<String> for Reason {
+    type Error = &'static str;
+
+    fn try_from(reason: String) -> Result<Self, &'static str> {
+        if reason.trim().is_empty() { Err("say why the rule is silenced") } else { Ok(Self(reason)) }
+    }
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = regex::Error;
+
+    fn try_from(text: String) -> Result<Self, regex::Error> {
+        let pattern = Self(text);
+        pattern.regex().map(|_| pattern)
     }
 }

@@ -14,6 +14,9 @@ pub fn inspect(run: Run, config: &Config) -> InspectedRun {
                 part.tokens = part.text.as_deref().map_or(0, tokens::count);
             }
             facts.earlier_replies.iter_mut().chain(&mut facts.report).for_each(count_reply);
+            if let Some(definition) = &mut facts.definition {
+                definition.description_tokens = definition.description.as_deref().map_or(0, tokens::count);
+            }
             let boundary = overlap.measure(&facts);
             Inspection { facts, boundary, ..Inspection::default() }
         })

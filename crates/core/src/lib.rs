@@ -12,19 +12,26 @@ macro_rules! exported {
 }
 
 mod boundary;
+mod compare;
 pub mod config;
 mod inspect;
 mod inspection;
 mod model;
 mod notes;
+mod overview;
 mod row;
 pub mod rules;
 pub mod text;
 pub mod tokens;
+mod tools;
+mod worth;
 
+pub use compare::*;
 pub use config::Config;
 pub use inspect::{inspect, judge};
 pub use inspection::*;
 pub use model::*;
 pub use notes::*;
+pub use overview::*;
 pub use row::*;
+pub use worth::*;

@@ -43,6 +43,39 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }
 
+/// Names as a sentence lists them, with those past `most` counted: "Read, Grep and 3 more".
+pub fn listed(names: &[impl AsRef<str>], most: usize) -> String {
+    let shown = if names.len() > most + 1 { most } else { names.len() };
+    let mut names_shown: Vec<_> = names[..shown].iter().map(AsRef::as_ref).collect();
+    let more = format!("{} more", names.len() - shown);
+    let last = if shown < names.len() { &more } else { names_shown.pop().unwrap_or_default() };
+    if names_shown.is_empty() { last.into() } else { format!("{} and {last}", names_shown.join(", ")) }
+}
+
+/// A share that rounds to "0%" or "100%" only when it is exactly that.
+pub fn percent(fraction: f64) -> String {
+    match (fraction * 100.0).round() {
+        0.0 if fraction > 0.0 => "under 1%".into(),
+        100.0 if fraction < 1.0 => "over 99%".into(),
+        rounded => format!("{rounded}%"),
+    }
+}
+
+/// A length of time, such as "4.2 s" or "3 min 5 s".
+pub fn duration(seconds: f64) -> String {
+    match seconds.round() as u64 {
+        ..10 => format!("{seconds:.1} s"),
+        whole @ ..60 => format!("{whole} s"),
+        whole @ ..3600 => format!("{} min {} s", whole / 60, whole % 60),
+        whole => format!("{} h {} min", whole / 3600, whole % 3600 / 60),
+    }
+}
+
+/// The start of the first line that has any text, short enough to point at.
+pub fn first_line(text: &str) -> Span {
+    Span::within(text, start_of(text.trim_start().lines().next().unwrap_or(&text[..0]), 200).trim_end())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

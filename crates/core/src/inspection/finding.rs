@@ -27,6 +27,12 @@ exported! {
         Error,
     }
 
+    pub struct SilencedFinding {
+        pub rule: String,
+        pub tool: Option<String>,
+        pub reason: String,
+    }
+
     pub struct Mark {
         pub place: Place,
         /// A few words to print under it.

@@ -6,7 +6,7 @@ mod finding;
 pub use boundary::*;
 pub use finding::*;
 
-use crate::{Delegation, RunInfo, Turn};
+use crate::{Delegation, RunInfo, Turn, Worth};
 
 exported! {
     #[derive(Default)]
@@ -27,5 +27,8 @@ exported! {
         pub references: Vec<ToolReference>,
         /// Worst first.
         pub findings: Vec<Finding>,
+        /// What `told.toml` kept out of `findings`.
+        pub silenced: Vec<SilencedFinding>,
+        pub worth: Worth,
     }
 }

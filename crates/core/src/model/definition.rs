@@ -10,6 +10,8 @@ exported! {
         pub evidence: Evidence,
         /// What the parent reads about this agent in every request.
         pub description: Option<Text>,
+        /// Counted by the inspection.
+        pub description_tokens: usize,
         /// The file from its first line to the end of its front matter.
         pub front_matter: Option<Text>,
         /// The line that declares its tools.

@@ -41,6 +41,12 @@ impl Span {
         Self { start, end }
     }
 
+    /// Where `inner`, which is a slice of `text`, lies in it.
+    pub fn within(text: &str, inner: &str) -> Self {
+        let start = inner.as_ptr().addr() - text.as_ptr().addr();
+        Self::new(start, start + inner.len())
+    }
+
     pub fn range(self) -> std::ops::Range<usize> {
         self.start..self.end
     }

@@ -1,0 +1,57 @@
+//! Findings with one cause, gathered: a paragraph pasted into twenty definitions is one finding.
+
+use crate::text::flattened;
+use crate::{Author, Delegation, Finding, Inspection, Place};
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+
+exported! {
+    pub struct FindingGroup {
+        /// The first occurrence's finding. Its marks point into that delegation.
+        pub finding: Finding,
+        /// The sentence that the occurrences share, where the cause is a sentence.
+        pub quote: Option<String>,
+        /// Never empty.
+        pub occurrences: Vec<Occurrence>,
+    }
+
+    pub struct Occurrence {
+        /// The delegation's id.
+        pub delegation: String,
+        pub agent_type: String,
+        /// An index in that delegation's `findings`.
+        pub finding: usize,
+    }
+}
+
+impl FindingGroup {
+    /// Worst first, then the most repeated.
+    pub fn gather<'a>(inspections: impl IntoIterator<Item = &'a Inspection>) -> Vec<Self> {
+        let mut groups: Vec<Self> = Vec::new();
+        let mut places = FxHashMap::default();
+        for Inspection { facts, findings, .. } in inspections {
+            for (index, finding) in findings.iter().enumerate() {
+                let quote = shared_sentence(facts, finding);
+                let key = (&finding.rule, finding.severity, &finding.tool, &finding.message, quote.clone());
+                let place = *places.entry(key).or_insert_with(|| {
+                    groups.push(Self { finding: finding.clone(), quote, occurrences: Vec::new() });
+                    groups.len() - 1
+                });
+                let (delegation, agent_type) = (facts.id.clone(), facts.agent_type.clone());
+                groups[place].occurrences.push(Occurrence { delegation, agent_type, finding: index });
+            }
+        }
+        groups.sort_by_key(|group| Reverse((group.finding.severity, group.occurrences.len())));
+        groups
+    }
+}
+
+/// An orchestrator words every task afresh, so only a person's sentence tells one cause from another.
+fn shared_sentence(facts: &Delegation, finding: &Finding) -> Option<String> {
+    finding.tool.as_ref()?;
+    finding.marks.iter().find_map(|mark| {
+        let Place::Input { part, span, .. } = mark.place else { return None };
+        let part = facts.input.get(part).filter(|part| part.author == Author::You)?;
+        Some(flattened(span.of(part.text.as_deref()?)))
+    })
+}

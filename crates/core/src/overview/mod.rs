@@ -1,0 +1,35 @@
+//! A run at a glance: its delegations, what the splits gained, its chains and its findings.
+
+mod chains;
+mod groups;
+mod run_worth;
+
+pub use chains::*;
+pub use groups::*;
+pub use run_worth::*;
+
+use crate::{Inspection, Row, RunInfo};
+
+exported! {
+    pub struct RunOverview {
+        pub info: RunInfo,
+        /// In the order of spawning.
+        pub rows: Vec<Row>,
+        pub worth: RunWorth,
+        pub chains: Vec<Chain>,
+        /// Worst first.
+        pub findings: Vec<FindingGroup>,
+    }
+}
+
+impl RunOverview {
+    pub fn of(info: &RunInfo, inspections: &[Inspection]) -> Self {
+        Self {
+            info: info.clone(),
+            rows: inspections.iter().map(|inspection| Row::of(inspection, info)).collect(),
+            worth: RunWorth::of(inspections),
+            chains: Chain::find(inspections),
+            findings: FindingGroup::gather(inspections),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Were a run's splits worth it, taken together?
+
+use crate::text::{counted, duration};
+use crate::worth::lifetime;
+use crate::{Effect, Inspection, Timestamp, Verdict, Worth};
+use rustc_hash::FxHashMap;
+
+/// Siblings that overlap by less were started one after the other.
+const LEAST_SAVING_SECONDS: f64 = 0.05;
+
+exported! {
+    #[derive(Default)]
+    pub struct RunWorth {
+        pub permission: Verdict,
+        pub context: Verdict,
+        pub economy: Verdict,
+        /// Wall-clock time saved by overlap.
+        pub time: Verdict,
+        /// Over the children with recorded usage; null if none has any.
+        pub kept_out_tokens: Option<usize>,
+        pub returned_tokens: usize,
+        /// The descriptions of the agents used, each counted once.
+        pub description_tokens: usize,
+        /// How much longer siblings would have taken one after another.
+        pub saved_seconds: f64,
+    }
+}
+
+impl RunWorth {
+    pub(super) fn of(inspections: &[Inspection]) -> Self {
+        let started: Vec<_> = inspections.iter().filter(|inspection| inspection.facts.started).collect();
+        let worths: Vec<&Worth> = started.iter().map(|inspection| &inspection.worth).collect();
+        let descriptions: FxHashMap<_, _> =
+            started.iter().filter_map(|it| Some((&it.facts.agent_type, it.worth.description_tokens?))).collect();
+        let kept_out_tokens = worths.iter().filter_map(|worth| worth.kept_out_tokens).reduce(usize::saturating_add);
+        let returned_tokens = worths.iter().map(|worth| worth.returned_tokens).sum();
+        let saved_seconds = saved_seconds(&started);
+        Self {
+            permission: tally(worths.iter().map(|worth| &worth.permission), &PERMISSION),
+            context: tally(worths.iter().map(|worth| &worth.context), &CONTEXT),
+            economy: Verdict::of_economy(kept_out_tokens, returned_tokens),
+            time: time(&started, saved_seconds),
+            kept_out_tokens,
+            returned_tokens,
+            description_tokens: descriptions.values().sum(),
+            saved_seconds,
+        }
+    }
+}
+
+/// For each effect, a label and what follows "In 2 of 5 delegations".
+type Wording = [(Effect, &'static str, &'static str); 4];
+
+const PERMISSION: Wording = [
+    (Effect::Gained, "restricted", "the child had fewer tools than its parent"),
+    (Effect::NoGain, "unrestricted", "the child had every tool of its parent's"),
+    (Effect::Moot, "moot", "there was no tool to remove"),
+    (Effect::Unknown, "unknown", "the logs do not say which tools were removed"),
+];
+
+const CONTEXT: Wording = [
+    (Effect::NoGain, "not isolated", "the parent's conversation came along"),
+    (Effect::Gained, "isolated", "most of the parent's conversation was withheld"),
+    (Effect::Moot, "with nothing to withhold", "the parent had nothing yet to withhold"),
+    (Effect::Unknown, "unknown", "the parent's log is missing"),
+];
+
+/// The first effect in the wording that any child has stands for the run.
+fn tally<'a>(verdicts: impl Iterator<Item = &'a Verdict>, wording: &Wording) -> Verdict {
+    let verdicts: Vec<_> = verdicts.collect();
+    if let [only] = verdicts[..] {
+        return only.clone();
+    }
+    let total = verdicts.len();
+    let counts = wording.iter().map(|words| (verdicts.iter().filter(|it| it.effect == words.0).count(), words));
+    let counts: Vec<_> = counts.filter(|(count, _)| *count > 0).collect();
+    let Some((leading, (effect, label, _))) = counts.first() else {
+        return Verdict::new(Effect::Moot, "none started", "No child started.");
+    };
+    let sentences =
+        counts.iter().map(|(count, (_, _, what))| format!("In {count} of {} {what}.", counted(total, "delegation")));
+    Verdict::new(*effect, format!("{leading} of {total} {label}"), sentences.collect::<Vec<_>>().join(" "))
+}
+
+/// A child runs within its parent's time, so only siblings are compared.
+fn saved_seconds(started: &[&Inspection]) -> f64 {
+    let mut lives: Vec<_> = started.iter().filter_map(|it| Some((&it.facts.parent, lifetime(&it.facts)?))).collect();
+    lives.sort();
+    let mut saved = 0.0;
+    for siblings in lives.chunk_by(|one, other| one.0 == other.0) {
+        let mut busy_until = Timestamp::MIN;
+        for &(_, (start, end)) in siblings {
+            saved += end.min(busy_until).duration_since(start).as_secs_f64().max(0.0);
+            busy_until = busy_until.max(end);
+        }
+    }
+    saved
+}
+
+fn time(started: &[&Inspection], saved_seconds: f64) -> Verdict {
+    let timed = started.iter().filter(|inspection| inspection.worth.seconds.is_some()).count();
+    if started.len() < 2 {
+        Verdict::new(Effect::Moot, "nothing to overlap", "No second child ran, so no time was saved by overlap.")
+    } else if saved_seconds >= LEAST_SAVING_SECONDS {
+        let saved = duration(saved_seconds);
+        Verdict::new(Effect::Gained, format!("{saved} saved"), format!("Running children side by side saved {saved}."))
+    } else if timed < started.len() {
+        Verdict::new(Effect::Unknown, "overlap unknown", "The logs do not say when every child started and ended.")
+    } else {
+        Verdict::new(Effect::NoGain, "no overlap", "The children ran one after another, so no time was saved.")
+    }
+}

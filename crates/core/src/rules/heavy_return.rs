@@ -1,0 +1,31 @@
+use super::Rule;
+use crate::text::{counted, first_line};
+use crate::{Author, Config, Finding, Inspection, Place, Severity, Status};
+
+pub(super) const RULE: Rule = Rule {
+    name: "heavy-return",
+    severity: Severity::Note,
+    summary: "A reply took up much of the parent's window.",
+    explanation: "A reply put more than 10,000 tokens (`heavy-return-tokens`) into the parent's window. The parent \
+        carries them in every later request, which is the cost that delegating was meant to avoid.",
+    stays_quiet: "The parent received only a short preview of a long reply, or the child has not finished.",
+    fix: "Give the report a size limit in the definition, such as \"the ten most serious findings, a line each\". If the \
+        child may write files, have it save the rest and return the path.",
+    before_run: false,
+    check,
+};
+
+fn check(inspection: &Inspection, config: &Config) -> Vec<Finding> {
+    let replies = inspection.facts.replies().enumerate().filter(|_| inspection.facts.status == Status::Finished);
+    let heavy = replies.filter(|(_, reply)| reply.received_tokens > config.thresholds.heavy_return_tokens);
+    let findings = heavy.map(|(number, reply)| {
+        let size = counted(reply.received_tokens, "token");
+        let mut finding = RULE.finding(Author::Child, format!("The report put {size} into the parent's window."));
+        finding.mark(Place::Reply { reply: number, span: first_line(&reply.text) }, format!("the start of {size}"));
+        if let Some(window) = inspection.facts.usage.parent_window_tokens {
+            finding.detail("parent", format!("Its window held {} at the spawn.", counted(window, "token")));
+        }
+        finding
+    });
+    findings.collect()
+}

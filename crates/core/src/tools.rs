@@ -1,0 +1,78 @@
+//! Whether a child had a tool, and how that is proved.
+//!
+//! Invariant: a call that worked proves presence, and wins over every list.
+
+use crate::{Availability, BarredTool, Delegation, Evidence, Outcome, Tools, tool_matches};
+
+pub(crate) enum Standing<'a> {
+    Had,
+    Lacked { evidence: Evidence, barred: Option<&'a BarredTool> },
+    Unproved,
+}
+
+impl Standing<'_> {
+    pub(crate) fn availability(&self) -> Availability {
+        match self {
+            Self::Had => Availability::Allowed,
+            Self::Lacked { evidence, .. } if evidence.is_proof() => Availability::Missing,
+            _ => Availability::Unverified,
+        }
+    }
+}
+
+/// `name` is as prose writes it: a tool, an older name for one, or a namespace that ends in `*`.
+pub(crate) fn standing<'a>(facts: &'a Delegation, name: &str) -> Standing<'a> {
+    let tools = &facts.tools;
+    let is_it = |known: &str| spellings(tools, name).any(|name| overlaps(known, name));
+    let among = |list: &[String]| list.iter().any(|known| is_it(known));
+    let called = |test: fn(Outcome) -> bool| facts.calls().any(|(_, call)| test(call.outcome) && is_it(&call.tool));
+    if among(&tools.names) || among(&tools.deferred) || called(Outcome::proves_presence) {
+        return Standing::Had;
+    }
+    let is_barred = |barred: &&BarredTool| spellings(tools, name).any(|name| tool_matches(&barred.name, name));
+    let barred = tools.barred.iter().filter(is_barred).min_by_key(|barred| barred.evidence);
+    let proofs = [
+        (tools.complete || called(|outcome| outcome == Outcome::Unavailable)).then_some(Evidence::Recorded),
+        barred.map(|barred| barred.evidence),
+        tools.at_most.as_ref().filter(|limit| !among(limit)).map(|_| tools.at_most_evidence),
+    ];
+    match proofs.into_iter().flatten().min() {
+        Some(evidence) if evidence <= Evidence::Git => Standing::Lacked { evidence, barred },
+        _ => Standing::Unproved,
+    }
+}
+
+/// The name, and the other names of the same tool.
+pub(crate) fn spellings<'a>(tools: &'a Tools, name: &'a str) -> impl Iterator<Item = &'a str> {
+    let others = tools.aliases.iter().filter_map(move |(one, other)| match name {
+        _ if one == name => Some(other.as_str()),
+        _ if other == name => Some(one.as_str()),
+        _ => None,
+    });
+    std::iter::once(name).chain(others)
+}
+
+/// Everything that the child had or could have had, if that is known.
+pub(crate) fn allowlist(tools: &Tools) -> Option<Vec<String>> {
+    if tools.complete {
+        return Some(tools.names.iter().chain(&tools.deferred).cloned().collect());
+    }
+    tools.at_most.clone().filter(|_| tools.at_most_evidence <= Evidence::Git)
+}
+
+/// The parent's tools that the child is proved to have lacked.
+pub(crate) fn removed(facts: &Delegation) -> Vec<String> {
+    let lacked = |name: &&String| standing(facts, name).availability() == Availability::Missing;
+    facts.tools.parent.iter().filter(lacked).cloned().collect()
+}
+
+fn overlaps(known: &str, written: &str) -> bool {
+    // Prose often names a namespaced tool by its last part, or a namespace by itself.
+    let is_last_part = || known.strip_suffix(written).is_some_and(|prefix| prefix.ends_with(['_', '.', '/']));
+    let is_namespace =
+        || known.strip_prefix(written).is_some_and(|rest| written.contains("__") && rest.starts_with("__"));
+    tool_matches(known, written)
+        || tool_matches(written, known)
+        || (written.contains(['_', '-']) && is_last_part())
+        || is_namespace()
+}
