@@ -3,8 +3,9 @@
 //! No token spans the point where white space follows other text, so the text is cut there and each piece is counted
 //! once. Words repeat, and the tokenizer's pattern matching is the slow step.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::RefCell;
+use std::hash::BuildHasher;
 
 /// The tokenizer is quadratic on a long unbroken run and panics on a very long one, so such a run is counted in cuts.
 const LONGEST_PIECE: usize = 4096;
@@ -14,7 +15,8 @@ const SHORT_PIECE: usize = 15;
 #[derive(Default)]
 struct Memory {
     short: FxHashMap<u128, u8>,
-    long: FxHashMap<Box<str>, u16>,
+    /// Longer pieces and whole texts, by length and hash. Instruction files and schemas recur in every child.
+    long: FxHashMap<(usize, u64), usize>,
 }
 
 thread_local! {
@@ -27,32 +29,35 @@ pub fn warm_up() {
 }
 
 pub fn count(text: &str) -> usize {
-    MEMORY.with_borrow_mut(|memory| pieces(text).map(|piece| memory.count(piece)).sum())
+    MEMORY.with_borrow_mut(|memory| memory.recall(text, |memory| pieces(text).map(|piece| memory.piece(piece)).sum()))
 }
 
 impl Memory {
-    fn count(&mut self, piece: &str) -> usize {
+    fn piece(&mut self, piece: &str) -> usize {
         let tokenize = || tiktoken_rs::o200k_base_singleton().count_ordinary(piece);
+        if piece.len() > SHORT_PIECE {
+            return self.recall(piece, |_| tokenize());
+        }
         if self.short.len() >= MOST_REMEMBERED {
             self.short.clear();
         }
-        if piece.len() <= SHORT_PIECE {
-            let mut key = [0; 16];
-            key[..piece.len()].copy_from_slice(piece.as_bytes());
-            key[SHORT_PIECE] = piece.len() as u8;
-            return usize::from(*self.short.entry(u128::from_le_bytes(key)).or_insert_with(|| tokenize() as u8));
+        let mut key = [0; 16];
+        key[..piece.len()].copy_from_slice(piece.as_bytes());
+        key[SHORT_PIECE] = piece.len() as u8;
+        usize::from(*self.short.entry(u128::from_le_bytes(key)).or_insert_with(|| tokenize() as u8))
+    }
+
+    fn recall(&mut self, text: &str, count: impl FnOnce(&mut Self) -> usize) -> usize {
+        let key = (text.len(), FxBuildHasher.hash_one(text));
+        if let Some(&known) = self.long.get(&key) {
+            return known;
         }
-        if let Some(&count) = self.long.get(piece) {
-            return count.into();
-        }
-        let count = tokenize();
-        if self.long.len() >= MOST_REMEMBERED / 8 {
+        let counted = count(self);
+        if self.long.len() >= MOST_REMEMBERED / 2 {
             self.long.clear();
         }
-        if piece.len() <= 128 {
-            self.long.insert(piece.into(), count as u16);
-        }
-        count
+        self.long.insert(key, counted);
+        counted
     }
 }
 

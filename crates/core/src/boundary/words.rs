@@ -1,0 +1,157 @@
+//! Cuts text into the units by which copies are found.
+//!
+//! Case, punctuation, wrapping, quoting and line numbers do not count. In scripts without spaces each character is a
+//! unit of half a word's weight.
+
+use crate::Span;
+use std::ops::Range;
+
+const WORD_WEIGHT: u8 = 2;
+/// Eight words.
+const RUN_WEIGHT: usize = 8 * WORD_WEIGHT as usize;
+
+#[derive(Clone, Copy)]
+pub(super) struct Word {
+    pub hash: u64,
+    start: u32,
+    end: u32,
+    weight: u8,
+}
+
+const IGNORED: u8 = 0;
+const BREAK: u8 = 1;
+const ESCAPE: u8 = 2;
+const WIDE: u8 = 3;
+
+/// For a letter or digit its lower case; for any other byte one of the classes above.
+const CLASSES: [u8; 256] = {
+    let mut classes = [WIDE; 256];
+    let mut byte = 0_u8;
+    while byte < 128 {
+        classes[byte as usize] = match byte {
+            _ if byte.is_ascii_alphanumeric() => byte.to_ascii_lowercase(),
+            ..=b' ' | b',' | b';' | b'|' | b'"' | b'<' | b'>' => BREAK,
+            b'\\' => ESCAPE,
+            _ => IGNORED,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+struct Splitter<'a> {
+    text: &'a str,
+    words: &'a mut Vec<Word>,
+    /// How many words there were when the current line began.
+    line_start: usize,
+}
+
+pub(super) fn split(text: &str) -> Vec<Word> {
+    let mut words = Vec::with_capacity(text.len() / 6);
+    split_into(text, &mut words);
+    words
+}
+
+pub(super) fn split_into(text: &str, words: &mut Vec<Word>) {
+    words.clear();
+    let bytes = text.as_bytes();
+    let mut splitter = Splitter { text, words, line_start: 0 };
+    let (mut start, mut at, mut hash) = (0, 0, 0_u64);
+    while let Some(&byte) = bytes.get(at) {
+        let class = CLASSES[usize::from(byte)];
+        if class > WIDE || class == IGNORED {
+            hash = if class == IGNORED { hash } else { absorb(hash, class.into()) };
+            at += 1;
+            continue;
+        }
+        let (width, ends_line) = match class {
+            BREAK => (1, byte == b'\n'),
+            // Pasted JSON spells its line breaks out.
+            ESCAPE if matches!(bytes.get(at + 1), Some(b'n' | b't' | b'r')) => (2, bytes[at + 1] == b'n'),
+            ESCAPE => (1, false),
+            _ => {
+                let character = text[at..].chars().next().unwrap_or_default();
+                let end = at + character.len_utf8();
+                if is_unspaced(character) {
+                    splitter.push(std::mem::take(&mut hash), start..at, WORD_WEIGHT);
+                    splitter.push(character.into(), at..end, 1);
+                } else if character.is_alphanumeric() || character == '’' {
+                    hash = character.to_lowercase().filter(|&lower| lower != '’').map(u64::from).fold(hash, absorb);
+                    at = end;
+                    continue;
+                }
+                (end - at, false)
+            }
+        };
+        splitter.push(std::mem::take(&mut hash), start..at, WORD_WEIGHT);
+        if ends_line {
+            splitter.line_start = splitter.words.len();
+        }
+        at += width;
+        start = at;
+    }
+    splitter.push(hash, start..at, WORD_WEIGHT);
+}
+
+fn absorb(hash: u64, letter: u64) -> u64 {
+    hash.wrapping_mul(257).wrapping_add(letter)
+}
+
+impl Splitter<'_> {
+    fn push(&mut self, hash: u64, at: Range<usize>, weight: u8) {
+        if hash == 0 || (self.words.len() == self.line_start && is_line_number(&self.text[at.start..])) {
+            return;
+        }
+        let mixed = (hash ^ (hash >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        self.words.push(Word { hash: mixed ^ (mixed >> 32), start: at.start as u32, end: at.end as u32, weight });
+    }
+}
+
+fn is_line_number(text: &str) -> bool {
+    let rest = text.trim_start_matches(|character: char| character.is_ascii_digit());
+    rest.len() < text.len()
+        && ["\t", "→", "\\t", "|", " |", ": ", ":\t", ":\n"].iter().any(|mark| rest.starts_with(mark))
+}
+
+fn is_unspaced(character: char) -> bool {
+    matches!(character,
+        '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}')
+}
+
+/// Each shortest stretch that weighs eight words, with its hash, in order.
+pub(super) fn runs(words: &[Word]) -> impl Iterator<Item = (u64, Range<usize>)> {
+    let (mut first, mut weight, mut hash) = (0, 0, 0_u64);
+    words.iter().enumerate().filter_map(move |(last, word)| {
+        hash = hash.rotate_left(3) ^ word.hash;
+        weight += usize::from(word.weight);
+        while weight - usize::from(words[first].weight) >= RUN_WEIGHT {
+            hash ^= words[first].hash.rotate_left(3 * (last - first) as u32);
+            weight -= usize::from(words[first].weight);
+            first += 1;
+        }
+        (weight >= RUN_WEIGHT).then_some((hash, first..last + 1))
+    })
+}
+
+/// From the first word to the last, which must exist.
+pub(super) fn span(words: &[Word]) -> Span {
+    Span::new(words[0].start as usize, words[words.len() - 1].end as usize)
+}
+
+/// Where the words in `range` are; for an empty range, the point after the word before it.
+pub(super) fn span_or_point(words: &[Word], range: Range<usize>) -> Span {
+    match range.is_empty() {
+        true => Span::new(words[range.start - 1].end as usize, words[range.start - 1].end as usize),
+        false => span(&words[range]),
+    }
+}
+
+/// How many words the two start with in common.
+pub(super) fn common_prefix(ours: &[Word], theirs: &[Word]) -> usize {
+    ours.iter().zip(theirs).take_while(|(a, b)| a.hash == b.hash).count()
+}
+
+/// How many words' worth they are.
+pub(super) fn weight(words: &[Word]) -> usize {
+    words.iter().map(|word| usize::from(word.weight)).sum::<usize>() / usize::from(WORD_WEIGHT)
+}
