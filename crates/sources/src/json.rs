@@ -46,7 +46,8 @@ pub fn argument_text(arguments: &Value) -> String {
 
 /// What a call is about, in one line: its file, command or pattern, or else its first string.
 pub fn call_subject(arguments: &Value) -> Option<String> {
-    const KEYS: [&str; 9] = ["file_path", "filePath", "command", "cmd", "pattern", "url", "query", "path", "description"];
+    const KEYS: [&str; 9] =
+        ["file_path", "filePath", "command", "cmd", "pattern", "url", "query", "path", "description"];
     let named = KEYS.iter().find_map(|key| arguments.get(key)?.as_str());
     let subject = named.or_else(|| arguments.as_object()?.values().find_map(Value::as_str))?;
     Some(outline(subject, 200))

@@ -10,6 +10,7 @@ mod harness;
 pub mod json;
 pub mod lines;
 mod machine;
+pub mod turn_pool;
 
 pub use configs::{ConfigError, Configs};
 pub use discover::{DiscoveryError, discover, usual_folders};

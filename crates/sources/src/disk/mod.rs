@@ -1,7 +1,21 @@
 //! Definitions and instruction files as they were at the time of a run.
+//!
+//! Invariant: a log is filled in only from the home folder that it lies in, or from a project that the user named.
 
+mod git;
+mod scope;
+
+use crate::{Context, Harness, LogFile, Machine};
+use git::Commit;
+use rustc_hash::FxHashMap;
+use scope::Scope;
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-use told_core::{Text, Timestamp};
+use std::rc::Rc;
+use told_core::{Evidence, Part, PartKind, Text, Timestamp};
+
+/// Far above any real definition or instruction file.
+const LARGEST_FILE: u64 = 8 << 20;
 
 /// A file as it is now. It has held this text since `modified`.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,4 +32,158 @@ pub trait Snapshots: Sync {
 
     /// Every file under `folder` of which some copy was kept.
     fn paths_under(&self, folder: &Path) -> Vec<PathBuf>;
+}
+
+/// A harness may keep the version that it read at start-up, so a file must have been the same throughout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Period {
+    pub session_start: Timestamp,
+    pub spawn: Timestamp,
+}
+
+/// The best that is known of a file in a period. With `DiskChanged`, `text` is what the file says now.
+#[derive(Clone, Debug)]
+pub struct Version {
+    pub evidence: Evidence,
+    pub text: Text,
+}
+
+/// The files that one run may be filled in from. Its methods take and give paths on this machine.
+pub struct Disk<'a> {
+    scope: Scope,
+    snapshots: Option<&'a dyn Snapshots>,
+    files: RefCell<FxHashMap<PathBuf, Option<FileCopy>>>,
+    commits: RefCell<FxHashMap<PathBuf, Option<Rc<Commit>>>>,
+}
+
+impl Period {
+    /// Files as they are, for a spawn that has not happened yet.
+    pub const NOW: Self = Self { session_start: Timestamp::MAX, spawn: Timestamp::MAX };
+
+    /// Without times, no file can be shown to be old enough.
+    pub fn new(session_start: Option<Timestamp>, spawn: Option<Timestamp>) -> Self {
+        let session_start = session_start.or(spawn).unwrap_or(Timestamp::UNIX_EPOCH);
+        Self { session_start, spawn: spawn.unwrap_or(session_start).max(session_start) }
+    }
+}
+
+impl Version {
+    /// The file as a part of the input, `sent` being what the harness makes of its text.
+    pub fn part(&self, kind: PartKind, path: String, sent: impl Into<Text>) -> Part {
+        let part = if self.evidence == Evidence::DiskChanged {
+            let gap = "The file was changed or created after the session began, and no earlier version is known.";
+            Part { later_text: Some(sent.into()), ..Part::unknown(kind, gap) }
+        } else {
+            Part::recorded(kind, sent)
+        };
+        Part { evidence: self.evidence, ..part.at(path) }
+    }
+}
+
+impl<'a> Disk<'a> {
+    /// For a log of `harness` whose session ran in `cwd`, as the log spells it.
+    pub fn for_log(harness: &dyn Harness, log: &Path, cwd: &str, context: &Context<'a>) -> Self {
+        Self::new(Scope::for_log(harness, log, cwd, context), context)
+    }
+
+    /// For this machine's own files, with no log.
+    pub fn local(context: &Context<'a>) -> Self {
+        Self::new(Scope::local(context.machine), context)
+    }
+
+    fn new(scope: Scope, context: &Context<'a>) -> Self {
+        Self { scope, snapshots: context.snapshots, files: RefCell::default(), commits: RefCell::default() }
+    }
+
+    /// The home folder whose user-level files the harness read, if they may be consulted.
+    pub fn machine(&self) -> Option<&Machine> {
+        self.scope.machine.as_ref()
+    }
+
+    /// Where a path from the log is on this machine, if it may be consulted. It need not exist.
+    pub fn locate(&self, recorded: &str) -> Option<PathBuf> {
+        self.scope.locate(recorded)
+    }
+
+    /// A path on this machine, as the log would spell it.
+    pub fn recorded(&self, path: &Path) -> String {
+        self.scope.recorded(path)
+    }
+
+    /// The folder and those above it that may be consulted, innermost first.
+    pub fn ancestors<'p>(&self, folder: &'p Path) -> impl Iterator<Item = &'p Path> {
+        folder.ancestors().take_while(|ancestor| self.scope.contains(ancestor))
+    }
+
+    /// The file as it is now.
+    pub fn current(&self, path: &Path) -> Option<FileCopy> {
+        self.files.borrow_mut().entry(path.into()).or_insert_with(|| self.copy(path)).clone()
+    }
+
+    /// A settings file as it is now. It may hold secrets, so it is not among the files that get kept.
+    pub fn settings(&self, path: &Path) -> Option<Text> {
+        self.copy(path).map(|copy| copy.text)
+    }
+
+    /// The file in that period, or nothing if there is no sign that it existed.
+    pub fn read(&self, path: &Path, period: Period) -> Option<Version> {
+        let version = |evidence| move |text| Version { evidence, text };
+        if !self.scope.contains(path) {
+            return None;
+        }
+        let current = self.current(path);
+        if let Some(text) = self.snapshots.and_then(|kept| kept.text(path, period.session_start, period.spawn)) {
+            return Some(Version { evidence: Evidence::Snapshot, text });
+        }
+        match current {
+            Some(copy) if copy.modified <= period.session_start => Some(copy.text).map(version(Evidence::Disk)),
+            None if !changed_since(path, period) => None,
+            later => {
+                let committed = self.commit(path, period).and_then(|commit| commit.text(path));
+                committed
+                    .map(version(Evidence::Git))
+                    .or(later.map(|copy| copy.text).map(version(Evidence::DiskChanged)))
+            }
+        }
+    }
+
+    /// The files under `folder` with that extension which `read` may know, deleted ones included, sorted.
+    pub fn list(&self, folder: &Path, extension: &str, period: Period) -> Vec<PathBuf> {
+        if !self.scope.contains(folder) {
+            return Vec::new();
+        }
+        let present = if self.scope.holds(folder) { LogFile::under(folder, |_| true) } else { Vec::new() };
+        let mut paths: Vec<PathBuf> = present.into_iter().map(|file| file.path).collect();
+        paths.extend(self.snapshots.map(|kept| kept.paths_under(folder)).unwrap_or_default());
+        if changed_since(folder, period) {
+            paths.extend(self.commit(folder, period).map(|commit| commit.paths_under(folder)).unwrap_or_default());
+        }
+        paths.retain(|path| path.extension().is_some_and(|found| found == extension));
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+
+    /// Every definition and instruction file that was read, for `Reading::files`.
+    pub fn files_read(&self) -> Vec<FileCopy> {
+        self.files.borrow().values().flatten().cloned().collect()
+    }
+
+    fn copy(&self, path: &Path) -> Option<FileCopy> {
+        let file = LogFile::at(path.into()).filter(|file| file.bytes <= LARGEST_FILE && self.scope.holds(path))?;
+        let text = String::from_utf8_lossy(&std::fs::read(path).ok()?).into();
+        Some(FileCopy { path: file.path, modified: file.modified.try_into().ok()?, text })
+    }
+
+    fn commit(&self, path: &Path, period: Period) -> Option<Rc<Commit>> {
+        let root = self.ancestors(path).find(|folder| folder.join(".git").exists())?;
+        let open = || Commit::before(root, period.session_start, |git_folder| self.scope.holds(git_folder));
+        self.commits.borrow_mut().entry(root.into()).or_insert_with(|| open().map(Rc::new)).clone()
+    }
+}
+
+/// Whether something may have been removed at `path` since the session began. It spares most look-ups in git.
+fn changed_since(path: &Path, period: Period) -> bool {
+    let modified = path.ancestors().find_map(|folder| folder.metadata().ok()?.modified().ok());
+    modified.and_then(|time| Timestamp::try_from(time).ok()).is_some_and(|time| time > period.session_start)
 }

@@ -1,0 +1,115 @@
+//! Whose files a log may be filled in from, and how its paths map onto them.
+
+use crate::{Context, Harness, Machine};
+use std::path::{Component, Path, PathBuf};
+
+#[derive(Default)]
+pub(super) struct Scope {
+    pub machine: Option<Machine>,
+    reach: Reach,
+}
+
+#[derive(Default)]
+enum Reach {
+    #[default]
+    Nothing,
+    /// The log was written on this machine, so its paths stand.
+    Everything,
+    /// What the log calls `recorded` is `local`, and nothing outside it is read.
+    Folder { recorded: Option<String>, local: PathBuf, resolved: PathBuf },
+}
+
+impl Scope {
+    pub fn local(machine: &Machine) -> Self {
+        Self { machine: Some(machine.clone()), reach: Reach::Everything }
+    }
+
+    pub fn for_log(harness: &dyn Harness, log: &Path, cwd: &str, context: &Context) -> Self {
+        let lies_in = |machine: &Machine| harness.usual_folders(machine).iter().any(|folder| log.starts_with(folder));
+        if lies_in(context.machine) {
+            // Logs outlive a renamed account or a move to another computer.
+            let moved_from = conventional_home(cwd).filter(|home| !Path::new(home).exists());
+            return match moved_from {
+                Some(home) => Self::folder(Some(context.machine.clone()), Some(home), &context.machine.home),
+                None => Self::local(context.machine),
+            };
+        }
+        if let Some(home) = log.ancestors().map(Machine::at).find(lies_in) {
+            let local = home.home.clone();
+            return Self::folder(Some(home), recorded_home(cwd, &local), &local);
+        }
+        context.project.map_or_else(Self::default, |project| Self::folder(None, Some(cwd), project))
+    }
+
+    fn folder(machine: Option<Machine>, recorded: Option<&str>, local: &Path) -> Self {
+        let resolved = local.canonicalize().unwrap_or_else(|_| local.into());
+        Self { machine, reach: Reach::Folder { recorded: recorded.map(Into::into), local: local.into(), resolved } }
+    }
+
+    pub fn locate(&self, path: &str) -> Option<PathBuf> {
+        let located = match &self.reach {
+            Reach::Nothing => return None,
+            Reach::Everything => Some(PathBuf::from(path)).filter(|path| path.is_absolute())?,
+            Reach::Folder { recorded, local, .. } => {
+                let rest = path.strip_prefix(recorded.as_deref()?)?;
+                (rest.is_empty() || rest.starts_with(SEPARATORS)).then(|| joined(local, rest))?
+            }
+        };
+        self.contains(&located).then_some(located)
+    }
+
+    pub fn recorded(&self, path: &Path) -> String {
+        if let Reach::Folder { recorded, local, .. } = &self.reach
+            && let Ok(rest) = path.strip_prefix(local)
+        {
+            let base = recorded.as_deref().unwrap_or("~");
+            let separator = if base.contains('\\') { '\\' } else { '/' };
+            return rest.iter().fold(base.into(), |path, name| format!("{path}{separator}{}", name.display()));
+        }
+        path.display().to_string()
+    }
+
+    /// Whether the path, as written, is within reach.
+    pub fn contains(&self, path: &Path) -> bool {
+        match &self.reach {
+            Reach::Nothing => false,
+            Reach::Everything => true,
+            Reach::Folder { local, .. } => {
+                path.strip_prefix(local).is_ok_and(|rest| rest.components().all(|name| name != Component::ParentDir))
+            }
+        }
+    }
+
+    /// Whether what the path leads to, through any links, is within reach.
+    pub fn holds(&self, path: &Path) -> bool {
+        match &self.reach {
+            Reach::Folder { resolved, .. } => path.canonicalize().is_ok_and(|target| target.starts_with(resolved)),
+            _ => self.contains(path),
+        }
+    }
+}
+
+/// A log from Windows is read on any platform.
+const SEPARATORS: [char; 2] = ['/', '\\'];
+
+fn joined(folder: &Path, rest: &str) -> PathBuf {
+    rest.split(SEPARATORS).filter(|name| !name.is_empty()).fold(folder.into(), |path: PathBuf, name| path.join(name))
+}
+
+/// The prefix of `cwd` whose remainder exists in `home`.
+fn recorded_home<'a>(cwd: &'a str, home: &Path) -> Option<&'a str> {
+    let exists = |&at: &usize| at > 0 && at + 1 < cwd.len() && joined(home, &cwd[at..]).is_dir();
+    conventional_home(cwd).or_else(|| cwd.match_indices(SEPARATORS).map(|(at, _)| at).find(exists).map(|at| &cwd[..at]))
+}
+
+/// The home folder that `cwd` lies in, where it is in a place that operating systems use.
+fn conventional_home(cwd: &str) -> Option<&str> {
+    let names: Vec<&str> = cwd.splitn(4, SEPARATORS).collect();
+    let depth = match names[..] {
+        ["", "root", ..] => 2,
+        ["", "home" | "Users", _, ..] => 3,
+        [drive, "Users", _, ..] if drive.ends_with(':') => 3,
+        _ => return None,
+    };
+    Some(&cwd[..names[..depth].iter().map(|name| name.len() + 1).sum::<usize>() - 1])
+}
