@@ -1,1 +1,51 @@
-fn main(){}
+//! The `told` command: parses, calls a library and prints.
+
+mod commands;
+mod terminal;
+
+use clap::Parser;
+use commands::{Command, Verdict};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use told_service::Environment;
+use told_sources::Machine;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Shows what a sub-agent was actually told.
+#[derive(Parser)]
+#[command(
+    name = "told",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  told inspect                  every delegation in this machine's logs
+  told inspect session.jsonl    one session, in full
+  told check                    this project's agent definitions, before any run
+  told open                     the desktop app
+
+Exit status: 0 done, 1 findings at or above --fail-on, 2 could not do it."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Use this told.toml for every project
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let environment = Environment::new(Machine::current(), cli.config);
+    match cli.command.run(&environment) {
+        Ok(Verdict::Passed) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::from(1),
+        Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::complain(&format!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! What every operation needs to know of the machine and the user's options.
+
+use std::path::PathBuf;
+use told_sources::{Configs, Context, Machine};
+
+#[derive(Clone, Debug)]
+pub struct Environment {
+    pub machine: Machine,
+    pub configs: Configs,
+    /// The project of logs that lie outside any home folder.
+    pub project: Option<PathBuf>,
+}
+
+impl Environment {
+    /// `config` is a `told.toml` that governs every project.
+    pub fn new(machine: Machine, config: Option<PathBuf>) -> Self {
+        Self { configs: Configs::new(&machine, config), machine, project: None }
+    }
+
+    pub fn context(&self) -> Context<'_> {
+        Context { project: self.project.as_deref(), ..Context::new(&self.machine) }
+    }
+}
