@@ -48,6 +48,8 @@ exported! {
         pub earlier_replies: Vec<Reply>,
         /// The last reply; null if none came.
         pub report: Option<Reply>,
+        /// Set when the child did reply and the log lacks the text: why, and what would record it, as a sentence.
+        pub report_gap: Option<String>,
         /// The parent's own calls that failed after the spawn, before the person spoke again.
         pub parent_errors: Vec<Call>,
     }

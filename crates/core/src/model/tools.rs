@@ -15,6 +15,8 @@ exported! {
         pub disallowed: Vec<String>,
         /// It had no tools but `names` and `deferred`.
         pub complete: bool,
+        /// Why the list is not complete, and what would record it, as a sentence.
+        pub gap: Option<String>,
         /// When the list is not complete: it had nothing outside these. A trailing `*` is a wildcard.
         pub at_most: Option<Vec<String>>,
         /// How `at_most` is known.
