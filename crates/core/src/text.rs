@@ -76,6 +76,20 @@ pub fn first_line(text: &str) -> Span {
     Span::within(text, start_of(text.trim_start().lines().next().unwrap_or(&text[..0]), 200).trim_end())
 }
 
+/// The text with control characters made visible, so that it cannot move a terminal's cursor or reorder a line.
+pub fn visible(text: &str) -> std::borrow::Cow<'_, str> {
+    let stand_in = |character: char| match character {
+        '\n' | '\t' => None,
+        '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(character)),
+        '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => Some('\u{fffd}'),
+        _ => None,
+    };
+    if !text.contains(|character| stand_in(character).is_some()) {
+        return text.into();
+    }
+    text.replace("\r\n", "\n").chars().map(|character| stand_in(character).unwrap_or(character)).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

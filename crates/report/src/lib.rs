@@ -1,0 +1,22 @@
+//! Reports of inspections: redaction, and a renderer per format.
+//!
+//! Invariant: a renderer writes only what is in the `Report` it is given, so redacting that once covers every format.
+
+mod json;
+mod markdown;
+mod otlp;
+mod places;
+mod redact;
+mod report;
+mod request;
+mod sarif;
+mod summary;
+
+pub use json::{OpenError, VERSION, is_report, json, open, schema};
+pub use markdown::markdown;
+pub use otlp::{otlp, otlp_json};
+pub use redact::{Content, Outlined, RedactOptions, Redaction, Replaced, SecretKind, redact};
+pub use report::Report;
+pub use request::{Request, request};
+pub use sarif::{check_sarif, sarif};
+pub use summary::Summary;

@@ -1,0 +1,79 @@
+//! Every span and turn index of an inspection, so that they can follow their texts.
+//!
+//! A test holds this against the schema, and fails when the model gains a span that is not listed here.
+
+use told_core::{Anchor, Delegation, Inspection, Note, Place, Span, Text, Turn};
+
+/// A text that spans point into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Site {
+    Part(usize),
+    Reply(usize),
+    /// An index in the run's turns.
+    Turn(usize),
+}
+
+impl Site {
+    pub fn text<'a>(self, facts: &'a Delegation, turns: &'a [Turn]) -> Option<&'a Text> {
+        match self {
+            Self::Part(part) => facts.input.get(part)?.text.as_ref(),
+            Self::Reply(reply) => facts.replies().nth(reply).map(|reply| &reply.text),
+            Self::Turn(turn) => turns.get(turn).map(|turn| &turn.text),
+        }
+    }
+}
+
+/// Visits the spans of an inspection. Its facts are lent along, since the spans are borrowed from beside them.
+pub(crate) fn each_span(inspection: &mut Inspection, mut visit: impl FnMut(&Delegation, Site, &mut Span)) {
+    let mut visit = |site, span: &mut Span| visit(&inspection.facts, site, span);
+    for reference in &mut inspection.references {
+        visit(Site::Part(reference.at.part), &mut reference.at.span);
+        visit(Site::Part(reference.at.part), &mut reference.sentence);
+    }
+    for mark in inspection.findings.iter_mut().flat_map(|finding| &mut finding.marks) {
+        match &mut mark.place {
+            Place::Input { part, span, focus } => {
+                std::iter::once(span).chain(focus).for_each(|span| visit(Site::Part(*part), span));
+            }
+            Place::Reply { reply, span } => visit(Site::Reply(*reply), span),
+            _ => {}
+        }
+    }
+    let Some(boundary) = &mut inspection.boundary else { return };
+    for copy in &mut boundary.copies {
+        let (part, turn) = (Site::Part(copy.child.part), Site::Turn(copy.turn));
+        visit(part, &mut copy.child.span);
+        visit(turn, &mut copy.turn_span);
+        for edit in &mut copy.edits {
+            visit(part, &mut edit.child);
+            visit(turn, &mut edit.parent);
+        }
+    }
+    for crossed in &mut boundary.crossed {
+        crossed.spans.iter_mut().for_each(|span| visit(Site::Turn(crossed.turn), span));
+    }
+    for line in &mut boundary.withheld_lines {
+        visit(Site::Turn(line.turn), &mut line.span);
+        if let Some(closest) = &mut line.closest {
+            visit(Site::Part(closest.part), &mut closest.span);
+        }
+    }
+}
+
+pub(crate) fn turn_indexes(inspection: &mut Inspection) -> impl Iterator<Item = &mut usize> {
+    inspection.boundary.iter_mut().flat_map(|boundary| {
+        (boundary.copies.iter_mut().map(|copy| &mut copy.turn))
+            .chain(boundary.crossed.iter_mut().map(|crossed| &mut crossed.turn))
+            .chain(boundary.withheld_lines.iter_mut().map(|line| &mut line.turn))
+            .chain(boundary.reached_later.iter_mut().map(|arrival| &mut arrival.turn))
+    })
+}
+
+/// Where a note on this delegation points.
+pub(crate) fn noted(note: &Note, facts: &Delegation) -> Option<(Site, Span)> {
+    match note.anchor {
+        _ if note.delegation != facts.id => None,
+        Anchor::Input { part, span } => Some((Site::Part(part), span)),
+        Anchor::Window { position, span } => Some((Site::Turn(facts.window_turns().nth(position)?), span)),
+    }
+}

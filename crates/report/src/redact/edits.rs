@@ -1,0 +1,51 @@
+//! Replacements in one text, and where its spans go.
+
+use told_core::Span;
+
+#[derive(Debug, Default)]
+pub(super) struct Edits(Vec<Edit>);
+
+#[derive(Debug)]
+struct Edit {
+    old: Span,
+    new: Span,
+    text: String,
+}
+
+impl Edits {
+    /// Edits are added in order, and do not overlap.
+    pub fn replace(&mut self, old: Span, text: String) {
+        let start = self.0.last().map_or(old.start, |last| last.new.end + old.start - last.old.end);
+        self.0.push(Edit { old, new: Span::new(start, start + text.len()), text });
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The edited text, or `None` if it is unchanged.
+    pub fn apply(&self, text: &str) -> Option<String> {
+        let last = self.0.last()?;
+        let mut edited = String::with_capacity(last.new.end + text.len() - last.old.end);
+        let mut done = 0;
+        for edit in &self.0 {
+            edited.push_str(&text[done..edit.old.start]);
+            edited.push_str(&edit.text);
+            done = edit.old.end;
+        }
+        Some(edited + &text[done..])
+    }
+
+    /// The same stretch in the edited text. An end inside a replaced stretch grows to cover the replacement.
+    pub fn moved(&self, span: Span) -> Span {
+        let moved = |offset: usize, inside: fn(Span) -> usize| {
+            match self.0[..self.0.partition_point(|edit| edit.old.start < offset)].last() {
+                None => offset,
+                Some(edit) if offset < edit.old.end => inside(edit.new),
+                Some(edit) => edit.new.end + offset - edit.old.end,
+            }
+        };
+        let start = moved(span.start, |new| new.start);
+        Span::new(start, if span.is_empty() { start } else { moved(span.end, |new| new.end) })
+    }
+}

@@ -1,0 +1,167 @@
+//! Makes a report safe to hand over: one pure transform, before any format is written.
+//!
+//! It learns the secrets from the whole report, then outlines what stays home, then masks every string that is left.
+//! Learning comes first so that a value is still known where its context, or its second half, has been cut away.
+//!
+//! Invariant: spans follow their texts, and no figure changes.
+
+mod assignments;
+mod detect;
+mod edits;
+mod names;
+mod outline;
+mod strings;
+mod tokens;
+mod vault;
+
+use crate::Report;
+use crate::places::{Site, each_span, noted};
+pub(crate) use outline::is_outlined;
+use std::collections::BTreeMap;
+use told_core::text::counted;
+use told_core::{Anchor, Delegation, PartKind, Span, Turn, exported};
+use vault::Vault;
+
+exported! {
+    #[derive(Default)]
+    pub struct RedactOptions {
+        /// What to send whole, although it normally goes as outlines.
+        pub include: Vec<Content>,
+        /// Kinds of part to send as outlines, although they normally go whole.
+        pub outline: Vec<PartKind>,
+        /// More words to replace, in any letter case.
+        pub hide: Vec<String>,
+    }
+
+    /// What goes out as one-line outlines.
+    #[derive(Copy, Eq, PartialOrd, Ord)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Content {
+        /// Tool results, and the arguments of calls.
+        ToolResults,
+        Withheld,
+        LaterText,
+        /// Parts of the kinds that the person chose.
+        Parts,
+    }
+
+    #[derive(Copy, Eq, Hash, PartialOrd, Ord)]
+    #[serde(rename_all = "snake_case")]
+    pub enum SecretKind {
+        PrivateKey,
+        Key,
+        Password,
+        Email,
+        User,
+        /// A word that the person chose.
+        Hidden,
+    }
+
+    /// What redaction did. It holds nothing of what was removed.
+    #[derive(Default)]
+    pub struct Redaction {
+        pub replaced: Vec<Replaced>,
+        pub outlined: Vec<Outlined>,
+    }
+
+    /// One value, which has the same placeholder throughout.
+    pub struct Replaced {
+        pub placeholder: String,
+        pub kind: SecretKind,
+        /// How often it was replaced, counting a text that recurs once.
+        pub places: usize,
+    }
+
+    #[derive(Copy)]
+    pub struct Outlined {
+        pub content: Content,
+        pub count: usize,
+    }
+}
+
+/// `home` is the exporting person's home folder, whose name is hidden even where it is not under a usual root.
+pub fn redact(mut report: Report, options: &RedactOptions, home: Option<&str>) -> Report {
+    let mut record = report.redaction.take().unwrap_or_default();
+    let mut vault = Vault::learn(&report, &options.hide, home, record.replaced);
+    for (content, count) in outline::apply(&mut report, options) {
+        match record.outlined.iter_mut().find(|earlier| earlier.content == content) {
+            Some(earlier) => earlier.count += count,
+            None => record.outlined.push(Outlined { content, count }),
+        }
+    }
+    move_spans(&mut report, |facts, turns, site, span| match site.text(facts, turns) {
+        Some(text) => vault.mask(text).moved(span),
+        None => span,
+    });
+    let mut report = strings::rewrite(&report, |text| vault.mask(text).apply(text));
+    record.replaced = vault.into_replaced();
+    report.redaction = Some(record);
+    report
+}
+
+fn move_spans(report: &mut Report, mut moved: impl FnMut(&Delegation, &[Turn], Site, Span) -> Span) {
+    for run in &mut report.runs {
+        for inspection in &mut run.delegations {
+            each_span(inspection, |facts, site, span| *span = moved(facts, &run.turns, site, *span));
+            for note in &mut report.notes {
+                if let Some((site, old)) = noted(note, &inspection.facts) {
+                    let (Anchor::Input { span, .. } | Anchor::Window { span, .. }) = &mut note.anchor;
+                    *span = moved(&inspection.facts, &run.turns, site, old);
+                }
+            }
+        }
+    }
+}
+
+impl Redaction {
+    /// What was done, in a sentence or two.
+    pub fn sentences(&self) -> Vec<String> {
+        let mut values = BTreeMap::<SecretKind, usize>::new();
+        self.replaced.iter().for_each(|replaced| *values.entry(replaced.kind).or_default() += 1);
+        let values: Vec<_> = values.into_iter().map(|(kind, count)| kind.counted(count)).collect();
+        let outlined: Vec<_> = self.outlined.iter().map(|outlined| outlined.content.counted(outlined.count)).collect();
+        let mut sentences = vec![match values.is_empty() {
+            true => "Found no key, password, e-mail address or user name to replace.".to_owned(),
+            false => format!("Replaced {}.", values.join(", ")),
+        }];
+        sentences.extend((!outlined.is_empty()).then(|| format!("Shortened to outlines: {}.", outlined.join(", "))));
+        sentences
+    }
+}
+
+impl SecretKind {
+    fn counted(self, count: usize) -> String {
+        match self {
+            Self::PrivateKey => counted(count, "private key"),
+            Self::Key => counted(count, "key"),
+            Self::Password => counted(count, "password"),
+            Self::Email => counted(count, "e-mail address").replace("sss", "sses"),
+            Self::User => counted(count, "user name"),
+            Self::Hidden => counted(count, "chosen word"),
+        }
+    }
+
+    fn placeholder(self, number: usize) -> String {
+        let name = match self {
+            Self::PrivateKey => "private-key",
+            Self::Key => "key",
+            Self::Password => "password",
+            Self::Email => "email",
+            Self::User => "user",
+            Self::Hidden => "hidden",
+        };
+        format!("[{name}-{number}]")
+    }
+}
+
+impl Content {
+    fn counted(self, count: usize) -> String {
+        match self {
+            Self::ToolResults if count == 1 => "1 tool call or result".to_owned(),
+            Self::ToolResults => counted(count, "tool call") + " and results",
+            Self::Withheld => counted(count, "withheld turn"),
+            Self::LaterText => counted(count, "later file version"),
+            Self::Parts => counted(count, "chosen part"),
+        }
+    }
+}

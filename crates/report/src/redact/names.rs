@@ -1,0 +1,102 @@
+//! What names a person: e-mail addresses, and the user's name in a path.
+
+use super::SecretKind;
+use super::detect::{Hit, is_cut, pattern};
+use regex::bytes::Regex;
+use std::sync::LazyLock;
+
+/// The root of the home folders, as a path, as an escaped or percent-encoded one, or in a project folder's name.
+const HOME_ROOT: &str = r"(?x)
+      (?P<path> (?: /home | /Users | (?i: [a-z]: (?:\\+|/) | /[a-z]/ ) (?i:users|documents\ and\ settings) | \\(?:home|Users) )
+                (?: \\*/ | \\+ ) )
+    | (?i: (?:%2F|%5C) (?:home|users) (?:%2F|%5C) )
+    | (?P<encoded> (?: ^ | [^\w-] ) (?: [A-Za-z]- | -mnt-[a-z] | -var | - )? -(?:home|Users)- )";
+
+/// Accounts that name no one, and whose names are also ordinary words. They are hidden only as a home folder.
+const COMMON_ACCOUNTS: &[&str] = &[
+    "admin", "agent", "app", "build", "ci", "claude", "code", "coder", "codex", "data", "default", "dev", "developer",
+    "docker", "git", "guest", "home", "me", "node", "project", "public", "root", "runner", "shared", "src", "test",
+    "tmp", "ubuntu", "user", "username", "vscode", "work", "www", "you",
+];
+
+const FILE_ENDINGS: &[&str] = &["png", "jpg", "jpeg", "gif", "svg", "webp", "js", "ts", "json", "css", "service"];
+
+pub(super) fn homes(text: &str, hits: &mut Vec<Hit>) {
+    static ROOT: LazyLock<Regex> = LazyLock::new(|| pattern(HOME_ROOT));
+    for root in ROOT.captures_iter(text.as_bytes()) {
+        let (start, end) = (root.get_match().start(), root.get_match().end());
+        let rest = &text[end..];
+        let is_encoded = root.name("encoded").is_some();
+        let is_name = |c: char| c.is_alphanumeric() || !is_encoded && "._-".contains(c);
+        let mut name = rest.split(|c| !is_name(c)).next().unwrap_or_default().trim_end_matches('.');
+        if let Some(path) = root.name("path") {
+            // Windows allows spaces, which only the next separator tells from the words after a path.
+            let folder = rest[..rest.floor_char_boundary(64)].split_once(['\\', '/']).map_or("", |(folder, _)| folder);
+            let is_windows = path.as_bytes().contains(&b':') || text[..start].ends_with("/mnt");
+            let is_full_name = folder.split(' ').count() <= 3 && folder.chars().all(|c| is_name(c) || " '".contains(c));
+            if is_windows && is_full_name && folder.len() > name.len() && !folder.ends_with(' ') {
+                name = folder;
+            }
+            if !is_windows && !is_home(&text[..start], &rest[name.len()..]) {
+                continue;
+            }
+        }
+        if name.starts_with(char::is_alphanumeric) || name.starts_with('_') {
+            hits.push(Hit::new(SecretKind::User, end..end + name.len()));
+        }
+    }
+}
+
+/// Whether a folder called `home` is the root of the homes, and not a page of a site or a folder of a project.
+fn is_home(before: &str, after: &str) -> bool {
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(256))..];
+    let above = before.rsplit(|c: char| c.is_whitespace() || "\"'`(<>=,;:[".contains(c)).next().unwrap_or_default();
+    let is_rooted = above.trim_matches(['/', '\\']).is_empty()
+        || !above.ends_with(char::is_alphanumeric)
+        || ["\\n", "\\t", "-I", "-L"].iter().any(|glued| above.ends_with(glued))
+        || above.ends_with('m') && above[..above.len() - 1].chars().all(|c| c.is_ascii_digit());
+    let is_mounted = above.starts_with(['/', '\\']) && !above.starts_with("//") || above.starts_with("///");
+    is_rooted || is_mounted && after.starts_with(['/', '\\']) && !above.contains("/src") && !above.contains("/app")
+}
+
+/// Whether the name is worth hiding in other paths than its home folder's.
+pub(super) fn is_personal(name: &str) -> bool {
+    name.len() >= 3 && name.contains(char::is_alphabetic) && !COMMON_ACCOUNTS.contains(&name.to_lowercase().as_str())
+}
+
+/// The name as project folders and addresses spell it.
+pub(super) fn spellings(name: &str) -> [String; 3] {
+    let encoded = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
+    [name.to_owned(), encoded, name.replace(' ', "%20")]
+}
+
+/// Whether the word at this range belongs to a path, or stands before a host's name.
+pub(super) fn is_in_path(text: &str, range: std::ops::Range<usize>) -> bool {
+    let is_break = |c: &char| c.is_whitespace() || "\"'`".contains(*c);
+    let before = text[..range.start].chars().rev().take_while(|c| !is_break(c)).take(256);
+    let after = text[range.end..].chars().take_while(|c| !is_break(c)).take(256);
+    let lead: String = text[..range.start].chars().rev().take(7).collect();
+    before.chain(after).any(|c| "/\\~@%".contains(c)) || lead.starts_with("-emoh-") || lead.starts_with("-sresU-")
+}
+
+pub(super) fn emails(text: &str, hits: &mut Vec<Hit>) {
+    // Scripts without spaces are left out, or the sentence around an address would be taken for part of it.
+    let is_letter = |c: char| c.is_alphanumeric() && c < '\u{590}';
+    for (at, sign) in text.match_indices('@').chain(text.match_indices("%40")) {
+        let before = text[..at].trim_end_matches(|c| is_letter(c) || "._+-'".contains(c));
+        let local = text[before.len()..at].trim_start_matches(|c| !is_letter(c));
+        let rest = &text[at + sign.len()..];
+        let domain = rest.split(|c| !is_letter(c) && c != '.' && c != '-').next().unwrap_or_default();
+        let end = at + sign.len() + domain.trim_end_matches(['.', '-']).len();
+        let ending = text[at..end].rsplit_once('.').map_or("", |(_, ending)| ending);
+        let is_whole = ending.len() >= 2 && ending.chars().all(char::is_alphabetic) && !FILE_ENDINGS.contains(&ending);
+        let is_begun = text[end..].starts_with('…') || is_cut(text, end) && local.contains('.');
+        if !local.is_empty() && local != "git" && (is_whole || is_begun && !domain.starts_with(char::is_numeric)) {
+            // In `scheme://user:password@host`, this is the password and the host.
+            let authority = before.rsplit(char::is_whitespace).next().and_then(|word| word.rsplit_once("://"));
+            if authority.is_none_or(|(_, user)| user.contains('/') || !user.contains(':')) {
+                hits.push(Hit::new(SecretKind::Email, at - local.len()..end));
+            }
+        }
+    }
+}

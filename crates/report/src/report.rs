@@ -1,0 +1,54 @@
+//! What is exported: inspections, with what a person added to them.
+
+use crate::Redaction;
+use crate::places::turn_indexes;
+use told_core::{InspectedRun, Inspection, Note, Problem, Span, Writeup};
+
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Report {
+    pub writeup: Writeup,
+    pub runs: Vec<InspectedRun>,
+    pub notes: Vec<Note>,
+    pub problems: Vec<Problem>,
+    /// What was replaced or shortened; `None` if the report was never redacted.
+    pub redaction: Option<Redaction>,
+}
+
+impl Report {
+    /// Every delegation with its run, in order.
+    pub fn delegations(&self) -> impl Iterator<Item = (&InspectedRun, &Inspection)> {
+        self.runs.iter().flat_map(|run| run.delegations.iter().map(move |inspection| (run, inspection)))
+    }
+
+    /// Keeps the chosen delegations, and only the runs, turns and notes that belong to them.
+    pub fn retain(&mut self, chosen: impl Fn(&Inspection) -> bool) {
+        self.runs.retain_mut(|run| {
+            run.delegations.retain(&chosen);
+            drop_unseen_turns(run);
+            !run.delegations.is_empty()
+        });
+        let kept = || self.runs.iter().flat_map(|run| &run.delegations);
+        self.notes.retain(|note| kept().any(|inspection| inspection.facts.id == note.delegation));
+    }
+}
+
+fn drop_unseen_turns(run: &mut InspectedRun) {
+    let count = run.turns.len();
+    let mut seen = vec![false; count];
+    for window in run.delegations.iter().filter_map(|inspection| inspection.facts.window.as_ref()) {
+        window.iter().for_each(|range| seen.get_mut(range.range()).unwrap_or_default().fill(true));
+    }
+    let mut kept_before = vec![0; count + 1];
+    for (index, &seen) in seen.iter().enumerate() {
+        kept_before[index + 1] = kept_before[index] + usize::from(seen);
+    }
+    let moved = |index: usize| kept_before[index.min(count)];
+    for inspection in &mut run.delegations {
+        for range in inspection.facts.window.iter_mut().flatten() {
+            *range = Span::new(moved(range.start), moved(range.end));
+        }
+        turn_indexes(inspection).for_each(|index| *index = moved(*index));
+    }
+    let mut seen = seen.into_iter();
+    run.turns.retain(|_| seen.next() == Some(true));
+}
