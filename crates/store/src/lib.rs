@@ -1,0 +1,29 @@
+//! The library of delegations: one SQLite file that outlives the logs.
+//!
+//! Invariant: it is not a cache. Only `forget` removes a delegation, and indexing never replaces evidence with worse.
+
+mod database;
+mod error;
+mod forget;
+mod index;
+mod list;
+mod notes;
+mod read;
+mod record;
+mod search;
+mod snapshots;
+mod stats;
+mod texts;
+mod turns;
+mod verdict;
+mod watch;
+
+pub use database::Store;
+pub use error::{Result, StoreError};
+pub use forget::{Forget, Forgotten};
+pub use index::{IndexOptions, IndexReport, Progress};
+pub use list::{Count, Facets, Filter, Page, RunSummary};
+pub use read::Found;
+pub use search::Excerpt;
+pub use snapshots::{KeptFiles, keep_snapshots};
+pub use stats::{AgentStats, Alert, AlertKind, DefinitionVersion, Figures, Period, Stats, Verdicts};

@@ -1,0 +1,237 @@
+//! The library's files, its connections, and who may write when.
+
+use crate::{Result, StoreError};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use std::fs::{DirBuilder, File, OpenOptions};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+use told_sources::Machine;
+
+/// Step `n` takes a library from format `n` to `n + 1`. A released step is never edited.
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+const DATABASE: &str = "library.sqlite";
+const INDEX_LOCK: &str = "index.lock";
+const MOST_WAIT_MILLISECONDS: i32 = 60_000;
+
+pub struct Store {
+    pub(crate) folder: Option<PathBuf>,
+    /// None when the library is in memory, where reads share the writer's connection.
+    file: Option<PathBuf>,
+    writer: Mutex<Connection>,
+    idle_readers: Mutex<Vec<Connection>>,
+    indexing: Mutex<()>,
+}
+
+/// Held while indexing or forgetting, which decide on what they read and so take turns, also between processes.
+pub(crate) struct Exclusive<'a> {
+    _threads: MutexGuard<'a, ()>,
+    _processes: Option<File>,
+}
+
+impl Store {
+    /// The folder that holds the library.
+    pub fn default_path(machine: &Machine) -> PathBuf {
+        let data = if cfg!(windows) {
+            machine.folder("LOCALAPPDATA", "AppData/Local")
+        } else if cfg!(target_os = "macos") {
+            machine.home.join("Library/Application Support")
+        } else {
+            machine.folder("XDG_DATA_HOME", ".local/share")
+        };
+        machine.path("TOLD_DATA_DIR").unwrap_or_else(|| data.join("told"))
+    }
+
+    /// Opens the library in `folder`, making it if there is none.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let file = folder.join(DATABASE);
+        let open = || {
+            // Closing any handle drops the locks that SQLite holds on a file, so an existing one is not opened here.
+            if !file.exists() {
+                create_private_folder(folder)?;
+                open_private_file(&file)?;
+            }
+            let mut writer = connect(&file)?;
+            migrate(&mut writer, &file)?;
+            Ok(Self::new(writer, Some(folder), Some(file.clone())))
+        };
+        open().map_err(|error| match error {
+            StoreError::Database(cause) => StoreError::Unusable { path: file.clone(), cause: cause.to_string() },
+            StoreError::Io(cause) => StoreError::Unusable { path: folder.into(), cause: cause.to_string() },
+            other => other,
+        })
+    }
+
+    /// Opens the library for reading. Where there is none, it creates nothing and is empty.
+    pub fn open_existing(folder: &Path) -> Result<Self> {
+        match folder.join(DATABASE).try_exists() {
+            Ok(false) => Ok(Self { folder: Some(folder.into()), ..Self::in_memory()? }),
+            _ => Self::open(folder),
+        }
+    }
+
+    pub fn in_memory() -> Result<Self> {
+        let mut writer = Connection::open_in_memory()?;
+        migrate(&mut writer, Path::new("memory"))?;
+        Ok(Self::new(writer, None, None))
+    }
+
+    fn new(writer: Connection, folder: Option<&Path>, file: Option<PathBuf>) -> Self {
+        writer.set_prepared_statement_cache_capacity(64);
+        Self {
+            folder: folder.map(Into::into),
+            file,
+            writer: Mutex::new(writer),
+            idle_readers: Mutex::default(),
+            indexing: Mutex::default(),
+        }
+    }
+
+    /// The folder, if what is written here lasts.
+    pub(crate) fn lasting_folder(&self) -> Option<&Path> {
+        self.file.as_deref().and_then(Path::parent)
+    }
+
+    /// Reads one consistent state, without waiting for any writer.
+    pub(crate) fn read<T>(&self, read: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let Some(file) = &self.file else { return read(&self.writer()) };
+        self.beside(file, |connection| read(&*connection.transaction()?))
+    }
+
+    /// Moves committed pages from the write-ahead log into the database, without holding up the writer.
+    pub(crate) fn checkpoint(&self) -> Result<()> {
+        let Some(file) = &self.file else { return Ok(()) };
+        self.beside(file, |connection| Ok(connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")?))
+    }
+
+    fn beside<T>(&self, file: &Path, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+        let idle = lock(&self.idle_readers).pop();
+        let mut connection = idle.map_or_else(|| connect(file), Ok)?;
+        let result = work(&mut connection);
+        lock(&self.idle_readers).push(connection);
+        result
+    }
+
+    /// Writes in one transaction of its own.
+    pub(crate) fn write<T>(&self, write: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let Some(file) = &self.file else {
+            // An index may have a transaction open on the one connection.
+            let mut connection = self.writer();
+            let savepoint = connection.savepoint()?;
+            let result = write(&savepoint)?;
+            savepoint.commit()?;
+            return Ok(result);
+        };
+        self.beside(file, |connection| {
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let result = write(&transaction)?;
+            transaction.commit()?;
+            Ok(result)
+        })
+    }
+
+    /// The indexer's connection, which sees what it has not committed yet.
+    pub(crate) fn writer(&self) -> MutexGuard<'_, Connection> {
+        lock(&self.writer)
+    }
+
+    pub(crate) fn exclusive(&self) -> Result<Exclusive<'_>> {
+        let threads = lock(&self.indexing);
+        let file = self.lasting_folder().map(|folder| open_private_file(&folder.join(INDEX_LOCK))).transpose()?;
+        file.iter().try_for_each(File::lock)?;
+        Ok(Exclusive { _threads: threads, _processes: file })
+    }
+}
+
+/// Transactions keep the data whole, so a panic in another thread is no reason to refuse it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Every row of a query.
+pub(crate) fn select<T>(
+    connection: &Connection,
+    sql: &str,
+    parameters: impl rusqlite::Params,
+    convert: impl FnMut(&rusqlite::Row) -> Result<T>,
+) -> Result<Vec<T>> {
+    connection.prepare_cached(sql)?.query_and_then(parameters, convert)?.collect()
+}
+
+/// The first column of every row of a query.
+pub(crate) fn column<T: rusqlite::types::FromSql>(
+    connection: &Connection,
+    sql: &str,
+    parameters: impl rusqlite::Params,
+) -> Result<Vec<T>> {
+    select(connection, sql, parameters, |row| Ok(row.get(0)?))
+}
+
+pub(crate) fn execute(connection: &Connection, sql: &str, parameters: impl rusqlite::Params) -> Result<usize> {
+    Ok(connection.prepare_cached(sql)?.execute(parameters)?)
+}
+
+pub(crate) fn text_at<'a>(row: &'a rusqlite::Row, index: usize) -> Result<&'a str> {
+    Ok(row.get_ref(index)?.as_str().map_err(rusqlite::Error::from)?)
+}
+
+pub(crate) fn json_at<T: serde::de::DeserializeOwned>(row: &rusqlite::Row, index: usize) -> Result<T> {
+    Ok(serde_json::from_str(text_at(row, index)?)?)
+}
+
+fn connect(file: &Path) -> Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let mut connection = Connection::open_with_flags(file, flags)?;
+    // SQLite's own handler backs off to 100 ms, and would miss the short gaps between an indexer's transactions.
+    connection.busy_handler(Some(|attempts| {
+        std::thread::sleep(Duration::from_millis(1));
+        attempts < MOST_WAIT_MILLISECONDS
+    }))?;
+    connection.execute_batch(
+        "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -8000;
+         PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 4000000",
+    )?;
+    Ok(connection)
+}
+
+fn migrate(connection: &mut Connection, path: &Path) -> Result<()> {
+    let format =
+        |connection: &Connection| match connection.pragma_query_value(None, "user_version", |row| row.get(0))? {
+            found if found > MIGRATIONS.len() => {
+                Err(StoreError::Newer { path: path.into(), found, known: MIGRATIONS.len() })
+            }
+            found => Ok(found),
+        };
+    if format(connection)? == MIGRATIONS.len() {
+        return Ok(());
+    }
+    // Two programs may be making the library at once, and this step reports that instead of waiting.
+    let mut attempts = 0;
+    while let Err(error) = connection.execute_batch("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL") {
+        attempts += 1;
+        if error.sqlite_error_code() != Some(rusqlite::ErrorCode::DatabaseBusy) || attempts == MOST_WAIT_MILLISECONDS {
+            return Err(error.into());
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    for step in &MIGRATIONS[format(&transaction)?..] {
+        transaction.execute_batch(step)?;
+    }
+    transaction.pragma_update(None, "user_version", MIGRATIONS.len())?;
+    Ok(transaction.commit()?)
+}
+
+pub(crate) fn create_private_folder(folder: &Path) -> std::io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+pub(crate) fn open_private_file(path: &Path) -> std::io::Result<File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create(true).truncate(false).open(path)
+}

@@ -1,0 +1,51 @@
+//! What can go wrong with the library.
+
+use std::path::PathBuf;
+
+pub type Result<T> = std::result::Result<T, StoreError>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("cannot use the library at {}: {cause}. TOLD_DATA_DIR names another folder for it", path.display())]
+    Unusable { path: PathBuf, cause: String },
+    #[error(
+        "the library at {} was written by a newer told (format {found}; this release reads up to {known}). Update told",
+        path.display()
+    )]
+    Newer { path: PathBuf, found: usize, known: usize },
+    #[error("nothing in the library matches `{0}`")]
+    NotFound(String),
+    #[error("`{given}` could mean {}. Give more of it", matches.join(" or "))]
+    Ambiguous { given: String, matches: Vec<String> },
+    #[error("another program is still reading the library, so the text has not left its files yet. Run `told index`")]
+    StillRead,
+    #[error("{0}")]
+    Abandoned(String),
+    #[error("the library is damaged: {0}")]
+    Damaged(String),
+    #[error("cannot use the library: {0}")]
+    Database(rusqlite::Error),
+    #[error("cannot use the library: {0}")]
+    Io(std::io::Error),
+    #[error("{0}")]
+    Discovery(told_sources::DiscoveryError),
+}
+
+// Written out because `#[from]` would make each cause print twice in a chain of errors.
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Database(error)
+    }
+}
+
+impl From<std::io::Error> for StoreError {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl From<serde_json::Error> for StoreError {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}

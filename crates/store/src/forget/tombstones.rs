@@ -1,0 +1,79 @@
+//! What was forgotten, so that no index brings it back. Ids and projects are kept only as hashes.
+
+use crate::Result;
+use crate::database::{execute, select};
+use crate::record::time_of;
+use crate::texts::{Hash, hash};
+use rusqlite::Connection;
+use rustc_hash::{FxHashMap, FxHashSet};
+use told_core::{Delegation, RunInfo, Timestamp};
+
+#[derive(Clone, Copy)]
+pub enum Tombstone<'a> {
+    Delegation(&'a str),
+    /// Also what the session spawns later, whose windows would bring its conversation back.
+    Run(&'a str),
+    /// The project's runs that started before that time.
+    Project(&'a str, Timestamp),
+    Before(Timestamp),
+}
+
+#[derive(Default)]
+pub struct Tombstones {
+    delegations: FxHashSet<Hash>,
+    runs: FxHashSet<Hash>,
+    projects: FxHashMap<Hash, i64>,
+    before: Option<i64>,
+}
+
+impl Tombstone<'_> {
+    pub fn write(self, connection: &Connection) -> Result<()> {
+        let (kind, subject, before) = match self {
+            Self::Delegation(id) => ("delegation", Some(id), None),
+            Self::Run(id) => ("run", Some(id), None),
+            Self::Project(project, before) => ("project", Some(project), Some(before)),
+            Self::Before(before) => ("before", None, Some(before)),
+        };
+        let values = (kind, subject.map(hash), before.map(Timestamp::as_millisecond));
+        execute(connection, "INSERT INTO forgotten (kind, subject, before) VALUES (?, ?, ?)", values).map(drop)
+    }
+}
+
+impl Tombstones {
+    pub fn load(connection: &Connection) -> Result<Self> {
+        let mut all = Self::default();
+        select(connection, "SELECT kind, subject, before FROM forgotten ORDER BY rowid", [], |row| {
+            let (kind, subject, before): (String, Option<Hash>, Option<i64>) = row.try_into()?;
+            match kind.as_str() {
+                "delegation" => all.delegations.extend(subject),
+                "run" => all.runs.extend(subject),
+                "project" => all.projects.extend(subject.zip(before)),
+                _ => all.before = all.before.max(before),
+            }
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    pub fn has_projects(&self) -> bool {
+        !self.projects.is_empty()
+    }
+
+    /// Splits a run's delegations into those to keep and those that were forgotten.
+    pub fn partition(&self, delegations: Vec<Delegation>, run: &RunInfo) -> (Vec<Delegation>, Vec<Delegation>) {
+        let millisecond = |at: Option<Timestamp>| at.map(Timestamp::as_millisecond);
+        let project_until = run.project.as_ref().and_then(|project| self.projects.get(&hash(project))).copied();
+        let is_run_forgotten = self.runs.contains(&hash(&run.id)) || millisecond(run.started_at) < project_until;
+        let mut forgotten_ids = FxHashSet::default();
+        // A parent is spawned before its children, and their windows are its conversation.
+        delegations.into_iter().partition(|facts| {
+            let is_listed = |id: &String| forgotten_ids.contains(id) || self.delegations.contains(&hash(id));
+            let is_forgotten = is_run_forgotten
+                || is_listed(&facts.id)
+                || facts.parent.as_ref().is_some_and(is_listed)
+                || millisecond(time_of(facts, run)).is_some_and(|at| Some(at) < self.before);
+            forgotten_ids.extend(is_forgotten.then(|| facts.id.clone()));
+            !is_forgotten
+        })
+    }
+}

@@ -1,0 +1,197 @@
+//! Keeps the library up to date while logs are written.
+//!
+//! Events are only hints of where to look: what changed is decided from the files, and everything is scanned again
+//! now and then. Without a working watch, it is scanned twice a second.
+
+use crate::index::LiveLogs;
+use crate::{IndexOptions, IndexReport, Result, Store, StoreError};
+use notify::{Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+use told_sources::{DiscoveryError, HARNESSES, Harness, LogFile, LogSet, Machine};
+
+/// How often it notices a cancellation or a new folder.
+const TICK: Duration = Duration::from_millis(200);
+/// A spawn is several writes to several files.
+const SETTLING: Duration = Duration::from_millis(60);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+const SCAN_INTERVAL: Duration = Duration::from_secs(20);
+
+impl Store {
+    /// Indexes `target`, or else the machine's usual folders, and then every change until it is cancelled.
+    ///
+    /// `changed` is told of the first index, and of each later one that changed something.
+    pub fn watch(
+        &self,
+        target: Option<&Path>,
+        options: &IndexOptions,
+        changed: &mut dyn FnMut(&IndexReport),
+    ) -> Result<()> {
+        let (machine, mut live) = (options.context.machine, LiveLogs::default());
+        let target = target.map(std::path::absolute).transpose()?;
+        let mut folders = Folders::new(target.as_deref(), machine);
+        folders.attach();
+        let first = match told_sources::discover(target.as_deref(), machine) {
+            Err(DiscoveryError::NoLogs(path)) if path.is_dir() => Vec::new(),
+            other => other.map_err(StoreError::Discovery)?,
+        };
+        let mut known = Known::of(&first);
+        changed(&self.index_live(&first, options, Some(&live))?);
+
+        let quiet = IndexOptions { progress: &|_| {}, ..*options };
+        live.prepare_for(&first);
+        let (mut sets, mut scanned) = (first, Instant::now());
+        // A scan is followed by an index even when there are no logs, since a `told.toml` may have changed.
+        let mut is_scan = true;
+        while !options.cancel.load(Ordering::Relaxed) {
+            if is_scan || !sets.is_empty() {
+                let report = self.index_live(&sets, &quiet, Some(&live))?;
+                if report.has_changes() {
+                    changed(&report);
+                }
+                live.release_idle();
+            }
+            let paths = folders.wait();
+            let interval = if folders.is_reliable { SCAN_INTERVAL } else { POLL_INTERVAL };
+            is_scan = folders.attach() || paths.is_none() || scanned.elapsed() >= interval;
+            if is_scan {
+                sets = told_sources::discover(target.as_deref(), machine).unwrap_or_default();
+                (known, scanned) = (Known::of(&sets), Instant::now());
+            } else {
+                sets = known.affected(&paths.unwrap_or_default(), &folders);
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Folder {
+    path: PathBuf,
+    /// None when any harness's logs may be there.
+    harness: Option<&'static dyn Harness>,
+    is_watched: bool,
+}
+
+struct Folders {
+    folders: Vec<Folder>,
+    watcher: Option<RecommendedWatcher>,
+    events: Receiver<notify::Result<Event>>,
+    /// Keeps waiting from failing at once when there is no watcher.
+    _sender: Sender<notify::Result<Event>>,
+    is_reliable: bool,
+}
+
+impl Folders {
+    fn new(target: Option<&Path>, machine: &Machine) -> Self {
+        let usual = |machine: &Machine| -> Vec<Folder> {
+            let folder = |(harness, path)| Folder { path, harness: Some(harness), is_watched: false };
+            told_sources::usual_folders(machine).into_iter().map(folder).collect()
+        };
+        let folders = match target.map(|target| (target, usual(&Machine::at(target)))) {
+            None => usual(machine),
+            Some((_, in_home)) if in_home.iter().any(|folder| folder.path.exists()) => in_home,
+            Some((target, _)) => vec![Folder { path: target.into(), harness: None, is_watched: false }],
+        };
+        let (sender, events) = mpsc::channel();
+        // Other kinds of event include opening a file, so reading a log would wake the watch again.
+        let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+        // One file's relatives lie beside it, among much else. Looking at it again is cheaper than watching all that.
+        let watcher =
+            RecommendedWatcher::new(sender.clone(), config).ok().filter(|_| !target.is_some_and(Path::is_file));
+        Self { folders, is_reliable: watcher.is_some(), watcher, events, _sender: sender }
+    }
+
+    /// Watches the folders that have appeared, and returns whether there were any.
+    fn attach(&mut self) -> bool {
+        let mut appeared = false;
+        for folder in &mut self.folders {
+            let exists = folder.path.exists();
+            if exists && !folder.is_watched {
+                let watched =
+                    self.watcher.as_mut().map(|watcher| watcher.watch(&folder.path, RecursiveMode::Recursive));
+                self.is_reliable &= matches!(watched, Some(Ok(())));
+                appeared = true;
+            }
+            folder.is_watched = exists;
+        }
+        appeared
+    }
+
+    /// The paths that changed within a tick, or None if some changes may have been missed.
+    fn wait(&mut self) -> Option<BTreeSet<PathBuf>> {
+        let Ok(first) = self.events.recv_timeout(TICK) else { return Some(BTreeSet::new()) };
+        std::thread::sleep(SETTLING);
+        let (mut paths, mut is_complete) = (BTreeSet::new(), true);
+        for event in std::iter::once(first).chain(self.events.try_iter()) {
+            let Ok(event) = event else {
+                (self.is_reliable, is_complete) = (false, false);
+                continue;
+            };
+            is_complete &= !event.need_rescan();
+            // A folder that was removed or renamed takes its watch along, even if another is now in its place.
+            for folder in self.folders.iter_mut().filter(|folder| event.paths.contains(&folder.path)) {
+                folder.is_watched = false;
+            }
+            paths.extend(event.paths);
+        }
+        is_complete.then_some(paths)
+    }
+
+    fn harnesses_at(&self, path: &Path) -> Vec<&'static dyn Harness> {
+        let around = self.folders.iter().filter(|folder| path.starts_with(&folder.path));
+        around.flat_map(|folder| folder.harness.map_or(HARNESSES.to_vec(), |harness| vec![harness])).collect()
+    }
+}
+
+/// The sets of logs as last found, and the set of each file.
+struct Known {
+    sets: FxHashMap<PathBuf, LogSet>,
+    keys: FxHashMap<PathBuf, PathBuf>,
+}
+
+impl Known {
+    fn of(sets: &[LogSet]) -> Self {
+        let mut known = Self { sets: FxHashMap::default(), keys: FxHashMap::default() };
+        sets.iter().for_each(|set| known.insert(set));
+        known
+    }
+
+    fn insert(&mut self, set: &LogSet) {
+        self.keys.extend(set.files.iter().map(|file| (file.path.clone(), set.key.clone())));
+        self.sets.insert(set.key.clone(), set.clone());
+    }
+
+    /// The sets that these paths belong to, as they are now. Only a new path needs a search.
+    fn affected(&mut self, paths: &BTreeSet<PathBuf>, folders: &Folders) -> Vec<LogSet> {
+        let mut keys = BTreeSet::new();
+        for path in paths {
+            let set = self.keys.get(path).and_then(|key| self.sets.get_mut(key));
+            if let Some((set, now)) = set.zip(LogFile::at(path.clone()))
+                && let Some(file) = set.files.iter_mut().find(|file| file.path == *path)
+            {
+                *file = now;
+                keys.insert(set.key.clone());
+                continue;
+            }
+            // A removed file adds nothing, but its set must be found again without it.
+            let place = if path.exists() { Some(path.clone()) } else { self.remaining_relative(path) };
+            for set in place
+                .iter()
+                .flat_map(|place| folders.harnesses_at(path).into_iter().flat_map(|harness| harness.find(place)))
+            {
+                self.insert(&set);
+                keys.insert(set.key);
+            }
+        }
+        keys.iter().filter_map(|key| self.sets.get(key).cloned()).collect()
+    }
+
+    fn remaining_relative(&mut self, removed: &Path) -> Option<PathBuf> {
+        let set = self.sets.remove(&self.keys.remove(removed)?)?;
+        set.files.into_iter().map(|file| file.path).find(|path| path.exists())
+    }
+}
