@@ -1,7 +1,7 @@
 //! Lists of delegations and runs, and the values to filter them by.
 
 use crate::database::{column, json_at, select, text_at};
-use crate::record::{SEVERITIES, names_in};
+use crate::record::{SEVERITIES, names_in, severity};
 use crate::search::Term;
 use crate::{Result, Store};
 use rusqlite::types::Value;
@@ -43,6 +43,8 @@ told_core::exported! {
         pub rows: Vec<Row>,
         /// How many match, on all pages.
         pub total: usize,
+        /// The severity of the worst finding, on all pages.
+        pub worst: Option<Severity>,
     }
 
     pub struct RunSummary {
@@ -131,17 +133,19 @@ impl Filter {
 pub(crate) const IS_PROJECT: &str = r"project = ? OR substr(project, -length(?) - 1) IN ('/' || ?, '\' || ?)";
 const HAS_TERM: &str = "key IN (SELECT rowid FROM delegation_words WHERE delegation_words MATCH ?)
     OR definition IN (SELECT rowid FROM definition_words WHERE definition_words MATCH ?)";
-pub(crate) const NEWEST_FIRST: &str = "at DESC, position DESC, id DESC";
 
 impl Store {
     pub fn list(&self, filter: &Filter) -> Result<Page> {
         let (condition, values) = filter.condition();
         self.read(|connection| {
             // One pass gives both the page and the total, so a search runs once.
-            let sql = format!("SELECT key FROM delegations WHERE {condition} ORDER BY {NEWEST_FIRST}");
-            let keys: Vec<i64> = column(connection, &sql, params_from_iter(&values))?;
-            let page = keys.iter().skip(filter.offset).take(filter.limit.unwrap_or(usize::MAX));
-            Ok(Page { rows: rows(connection, page)?, total: keys.len() })
+            let sql = format!("SELECT at, position, key, severity FROM delegations WHERE {condition}");
+            let mut found: Vec<(Option<i64>, usize, i64, Option<usize>)> =
+                select(connection, &sql, params_from_iter(&values), |row| Ok(row.try_into()?))?;
+            found.sort_unstable();
+            let page = found.iter().rev().skip(filter.offset).take(filter.limit.unwrap_or(usize::MAX));
+            let worst = severity(found.iter().filter_map(|(.., severity)| *severity).max());
+            Ok(Page { rows: rows(connection, page.map(|(_, _, key, _)| key))?, total: found.len(), worst })
         })
     }
 
@@ -162,7 +166,7 @@ impl Store {
             filter.paging()
         );
         let summary = |row: &rusqlite::Row| {
-            let worst = row.get::<_, Option<usize>>(2)?.and_then(|place| SEVERITIES.get(place).copied());
+            let worst = severity(row.get(2)?);
             Ok(RunSummary { info: json_at(row, 0)?, delegations: row.get(1)?, worst })
         };
         self.read(|connection| select(connection, &sql, params_from_iter(&values), summary))

@@ -1,7 +1,6 @@
 //! Opens runs and delegations by id.
 
 use crate::database::{column, json_at, select};
-use crate::list::NEWEST_FIRST;
 use crate::texts::Unpacker;
 use crate::{Result, Store, StoreError, turns};
 use rusqlite::Connection;
@@ -18,6 +17,12 @@ pub enum Found {
 }
 
 impl Found {
+    pub fn run(&self) -> &str {
+        match self {
+            Self::Run(run) | Self::Delegation { run, .. } => run,
+        }
+    }
+
     pub fn id(&self) -> &str {
         match self {
             Self::Run(id) | Self::Delegation { id, .. } => id,
@@ -36,7 +41,7 @@ impl Store {
             "" => Ok(Vec::new()),
             "last" => select(
                 connection,
-                &format!("SELECT id, run FROM delegations ORDER BY {NEWEST_FIRST} LIMIT 1"),
+                "SELECT id, run FROM delegations ORDER BY at DESC, position DESC, key DESC LIMIT 1",
                 [],
                 found,
             ),

@@ -157,6 +157,10 @@ impl PendingWords {
     }
 }
 
+pub fn severity(stored: Option<usize>) -> Option<Severity> {
+    SEVERITIES.get(stored?).copied()
+}
+
 pub fn words_of(facts: &Delegation) -> String {
     own_texts(facts).map(|(_, text)| spaced(text)).collect::<Vec<_>>().join("\n")
 }

@@ -2,6 +2,7 @@
 //!
 //! Invariant: text from a log or a file passes through `safe` before it is printed.
 
+pub mod columns;
 mod progress;
 pub mod style;
 

@@ -51,7 +51,6 @@ CREATE TABLE delegations (
     -- The slots of its parent's window, as JSON ranges.
     slots TEXT NOT NULL
 );
-CREATE INDEX delegations_by_time ON delegations (at, position, id);
 CREATE INDEX delegations_by_run ON delegations (run, position);
 
 -- The other runs that repeat a delegation, as a forked or resumed session does.

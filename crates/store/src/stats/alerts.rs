@@ -101,7 +101,7 @@ fn alert(kind: AlertKind, agent: &str, newest_first: &[&Spawn], message: String)
     let latest = newest_first.first()?;
     Some(Alert {
         kind,
-        severity: Severity::Warning,
+        severity: Severity::Error,
         agent_type: agent.into(),
         project: latest.project.clone(),
         message: message + ".",

@@ -6,7 +6,7 @@ pub use alerts::{Alert, AlertKind};
 
 use crate::database::{select, text_at};
 use crate::list::Tally;
-use crate::record::{SEVERITIES, VERDICTS, names_in};
+use crate::record::{VERDICTS, names_in, severity};
 use crate::verdict::Verdict;
 use crate::{Count, Filter, Result, Store};
 use rustc_hash::FxHashMap;
@@ -108,7 +108,7 @@ impl Store {
                 inherited_fraction: row.get(6)?,
                 returned_tokens: row.get(7)?,
                 verdict: row.get::<_, Option<usize>>(8)?.and_then(|place| VERDICTS.get(place).copied()),
-                severity: row.get::<_, Option<usize>>(9)?.and_then(|place| SEVERITIES.get(place).copied()),
+                severity: severity(row.get(9)?),
                 rules: row.get(10)?,
                 missing_tools: row.get(11)?,
             });

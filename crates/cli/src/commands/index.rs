@@ -1,0 +1,134 @@
+use super::Verdict;
+use super::library::local_time;
+use super::options::ProjectOption;
+use crate::terminal::style::{self, BOLD, DIM, WARNING, paint};
+use crate::terminal::{self, ProgressBar, safe};
+use std::collections::{HashMap, HashSet};
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use told_core::text::{counted, outline, thousands};
+use told_core::{Inspection, Problem, Status};
+use told_service::Environment;
+use told_store::{Filter, IndexOptions, IndexReport, Store};
+
+const MOST_PROBLEMS: usize = 10;
+
+/// Add new and changed logs to the library, which keeps them after the harness deletes its own
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  told index                this machine's logs
+  told index backup/home    a copy of a home folder
+  told index --watch        and then each delegation as it happens, with its findings")]
+pub struct Args {
+    /// A log, a folder or a copy of a home folder [default: this machine's logs]
+    path: Option<PathBuf>,
+    /// Keep indexing as the logs grow
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    project: ProjectOption,
+    /// Print JSON; with --watch, a line for each change
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(serde::Serialize)]
+struct Output<'a> {
+    /// How many the library has now.
+    delegations: usize,
+    #[serde(flatten)]
+    report: &'a IndexReport,
+}
+
+/// What has been printed of a delegation: its status, and the messages of its findings.
+type Shown = HashMap<String, (Status, HashSet<String>)>;
+
+pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
+    let environment = &args.project.apply(environment)?;
+    let (path, cancel) = (args.path.as_deref(), AtomicBool::new(false));
+    let sets = if args.watch { Vec::new() } else { told_sources::discover(path, &environment.machine)? };
+    let store = Store::open(&Store::default_path(&environment.machine))?;
+    let bar = std::cell::RefCell::new(Some(ProgressBar::new("indexing")));
+    let options = IndexOptions {
+        context: environment.context(),
+        configs: &environment.configs,
+        progress: &|progress| bar.borrow().iter().for_each(|bar| bar.set(progress.bytes_done, progress.bytes_total)),
+        cancel: &cancel,
+    };
+    let mut shown = Shown::new();
+    let mut print = |report: &IndexReport| -> anyhow::Result<()> {
+        let is_first = bar.take().is_some();
+        let delegations = store.list(&Filter { limit: Some(0), ..Filter::default() })?.total;
+        match (args.json, is_first) {
+            (true, _) => terminal::print_json(&Output { delegations, report })?,
+            (false, true) => terminal::print(&summary(report, delegations, args.watch))?,
+            (false, false) => terminal::print(&news(&store, report, &mut shown))?,
+        }
+        Ok(std::io::stdout().flush()?)
+    };
+    if !args.watch {
+        return print(&store.index(&sets, &options)?).map(|()| Verdict::Passed);
+    }
+    let mut printed = Ok(());
+    store.watch(path, &options, &mut |report| {
+        printed = print(report);
+        cancel.store(printed.is_err(), Ordering::Relaxed);
+    })?;
+    printed.map(|()| Verdict::Passed)
+}
+
+fn summary(report: &IndexReport, delegations: usize, is_watching: bool) -> String {
+    let mut text: String = report.problems.iter().take(MOST_PROBLEMS).map(problem).collect();
+    if report.problems.len() > MOST_PROBLEMS {
+        text += &format!("{} more; --json lists them.\n", thousands(report.problems.len() - MOST_PROBLEMS));
+    }
+    text += &match (report.logs_read, report.logs_unchanged) {
+        (0, 0) => "Found no logs; `told doctor` says where it looked.".into(),
+        (0, _) => "No log has changed.".into(),
+        (read, _) => {
+            let (added, updated) = (counted(report.added.len(), "delegation"), thousands(report.updated.len()));
+            format!("Read {}: {added} added, {updated} updated.", counted(read, "log"))
+        }
+    };
+    if report.judged_again > 0 {
+        text += &format!(" Applied changed rules to {}.", counted(report.judged_again, "delegation"));
+    }
+    let watching = if is_watching { " Watching; Ctrl-C stops." } else { "" };
+    text + &format!(" The library has {}.{watching}\n", counted(delegations, "delegation"))
+}
+
+fn problem(problem: &Problem) -> String {
+    let line = problem.line.map_or(String::new(), |line| format!(":{line}"));
+    format!("{}: {}{line}: {}\n", paint(WARNING, "warning"), safe(&problem.file), safe(&problem.cause))
+}
+
+/// A line for each delegation that is new, has a new status or has new findings, and those findings.
+fn news(store: &Store, report: &IndexReport, shown: &mut Shown) -> String {
+    let mut text = String::new();
+    // One that was forgotten meanwhile is no news.
+    let changed = report.added.iter().chain(&report.updated).filter_map(|id| store.delegation(id).ok());
+    for Inspection { facts, mut findings, .. } in changed {
+        let is_new = !shown.contains_key(&facts.id);
+        let (status, messages) = shown.entry(facts.id.clone()).or_default();
+        findings.retain(|finding| messages.insert(finding.message.clone()));
+        if std::mem::replace(status, facts.status) == facts.status && !is_new && findings.is_empty() {
+            continue;
+        }
+        text += &format!(
+            "{}  {}  {}  {}  {}\n",
+            paint(DIM, &local_time(Some(jiff::Timestamp::now()), "%H:%M:%S")),
+            safe(store.short_id(&facts.id)),
+            paint(BOLD, &outline(&facts.agent_type, 40)),
+            format!("{:?}", facts.status).to_lowercase(),
+            safe(&outline(facts.description.as_deref().or(facts.task()).unwrap_or_default(), 60)),
+        );
+        for finding in findings {
+            let name = format!("{:?}[{}]", finding.severity, finding.rule).to_lowercase();
+            text +=
+                &format!("    {}: {}\n", paint(style::of_severity(finding.severity), &name), safe(&finding.message));
+        }
+    }
+    text
+}

@@ -1,0 +1,119 @@
+use super::Verdict;
+use super::library::{self, Filters, local_time, project_name};
+use super::options::FailOn;
+use crate::terminal::columns::{self, Cell};
+use crate::terminal::style::{self, BOLD, DIM, WARNING, paint};
+use crate::terminal::{self, safe};
+use told_core::Row;
+use told_core::text::{percent, thousands};
+use told_service::Environment;
+use told_store::{Excerpt, Filter, Store};
+
+const USUAL_LIMIT: usize = 30;
+
+/// List the delegations in the library, newest first
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  told list --project . --since 7d     this project's last week
+  told list --rule missing-tool        children that were sent to a tool they lacked")]
+pub struct Args {
+    #[command(flatten)]
+    listing: Listing,
+}
+
+#[derive(clap::Args)]
+pub struct Listing {
+    /// Show at most this many [default: 30, or all with --json]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Pass over the newest N
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    skip: usize,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Exit with status 1 if a matching delegation has a finding of this severity or worse
+    #[arg(long, value_name = "SEVERITY", default_value = "never")]
+    fail_on: FailOn,
+    #[command(flatten)]
+    filters: Filters,
+}
+
+#[derive(serde::Serialize)]
+struct Output {
+    delegations: Vec<Row>,
+    /// How many match, whatever the limit.
+    total: usize,
+}
+
+pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
+    args.listing.print(None, environment)
+}
+
+impl Listing {
+    pub fn print(self, text: Option<String>, environment: &Environment) -> anyhow::Result<Verdict> {
+        let store = library::open(environment)?;
+        let limit = self.limit.or((!self.json).then_some(USUAL_LIMIT));
+        let filter = Filter { text, limit, offset: self.skip, ..self.filters.resolve(&store)? };
+        let page = store.list(&filter)?;
+        if self.json {
+            terminal::print_json(&Output { delegations: page.rows, total: page.total })?;
+        } else if page.total == 0 {
+            library::print_nothing(&store)?;
+        } else {
+            let mut text = table(&store, &page.rows, filter.text.as_deref())?;
+            if page.rows.len() < page.total {
+                let (shown, total) = (thousands(page.rows.len()), thousands(page.total));
+                text +=
+                    &paint(DIM, &format!("{shown} of {total}. --limit shows more, and `told inspect ID` one in full."));
+                text.push('\n');
+            }
+            terminal::print(&text)?;
+        }
+        Ok(self.fail_on.verdict(page.worst))
+    }
+}
+
+fn table(store: &Store, rows: &[Row], query: Option<&str>) -> anyhow::Result<String> {
+    let cells: Vec<_> = rows.iter().map(|row| cells(store, row)).collect();
+    let mut lines =
+        columns::lines(["spawned", "id", "project", "agent", "tokens", "inherited", "task", "findings"], &cells);
+    for (line, row) in lines[1..].iter_mut().zip(rows) {
+        if let Some(excerpt) = query.map(|query| store.excerpt(&row.id, query)).transpose()?.flatten() {
+            *line += &format!("    {} {}\n", paint(DIM, &format!("{}:", excerpt.field)), marked(&excerpt));
+        }
+    }
+    Ok(lines.concat())
+}
+
+fn cells(store: &Store, row: &Row) -> [Cell; 8] {
+    let mut findings: Vec<String> = Vec::new();
+    for finding in &row.findings {
+        let name = finding.tool.as_ref().map_or(finding.rule.clone(), |tool| format!("{}({tool})", finding.rule));
+        if !findings.contains(&name) {
+            findings.push(name);
+        }
+    }
+    let worst = row.findings.iter().map(|finding| finding.severity).max();
+    [
+        Cell::text(&local_time(row.spawned_at.or(row.ended_at), "%Y-%m-%d %H:%M"), 16).styled(DIM),
+        Cell::text(store.short_id(&row.id), usize::MAX),
+        Cell::text(project_name(row.project.as_deref()), 18),
+        Cell::text(&row.agent_type, 24).styled(BOLD),
+        Cell::number(Some(thousands(row.input_tokens))),
+        Cell::number(row.classes.map(|classes| percent(classes.inherited_fraction))),
+        Cell::text(row.description.as_deref().or(row.task.as_deref()).unwrap_or_default(), 30),
+        Cell::text(&findings.join(", "), 80).styled(worst.map_or(DIM, style::of_severity)),
+    ]
+}
+
+fn marked(excerpt: &Excerpt) -> String {
+    let (mut line, mut end) = (String::new(), 0);
+    for mark in &excerpt.marks {
+        line += &safe(&excerpt.text[end..mark.start]);
+        line += &paint(WARNING, mark.of(&excerpt.text));
+        end = mark.end;
+    }
+    line + &safe(&excerpt.text[end..])
+}

@@ -1,0 +1,22 @@
+use super::Verdict;
+use super::list::Listing;
+use told_service::Environment;
+
+/// Find delegations by the words of their tasks, definitions and reports
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  told search retry budget                 both words, anywhere, in any case
+  told search '\"never push\"' --since 2w    that phrase
+  told search -- --no-verify               text that starts with a dash")]
+pub struct Args {
+    /// Words, or the starts of words; double quotes make a phrase
+    #[arg(required = true)]
+    text: Vec<String>,
+    #[command(flatten)]
+    listing: Listing,
+}
+
+pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
+    args.listing.print(Some(args.text.join(" ")), environment)
+}

@@ -1,0 +1,141 @@
+use super::Verdict;
+use super::library::{self, Filters, local_time, project_name};
+use super::options::FailOn;
+use crate::terminal;
+use crate::terminal::columns::{self, Cell};
+use crate::terminal::style::{self, BOLD, DIM, paint};
+use jiff::Timestamp;
+use told_core::text::{percent, thousands};
+use told_service::Environment;
+use told_store::{AgentStats, Alert, Count, Figures, Stats};
+
+const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+const CHART_PERIODS: i64 = 20;
+const MOST_NAMED: usize = 4;
+
+/// Show how each agent has fared over time, with alerts
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  told stats --agent security-reviewer                     one agent, period by period
+  told index && told stats --since 30d --fail-on error     for a scheduled job: exit 1 on an alert")]
+pub struct Args {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Exit with status 1 if there is an alert of this severity or worse; alerts are errors
+    #[arg(long, value_name = "SEVERITY", default_value = "never")]
+    fail_on: FailOn,
+    #[command(flatten)]
+    filters: Filters,
+}
+
+pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
+    let store = library::open(environment)?;
+    let stats = store.stats(&args.filters.resolve(&store)?)?;
+    if args.json {
+        terminal::print_json(&stats)?;
+    } else if stats.agents.is_empty() {
+        library::print_nothing(&store)?;
+    } else {
+        let mut text = match &stats.agents[..] {
+            [agent] => periods(agent, &stats),
+            _ => agents(&stats),
+        };
+        text.extend([
+            counts(&stats, "findings", |agent| &agent.findings),
+            counts(&stats, "missing tools", |agent| &agent.missing_tools),
+        ]);
+        text.extend(stats.alerts.iter().map(|alert| describe(alert, store.short_id(&alert.delegation))));
+        terminal::print(&text)?;
+    }
+    Ok(args.fail_on.verdict(stats.alerts.iter().map(|alert| alert.severity)))
+}
+
+fn agents(stats: &Stats) -> String {
+    let heading = format!("runs, last {CHART_PERIODS} {}s", period_name(stats));
+    let rows: Vec<_> =
+        stats.agents.iter().map(|agent| row(&agent.agent_type, &agent.totals, &chart(agent, stats))).collect();
+    columns::lines(headings("agent", &heading), &rows).concat()
+}
+
+fn periods(agent: &AgentStats, stats: &Stats) -> String {
+    let rows = agent.periods.iter().map(|period| {
+        let changes = agent.versions.iter().filter(|version| periods_between(period.start, version.at, stats) == 0);
+        let changes = changes.map(|version| {
+            format!(
+                "changed {} in {}",
+                local_time(Some(version.at), "%m-%d %H:%M"),
+                project_name(version.project.as_deref())
+            )
+        });
+        row(&period.start.strftime("%Y-%m-%d").to_string(), &period.figures, &changes.collect::<Vec<_>>().join(", "))
+    });
+    let rows: Vec<_> = rows.chain([row("all", &agent.totals, "")]).collect();
+    format!(
+        "{}\n{}",
+        paint(BOLD, &agent.agent_type),
+        columns::lines(headings(period_name(stats), "definition"), &rows).concat()
+    )
+}
+
+fn headings<'a>(first: &'a str, last: &'a str) -> [&'a str; 7] {
+    [first, "runs", "flagged", "inherited", "returned", "approved/rejected/unclassified", last]
+}
+
+fn row(name: &str, figures: &Figures, last: &str) -> [Cell; 7] {
+    [
+        Cell::text(name, 40).styled(BOLD),
+        Cell::number(Some(thousands(figures.runs))),
+        Cell::number(Some(thousands(figures.flagged))),
+        Cell::number(figures.inherited_fraction.map(percent)),
+        Cell::number(figures.returned_tokens.map(thousands)),
+        Cell::number(figures.verdicts.map(|all| format!("{}/{}/{}", all.approved, all.rejected, all.unclassified))),
+        Cell::text(last, 80),
+    ]
+}
+
+/// A bar for each of the last periods, on the agent's own scale, and a dot where it did not run.
+fn chart(agent: &AgentStats, stats: &Stats) -> String {
+    let latest = stats.agents.iter().filter_map(|agent| agent.periods.last()).map(|period| period.start).max();
+    let runs_at = |age| {
+        let mut periods = agent.periods.iter().rev();
+        let period =
+            periods.find(|period| latest.is_some_and(|latest| periods_between(period.start, latest, stats) == age));
+        period.map_or(0, |period| period.figures.runs)
+    };
+    let runs: Vec<usize> = (0..CHART_PERIODS).rev().map(runs_at).collect();
+    let most = runs.iter().copied().max().unwrap_or(0);
+    runs.iter().map(|&runs| if runs == 0 { '·' } else { BARS[(runs * BARS.len()).div_ceil(most) - 1] }).collect()
+}
+
+fn periods_between(start: Timestamp, later: Timestamp, stats: &Stats) -> i64 {
+    (later.as_second() - start.as_second()).div_euclid(i64::from(stats.period_days) * 86_400)
+}
+
+fn period_name(stats: &Stats) -> &'static str {
+    if stats.period_days == 1 { "day" } else { "week" }
+}
+
+fn counts(stats: &Stats, heading: &str, of: fn(&AgentStats) -> &Vec<Count>) -> String {
+    let row = |agent: &AgentStats| {
+        let named = of(agent).iter().take(MOST_NAMED).map(|count| format!("{} {}", count.name, thousands(count.count)));
+        [Cell::text(&agent.agent_type, 40), Cell::text(&named.collect::<Vec<_>>().join(", "), 160)]
+    };
+    let rows: Vec<_> = stats.agents.iter().filter(|agent| !of(agent).is_empty()).map(row).collect();
+    if rows.is_empty() { String::new() } else { format!("\n{}", columns::lines([heading, "runs"], &rows).concat()) }
+}
+
+fn describe(alert: &Alert, id: &str) -> String {
+    let place = format!(
+        "in {}, since {}; see `told inspect {id}`",
+        project_name(alert.project.as_deref()),
+        local_time(alert.since, "%Y-%m-%d")
+    );
+    format!(
+        "\n{}: {}\n  {}\n",
+        paint(style::of_severity(alert.severity), "alert"),
+        paint(BOLD, &alert.message),
+        paint(DIM, &place)
+    )
+}
