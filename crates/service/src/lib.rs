@@ -2,7 +2,9 @@
 
 mod environment;
 mod error;
+pub mod export;
 mod load;
+pub mod window;
 
 pub use environment::Environment;
 pub use error::Error;

@@ -1,0 +1,132 @@
+//! Notes, write-ups and exports in the window. What is saved or sent is the very export that was previewed.
+
+use super::{Failure, Window, lock};
+use crate::export::{self, Export, ExportError, Format};
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+use told_core::{Note, Writeup};
+use told_report::{RedactOptions, Replaced, Report};
+use told_store::Store;
+
+told_core::exported! {
+    #[serde(tag = "of", rename_all = "snake_case")]
+    pub enum Scope {
+        Run { id: String },
+        Delegation { id: String },
+    }
+
+    pub struct Annotations {
+        pub writeup: Writeup,
+        pub notes: Vec<Note>,
+        /// The ids of the notes that came in an opened report, which is never written to.
+        pub fixed: Vec<String>,
+    }
+
+    pub struct ExportPlan {
+        pub scope: Scope,
+        pub format: Format,
+        /// Null to replace and shorten nothing.
+        pub redaction: Option<RedactOptions>,
+        pub writeup: Writeup,
+    }
+
+    pub struct Preview {
+        /// Names this export when it is shown, saved or sent.
+        pub serial: usize,
+        /// The file's text; for HTML, the data inside it.
+        pub text: String,
+        pub bytes: usize,
+        pub remarks: Vec<String>,
+        pub replaced: Vec<Replaced>,
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Reports {
+    /// By source, what an opened report holds besides its runs.
+    pub opened: HashMap<usize, Report>,
+    previewed: Option<Arc<Export>>,
+    serial: usize,
+}
+
+impl Window {
+    pub(super) fn annotations(self: &Arc<Self>, source: usize, scope: &Scope) -> Result<Annotations, Failure> {
+        let store = self.store(source)?;
+        let ids = match scope {
+            Scope::Run { id } => store.rows(id)?.into_iter().map(|row| row.id).collect(),
+            Scope::Delegation { id } => vec![id.clone()],
+        };
+        let opened = lock(&self.reports).opened.get(&source).cloned().unwrap_or_default();
+        let fixed = opened.notes.iter().map(|note| note.id.clone()).collect();
+        let (Scope::Run { id } | Scope::Delegation { id }) = scope;
+        let library = self.library_as_it_is()?;
+        // Placing notes reads the parent's whole window, which most delegations can be spared.
+        let has_notes = !opened.notes.is_empty() || !library.notes(&ids)?.is_empty();
+        let notes = if has_notes { self.report(source, scope)?.notes } else { Vec::new() };
+        let own = Some(opened.writeup).filter(|writeup| *writeup != Writeup::default());
+        Ok(Annotations { writeup: own.or(library.writeup(id)?).unwrap_or_default(), notes, fixed })
+    }
+
+    /// Changes the person's own store, whichever source is on screen.
+    pub(super) fn annotate(&self, source: usize, change: impl FnOnce(&Store) -> told_store::Result<()>) -> Result<(), Failure> {
+        change(&*self.library()?)?;
+        self.revise(source, |_| {});
+        Ok(())
+    }
+
+    pub(super) fn preview(self: &Arc<Self>, source: usize, plan: ExportPlan) -> Result<Preview, Failure> {
+        let report = Report { writeup: plan.writeup, ..self.report(source, &plan.scope)? };
+        let export = Export::new(report, plan.format, plan.redaction.as_ref(), &self.environment)?;
+        let text = if plan.format == Format::Html { told_report::json(&export.report) } else { export.text.clone() };
+        let replaced = export.report.redaction.iter().flat_map(|redaction| redaction.replaced.clone()).collect();
+        let mut reports = lock(&self.reports);
+        reports.serial += 1;
+        let preview = Preview { serial: reports.serial, text, bytes: export.text.len(), remarks: export.remarks.clone(), replaced };
+        reports.previewed = Some(Arc::new(export));
+        Ok(preview)
+    }
+
+    pub fn previewed(&self, serial: usize) -> Result<Arc<Export>, Failure> {
+        let reports = lock(&self.reports);
+        let current = reports.previewed.clone().filter(|_| reports.serial == serial);
+        current.ok_or_else(|| Failure::new("The preview has changed since; look it over and try again"))
+    }
+
+    /// Saves the previewed export where `choose` says, given a name for it. Returns what was done, if anything.
+    pub fn save_export<P: AsRef<Path>>(
+        &self,
+        serial: usize,
+        choose: impl FnOnce(&str) -> Option<P>,
+    ) -> Result<Option<String>, Failure> {
+        let export = self.previewed(serial)?;
+        Ok(choose(&export.file_name()).map(|path| export.save(path.as_ref(), &self.environment)).transpose()?)
+    }
+
+    fn report(self: &Arc<Self>, source: usize, scope: &Scope) -> Result<Report, Failure> {
+        let store = self.store(source)?;
+        let run = match scope {
+            Scope::Run { id } => store.run(id)?,
+            Scope::Delegation { id } => store.run(&store.delegation(id)?.facts.run)?,
+        };
+        let rest = lock(&self.reports).opened.get(&source).cloned().unwrap_or_default();
+        let mut report = Report { runs: vec![run], ..rest };
+        report.retain(|child| !matches!(scope, Scope::Delegation { id } if *id != child.facts.id));
+        export::add_notes(&mut report, &*self.library_as_it_is()?)?;
+        Ok(report)
+    }
+
+    /// The library, without creating it.
+    fn library_as_it_is(&self) -> Result<Arc<Store>, Failure> {
+        match lock(&self.library).clone() {
+            Some(library) => Ok(library),
+            None => Ok(Store::open_existing(&Store::default_path(&self.environment.machine))?.into()),
+        }
+    }
+}
+
+impl From<ExportError> for Failure {
+    fn from(error: ExportError) -> Self {
+        Self::new(error)
+    }
+}

@@ -1,0 +1,109 @@
+//! What the page may ask, and the answers.
+
+use super::{Failure, Window, lock};
+use std::sync::Arc;
+use told_core::{Comparison, FindingGroup, Inspection, Problem, Row, RunInfo, RunOverview};
+use told_store::{Filter, Forget, Store};
+
+told_core::exported! {
+    #[serde(tag = "ask", rename_all = "snake_case")]
+    pub enum Request {
+        List { filter: Filter },
+        /// Why a delegation matches a search.
+        Excerpt { id: String, text: String },
+        Runs { filter: Filter },
+        Facets,
+        Stats { filter: Filter },
+        Run { id: String },
+        Delegation { id: String },
+        Turns { id: String },
+        Tokens { text: String },
+        /// Without `other`, against the previous run of the same agent.
+        Compare { id: String, other: Option<String> },
+        Rules,
+        Check { project: Project },
+        Forget { what: Forget },
+        OpenExamples,
+    }
+
+    #[serde(tag = "kind", rename_all = "snake_case")]
+    pub enum Project {
+        /// An index in the state's `projects`.
+        Chosen { id: usize },
+        OfRun { id: String },
+    }
+
+    pub struct CheckPage {
+        pub folder: String,
+        pub agents: Vec<Inspection>,
+        pub findings: Vec<FindingGroup>,
+        pub problems: Vec<Problem>,
+    }
+
+    pub struct DelegationPage {
+        pub run: RunInfo,
+        pub inspection: Inspection,
+        /// The ids of the run's delegations, this one included, in the order of spawning.
+        pub siblings: Vec<String>,
+    }
+}
+
+impl Window {
+    /// The answer as JSON. It may take a while, so it is never called on the UI's thread.
+    pub fn answer(self: &Arc<Self>, source: usize, request: Request) -> Result<String, Failure> {
+        let store = || self.store(source);
+        match request {
+            Request::List { filter } => json(store()?.list(&filter)?),
+            Request::Excerpt { id, text } => json(store()?.excerpt(&id, &text)?),
+            Request::Runs { filter } => json(store()?.runs(&filter)?),
+            Request::Facets => json(store()?.facets()?),
+            Request::Stats { filter } => json(store()?.stats(&filter)?),
+            Request::Run { id } => json(RunOverview::of(&store()?.run_info(&id)?, &store()?.inspections(&id)?)),
+            Request::Delegation { id } => json(delegation(&*store()?, &id)?),
+            Request::Turns { id } => json(store()?.window(&id)?.into_iter().map(|(_, turn)| turn).collect::<Vec<_>>()),
+            Request::Tokens { text } => json(told_core::tokens::count(&text)),
+            Request::Compare { id, other } => json(compare(&*store()?, &id, other)?),
+            Request::Rules => json(told_core::rules::catalogue()),
+            Request::Check { project } => json(self.check(source, project)?),
+            Request::Forget { what } => {
+                let forgotten = store()?.forget(&what);
+                self.revise(source, |_| {});
+                json(forgotten?.delegations)
+            }
+            Request::OpenExamples => {
+                self.open_examples();
+                json(())
+            }
+        }
+    }
+
+    fn check(self: &Arc<Self>, source: usize, project: Project) -> Result<CheckPage, Failure> {
+        let folder = match project {
+            Project::Chosen { id } => lock(&self.shared).projects.get(id).cloned(),
+            Project::OfRun { id } => self.store(source)?.run_info(&id)?.local_project.map(Into::into),
+        };
+        let folder = folder.ok_or_else(|| Failure::new("That project's folder is not on this machine"))?;
+        let (agents, problems): (Vec<Inspection>, _) = Default::default(); // CHECK
+        let findings = FindingGroup::gather(&agents);
+        Ok(CheckPage { folder: folder.display().to_string(), agents, findings, problems })
+    }
+}
+
+fn json<T: serde::Serialize>(answer: T) -> Result<String, Failure> {
+    serde_json::to_string(&answer).map_err(Failure::new)
+}
+
+fn delegation(store: &Store, id: &str) -> Result<DelegationPage, Failure> {
+    let inspection = store.delegation(id)?;
+    let run = store.run_info(&inspection.facts.run)?;
+    let siblings = store.rows(&run.id)?.into_iter().map(|Row { id, .. }| id).collect();
+    Ok(DelegationPage { run, inspection, siblings })
+}
+
+/// None if there is no other to compare with. The other one is on the left, as the older usually is.
+fn compare(store: &Store, id: &str, other: Option<String>) -> Result<Option<Comparison>, Failure> {
+    let Some(other) = other.map_or_else(|| store.previous(id), |other| Ok(Some(other)))? else { return Ok(None) };
+    let (left, right) = (store.delegation(&other)?, store.delegation(id)?);
+    let (left_run, right_run) = (store.run_info(&left.facts.run)?, store.run_info(&right.facts.run)?);
+    Ok(Some(Comparison::of((&left, &left_run), (&right, &right_run))))
+}

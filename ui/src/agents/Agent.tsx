@@ -1,0 +1,116 @@
+import type { AgentStats, Count } from "../generated";
+import { Capped } from "../parts/Capped";
+import { baseName, compact, count, moment, percent } from "../parts/format";
+import { Link } from "../parts/Link";
+import { type Route, useRoute } from "../state/route";
+import { oneLine } from "../text/visible";
+import { Chart, type Measure } from "./Chart";
+
+const RUNS: Measure = { title: "Runs", look: "setup", value: (figures) => figures.runs, format: compact };
+const INHERITED: Measure = {
+  title: "Inherited, mean",
+  look: "inherited",
+  value: (figures) => figures.inherited_fraction,
+  format: percent,
+  most: 1,
+};
+const RETURNED: Measure = {
+  title: "Tokens returned, mean",
+  look: "task_specific",
+  value: (figures) => figures.returned_tokens,
+  format: compact,
+};
+const FLAGGED: Measure = {
+  title: "Runs with a warning or an error",
+  look: "flagged",
+  value: (figures) => figures.flagged,
+  format: compact,
+};
+const APPROVED: Measure = {
+  title: "Approved, of reports with a verdict",
+  look: "task_specific",
+  value: ({ verdicts }) =>
+    verdicts && verdicts.approved + verdicts.rejected > 0
+      ? verdicts.approved / (verdicts.approved + verdicts.rejected)
+      : null,
+  format: percent,
+  most: 1,
+};
+
+function Tally({
+  title,
+  counts,
+  runs,
+  route,
+}: {
+  title: string;
+  counts: Count[];
+  runs: number;
+  route: (name: string) => Route;
+}) {
+  return (
+    <section className="card bars" aria-label={title}>
+      <h3>{title}</h3>
+      {counts.length === 0 && <span className="muted">None.</span>}
+      <Capped items={counts} first={8}>
+        {({ name, count: times }) => (
+          <p key={name}>
+            <Link className="cut" to={route(name)} title={oneLine(name)}>
+              {oneLine(name)}
+            </Link>
+            <span>
+              <i style={{ width: `${(100 * times) / runs}%` }} />
+            </span>
+            <b>{count(times)}</b>
+          </p>
+        )}
+      </Capped>
+    </section>
+  );
+}
+
+export function Agent({ agent, periodDays }: { agent: AgentStats; periodDays: number }) {
+  const library: Route = { ...useRoute(), view: "library", agent: agent.agent_type };
+  const { runs, verdicts } = agent.totals;
+  const measures = verdicts ? [INHERITED, APPROVED, RUNS, FLAGGED, RETURNED] : [INHERITED, RETURNED, RUNS, FLAGGED];
+  return (
+    <>
+      <div className="title">
+        <h2>{oneLine(agent.agent_type)}</h2>
+        <p className="muted grow">
+          By {periodDays === 1 ? "day" : "week"}, in UTC.{agent.versions.length > 0 && " ◆ marks a new definition."}
+          {verdicts &&
+            ` Reports: ${count(verdicts.approved)} approved, ${count(verdicts.rejected)} rejected, ${count(verdicts.unclassified)} unclassified.`}
+        </p>
+        <Link className="button" to={library}>
+          Show its delegations
+        </Link>
+      </div>
+      <div className="cards">
+        {measures.map((measure) => (
+          <Chart key={measure.title} agent={agent} periodDays={periodDays} measure={measure} />
+        ))}
+        <Tally title="Runs by finding" counts={agent.findings} runs={runs} route={(rule) => ({ ...library, rule })} />
+        <Tally
+          title="Tools asked for and missing"
+          counts={agent.missing_tools}
+          runs={runs}
+          route={(tool) => ({ ...library, rule: "missing-tool", tool })}
+        />
+        {agent.versions.length > 0 && (
+          <section className="card" aria-label="Changes of definition">
+            <h3>Changes of definition</h3>
+            <Capped items={agent.versions.toReversed()} first={6}>
+              {({ at, project, delegation }) => (
+                <p key={delegation}>
+                  ◆ {moment(at)} {project && `in ${baseName(project)} `}
+                  <Link to={{ view: "compare", id: delegation }}>what changed</Link>
+                </p>
+              )}
+            </Capped>
+          </section>
+        )}
+      </div>
+    </>
+  );
+}

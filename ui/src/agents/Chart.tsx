@@ -1,0 +1,100 @@
+import { scaleLinear, scaleUtc } from "d3-scale";
+import { useLayoutEffect, useRef, useState } from "react";
+import type { AgentStats, Figures } from "../generated";
+import { moment } from "../parts/format";
+
+const DAY_MILLISECONDS = 86_400_000;
+const FEWEST_PERIODS = 7;
+const HEIGHT = 140;
+const MARGIN = { top: 14, right: 16, bottom: 22, left: 42 };
+const day = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", timeZone: "UTC" });
+
+export interface Measure {
+  title: string;
+  look: string;
+  value: (figures: Figures) => number | null;
+  format: (value: number) => string;
+  /** The top of the scale, if it does not depend on the values. */
+  most?: number;
+}
+
+function useWidth() {
+  const element = useRef<HTMLElement>(null);
+  const [width, setWidth] = useState(0);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setWidth(entry?.contentRect.width ?? 0));
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, []);
+  return [element, width] as const;
+}
+
+/** One figure of an agent, a bar for each period in which it ran, with the changes of its definition marked. */
+export function Chart({ agent, periodDays, measure }: { agent: AgentStats; periodDays: number; measure: Measure }) {
+  const [frame, width] = useWidth();
+  const period = periodDays * DAY_MILLISECONDS;
+  const bars = agent.periods.flatMap(({ start, figures }) => {
+    const value = measure.value(figures);
+    return value === null ? [] : [{ start: Date.parse(start), value }];
+  });
+  const end = Date.parse(agent.periods.at(-1)?.start ?? "") + period;
+  const start = Math.min(Date.parse(agent.periods[0]?.start ?? ""), end - FEWEST_PERIODS * period);
+  const x = scaleUtc([start, end], [MARGIN.left, width - MARGIN.right]);
+  const y = scaleLinear(
+    [0, measure.most ?? Math.max(2, ...bars.map((bar) => bar.value))],
+    [HEIGHT - MARGIN.bottom, MARGIN.top],
+  ).nice(2);
+  const slot = x(start + period) - x(start);
+  const thickness = Math.max(1, Math.min(slot * 0.75, 28));
+  const describe = (bar: (typeof bars)[number]) => `${day.format(bar.start)}: ${measure.format(bar.value)}`;
+  const total = measure.value(agent.totals);
+  return (
+    <figure ref={frame} className="card chart">
+      <figcaption>
+        {measure.title} <b>{total === null ? "–" : measure.format(total)}</b>
+      </figcaption>
+      {bars.length === 0 && <p className="nothing">Nothing is recorded to draw.</p>}
+      {bars.length > 0 && (
+        <svg width="100%" height={HEIGHT} role="img" aria-label={`${measure.title}. ${bars.map(describe).join("; ")}`}>
+          {width > 0 && (
+            <>
+              {y.ticks(2).map((tick) => (
+                <g key={tick} transform={`translate(0 ${y(tick)})`}>
+                  <line x1={MARGIN.left} x2={width - MARGIN.right} />
+                  <text x={MARGIN.left - 6} dy="0.32em" textAnchor="end">
+                    {measure.format(tick)}
+                  </text>
+                </g>
+              ))}
+              {x
+                .ticks(Math.min(width / 90, 6))
+                .filter((tick) => +tick < end)
+                .map((tick) => (
+                  <text key={+tick} x={x(+tick + DAY_MILLISECONDS / 2)} y={HEIGHT - 6} textAnchor="middle">
+                    {day.format(tick)}
+                  </text>
+                ))}
+              {bars.map((bar) => (
+                <rect
+                  key={bar.start}
+                  className={measure.look}
+                  x={x(bar.start) + (slot - thickness) / 2}
+                  width={thickness}
+                  y={y(bar.value) - 1}
+                  height={y(0) - y(bar.value) + 2}
+                >
+                  <title>{describe(bar)}</title>
+                </rect>
+              ))}
+              {agent.versions.map(({ at, delegation }) => (
+                <path key={delegation} className="version" d={`M${x(Date.parse(at))} ${y(0)}V10l-4 -4 4 -4 4 4 -4 4`}>
+                  <title>The definition changed: first run on {moment(at)}</title>
+                </path>
+              ))}
+            </>
+          )}
+        </svg>
+      )}
+    </figure>
+  );
+}

@@ -1,0 +1,77 @@
+import { app } from "../backend/tauri";
+import type { SourceState } from "../generated";
+import { percent } from "../parts/format";
+import { Icon, IconButton } from "../parts/Icon";
+import { Link } from "../parts/Link";
+import { Problems } from "../parts/Problems";
+import { keyLabel } from "../state/commands";
+import { navigate, useRoute } from "../state/route";
+import { switchTheme } from "../state/theme";
+import { sourceName } from "./windowState";
+
+export const PLACES = [
+  { name: "Library", view: "library", keys: "l" },
+  { name: "Agents", view: "agents", keys: "a" },
+  { name: "Check", view: "check", keys: "p" },
+  { name: "Rules", view: "rules", keys: "h" },
+] as const;
+
+interface Props {
+  sources: SourceState[];
+  sourceId: number;
+  onOverlay: (overlay: "palette" | "shortcuts") => void;
+}
+
+export function TopBar({ sources, sourceId, onOverlay }: Props) {
+  const { view } = useRoute();
+  const current = PLACES.find((place) => place.view === view) ?? PLACES[0];
+  const { reading, problems } = sources[sourceId] ?? {};
+  const done = reading?.bytes_total ? reading.bytes_done / reading.bytes_total : undefined;
+  return (
+    <header className="top-bar">
+      <b className="brand">told</b>
+      <span>
+        <IconButton icon="left" label="Back" onClick={() => history.back()} />
+        <IconButton icon="right" label="Forward" onClick={() => history.forward()} />
+      </span>
+      <select
+        aria-label="Source"
+        value={sourceId}
+        onChange={(event) => navigate({ view: "library", source: event.target.value })}
+      >
+        {sources.map(({ origin }, id) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a source's index is its id
+          <option key={id} value={id}>
+            {sourceName(origin)}
+          </option>
+        ))}
+      </select>
+      <nav className="tabs grow" aria-label="Views">
+        {PLACES.map((place) => (
+          <Link key={place.view} to={{ view: place.view }} aria-current={place === current ? "page" : undefined}>
+            {place.name}
+          </Link>
+        ))}
+      </nav>
+      {reading && (
+        <label className="reading muted">
+          Reading logs <progress value={done} /> {done !== undefined && percent(done)}
+        </label>
+      )}
+      {problems && <Problems problems={problems} />}
+      <button type="button" className="button" onClick={() => app.chooseLogs(false)}>
+        Open file…
+      </button>
+      <button type="button" className="button" onClick={() => app.chooseLogs(true)}>
+        Open folder…
+      </button>
+      <button type="button" className="button" title="Command palette" onClick={() => onOverlay("palette")}>
+        <Icon name="search" /> Go to <kbd>{keyLabel("Mod+K")}</kbd>
+      </button>
+      <span>
+        <IconButton icon="theme" label="Switch between light and dark" onClick={switchTheme} />
+        <IconButton icon="keyboard" label="Keyboard shortcuts" onClick={() => onOverlay("shortcuts")} />
+      </span>
+    </header>
+  );
+}

@@ -1,0 +1,21 @@
+import { createContext, useContext } from "react";
+import type { DelegationPage, RuleInfo, RunOverview, Turn } from "../generated";
+
+/** Where the Run and Delegation views get their data: from Tauri, or from the JSON inside a report. */
+export interface Backend {
+  run(id: string): Promise<RunOverview>;
+  delegation(id: string): Promise<DelegationPage>;
+  /** The parent's window at that delegation's spawn, in order. */
+  turns(id: string): Promise<Turn[]>;
+  rules(): Promise<RuleInfo[]>;
+  /** A report has no tokenizer. */
+  tokens?: (text: string) => Promise<number>;
+}
+
+export const BackendContext = createContext<Backend | null>(null);
+
+export function useBackend(): Backend {
+  const backend = useContext(BackendContext);
+  if (!backend) throw new Error("A view was mounted without a backend");
+  return backend;
+}

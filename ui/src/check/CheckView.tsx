@@ -1,0 +1,155 @@
+import { useState } from "react";
+import { app } from "../backend/tauri";
+import { Findings } from "../delegation/Findings";
+import { InputDocument } from "../delegation/Told";
+import { ToolsPanel } from "../delegation/ToolsPanel";
+import type { CheckPage, Project } from "../generated";
+import { EVERYTHING } from "../library/filter";
+import { Panel, Sidebar } from "../parts/Facts";
+import { baseName, counted } from "../parts/format";
+import { Link } from "../parts/Link";
+import { ProblemList } from "../parts/Problems";
+import { Empty, Loaded } from "../parts/States";
+import { SeverityIcon } from "../parts/Tags";
+import { FindingGroups } from "../run/FindingGroups";
+import { useCommands } from "../state/commands";
+import { useQuery } from "../state/query";
+import { navigate, type Route, useRoute } from "../state/route";
+import { formatSpot } from "../text/section";
+import { oneLine, visible } from "../text/visible";
+
+const RECENT_RUNS = 200;
+const MOST_SUGGESTIONS = 8;
+
+async function chooseProject() {
+  const id = await app.chooseProject();
+  if (id !== null) navigate({ view: "check", id: String(id) });
+}
+
+function Start({ projects }: { projects: string[] }) {
+  const runs = useQuery("runs", () => app.runs({ ...EVERYTHING, limit: RECENT_RUNS })).data ?? [];
+  const known = new Map<string, Route>(projects.map((folder, id) => [folder, { view: "check", id: String(id) }]));
+  for (const { info } of runs) {
+    if (info.local_project && !known.has(info.local_project))
+      known.set(info.local_project, { view: "check", run: info.id });
+  }
+  return (
+    <Empty title="Catch a fault before the spawn">
+      <p>
+        Check reads a project's definitions, instruction files and skills, and shows what each agent would be told,
+        which tools it would get, and what is wrong.
+      </p>
+      <button type="button" className="button primary" onClick={chooseProject}>
+        Choose a project folder…
+      </button>
+      {known.size > 0 && (
+        <nav className="menu card" aria-label="Recent projects">
+          <h2>Recent projects</h2>
+          {[...known].slice(0, MOST_SUGGESTIONS).map(([folder, to]) => (
+            <Link key={folder} to={to}>
+              <b className="nowrap">{baseName(folder)}</b> <span className="muted cut">{visible(folder)}</span>
+            </Link>
+          ))}
+        </nav>
+      )}
+    </Empty>
+  );
+}
+
+function Checked({ page: { agents, findings, problems } }: { page: CheckPage }) {
+  const route = useRoute();
+  const to = (agent?: string, at?: string): Route => ({ ...route, agent, at });
+  const agent = agents.find(({ id }) => id === route.agent);
+  const unread = problems.length > 0 && (
+    <Panel title="Could not be read">
+      <ProblemList problems={problems} />
+    </Panel>
+  );
+  if (agents.length === 0) {
+    return (
+      <Empty title="This project defines no agents">
+        <p>Choose the folder in which the harness is started.</p>
+        {unread}
+      </Empty>
+    );
+  }
+  return (
+    <div className="columns">
+      <nav className="menu" aria-label="Agents">
+        <Link to={to()} aria-current={agent ? undefined : "true"}>
+          <span className="grow">All findings</span> <span className="muted">{findings.length}</span>
+        </Link>
+        <h2>{counted(agents.length, "agent")}</h2>
+        {agents.map(({ id, agent_type, definition, started, findings: [worst] }) => (
+          <Link
+            key={id}
+            to={to(id)}
+            title={visible(definition?.path)}
+            aria-current={id === agent?.id ? "true" : undefined}
+          >
+            <span className="two-lines grow">
+              <span className="cut strong">{oneLine(agent_type)}</span>
+              <small className="muted cut">{started ? baseName(definition?.path ?? "") : "would not load"}</small>
+            </span>
+            {worst && <SeverityIcon severity={worst.severity} />}
+          </Link>
+        ))}
+      </nav>
+      {agent ? (
+        <div key={agent.id} className="columns">
+          <InputDocument inspection={agent} label="It would be told" />
+          <Sidebar label="Findings and tools">
+            <Findings
+              inspection={agent}
+              route={(place) =>
+                place.in === "input"
+                  ? to(agent.id, formatSpot({ section: `input:${place.part}`, span: place.span }))
+                  : undefined
+              }
+            />
+            <ToolsPanel inspection={agent} planned />
+          </Sidebar>
+        </div>
+      ) : (
+        <div className="page narrow">
+          <FindingGroups groups={findings} route={({ delegation, finding }) => to(delegation, `finding:${finding}`)} />
+          {unread}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function ProjectCheck({ project }: { project: Project }) {
+  const [times, setTimes] = useState(0);
+  const query = useQuery(String(times), () => app.check(project), { keep: true, live: false });
+  const again = () => setTimes(times + 1);
+  useCommands([{ title: "Check again", keys: "r", run: again }]);
+  return (
+    <>
+      <div className="heading">
+        <h1>Check</h1>
+        <code className="muted cut grow">{visible(query.data?.folder)}</code>
+        <button type="button" className="button" onClick={again}>
+          Check again <kbd>r</kbd>
+        </button>
+        <button type="button" className="button" onClick={chooseProject}>
+          Another project…
+        </button>
+      </div>
+      <Loaded query={query}>{(page) => <Checked page={page} />}</Loaded>
+    </>
+  );
+}
+
+export function CheckView({ projects }: { projects: string[] }) {
+  const { id, run } = useRoute();
+  if (run) return <ProjectCheck key={run} project={{ kind: "of_run", id: run }} />;
+  if (id) return <ProjectCheck project={{ kind: "chosen", id: Number(id) }} />;
+  return (
+    <>
+      <h1 className="unseen">Check</h1>
+      <Start projects={projects} />
+    </>
+  );
+}

@@ -1,0 +1,142 @@
+import { useMemo, useState } from "react";
+import { Picker } from "../app/Picker";
+import { app } from "../backend/tauri";
+import type { Section as ComparedPart, Comparison, Row } from "../generated";
+import { toDelegation } from "../parts/columns";
+import { moment } from "../parts/format";
+import { Link } from "../parts/Link";
+import { Empty, Loaded } from "../parts/States";
+import { FindingTags } from "../parts/Tags";
+import { useCommands } from "../state/commands";
+import { useQuery } from "../state/query";
+import { navigate, useRoute } from "../state/route";
+import { Document } from "../text/Document";
+import { oneLine, visible } from "../text/visible";
+
+const SIGNS = { same: "=", edited: "±", different: "≠", only_left: "−", only_right: "+", unknown: "?" };
+
+interface SideProps {
+  side: "left" | "right";
+  row: Row;
+  part: ComparedPart;
+  /** The difference to show. */
+  current: number;
+}
+
+function Side({ side, row, part, current }: SideProps) {
+  const text = part[side];
+  const sections = useMemo(() => {
+    const look = side === "left" ? "removed" : "added";
+    const highlights = part.differences.map((difference) => ({ ...difference[side], look }));
+    return text ? [{ key: "part:0", header: <b className="cut">{visible(part.title)}</b>, text, highlights }] : [];
+  }, [side, part, text]);
+  const span = part.differences[current]?.[side];
+  return (
+    <Document
+      primary={side === "right"}
+      label={side === "left" ? "First" : "Second"}
+      summary={
+        <>
+          <Link className="cut" to={toDelegation(row)}>
+            {oneLine(row.agent_type)}, {moment(row.spawned_at)}
+          </Link>
+          <FindingTags findings={row.findings} />
+        </>
+      }
+      sections={sections}
+      spot={span && { section: "part:0", span }}
+      empty={text === null && part.change === "unknown" ? "Not known for this one." : "This one has none."}
+    />
+  );
+}
+
+function Sides({ comparison, part }: { comparison: Comparison; part: ComparedPart }) {
+  const [current, setCurrent] = useState(0);
+  const total = part.differences.length;
+  useCommands([
+    total > 1 && { title: "Next difference", keys: "n", run: () => setCurrent((current + 1) % total) },
+    total > 1 && { title: "Previous difference", keys: "N", run: () => setCurrent((current + total - 1) % total) },
+  ]);
+  return (
+    <div className="sides">
+      <Side side="left" row={comparison.left} part={part} current={current} />
+      <Side side="right" row={comparison.right} part={part} current={current} />
+    </div>
+  );
+}
+
+function Parts({ comparison }: { comparison: Comparison }) {
+  const route = useRoute();
+  const { sections } = comparison;
+  const firstChanged = sections.findIndex(({ change }) => change !== "same" && change !== "unknown");
+  const chosen = sections[Number(route.tab)] ? Number(route.tab) : Math.max(firstChanged, 0);
+  const to = (index: number) => ({ ...route, tab: String((index + sections.length) % sections.length) });
+  useCommands([
+    { title: "Next part", keys: "j", run: () => navigate(to(chosen + 1), { replace: true }) },
+    { title: "Previous part", keys: "k", run: () => navigate(to(chosen - 1), { replace: true }) },
+  ]);
+  const part = sections[chosen];
+  return (
+    <div className="columns">
+      <nav className="menu" aria-label="Parts">
+        {sections.map(({ subject, title, change, summary }, index) => (
+          <Link
+            key={subject + title}
+            to={to(index)}
+            title={visible(`${title}: ${summary}`)}
+            aria-current={index === chosen ? "true" : undefined}
+          >
+            <span className={`sign ${change}`} aria-hidden="true">
+              {SIGNS[change]}
+            </span>
+            <span className="two-lines">
+              <span className={change === "same" ? "cut muted" : "cut strong"}>{visible(title)}</span>
+              <small className="muted cut">{visible(summary)}</small>
+            </span>
+          </Link>
+        ))}
+      </nav>
+      {part && <Sides key={`${comparison.left.id} ${chosen}`} comparison={comparison} part={part} />}
+    </div>
+  );
+}
+
+export function CompareView({ id, other }: { id: string; other?: string }) {
+  const query = useQuery(`${id} ${other}`, () => app.compare(id, other ?? null));
+  const [picking, setPicking] = useState(false);
+  useCommands([{ title: "Compare with another delegation…", keys: "c", run: () => setPicking(true) }]);
+  const pick = (
+    <button type="button" className="button" onClick={() => setPicking(true)}>
+      Compare with another… <kbd>c</kbd>
+    </button>
+  );
+  return (
+    <>
+      <div className="heading">
+        <h1>Compare</h1>
+        <p className="cut grow">{visible(query.data?.summary)}</p>
+        {query.data && pick}
+      </div>
+      <Loaded query={query}>
+        {(comparison) =>
+          comparison ? (
+            <Parts comparison={comparison} />
+          ) : (
+            <Empty title="This agent has no earlier run">
+              <p>Any other delegation can be compared with it, part by part.</p>
+              {pick}
+            </Empty>
+          )
+        }
+      </Loaded>
+      {picking && (
+        <Picker
+          title="Compare with"
+          placeholder="An agent, or words from a task or report"
+          onDelegation={(row) => navigate({ view: "compare", id, other: row.id })}
+          onClose={() => setPicking(false)}
+        />
+      )}
+    </>
+  );
+}

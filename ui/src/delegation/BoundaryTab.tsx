@@ -1,0 +1,147 @@
+import { useMemo, useState } from "react";
+import { useBackend } from "../backend/backend";
+import type { Boundary, Inspection, Turn } from "../generated";
+import { Sidebar } from "../parts/Facts";
+import { compact, count, counted, percent, ROLES } from "../parts/format";
+import { IconButton } from "../parts/Icon";
+import { Empty, Loaded } from "../parts/States";
+import { TokenBar, TokenLegend } from "../parts/TokenBar";
+import { useCommands } from "../state/commands";
+import { useQuery } from "../state/query";
+import { useRoute } from "../state/route";
+import { Document } from "../text/Document";
+import { parseSpot, type Spot } from "../text/section";
+import { oneLine } from "../text/visible";
+import { inputSections } from "./input";
+import { Withheld } from "./Withheld";
+import { parentWindow, windowSections } from "./window";
+
+function Figures({ boundary }: { boundary: Boundary }) {
+  const classes = {
+    setup: boundary.setup_tokens,
+    inherited: boundary.inherited_from_parent_tokens,
+    task_specific: boundary.task_specific_tokens,
+  };
+  const shares = [
+    [boundary.inherited_fraction, "of the input is inherited", "inherited / (inherited + task-specific)"],
+    [boundary.task_inherited_fraction, "of the task is inherited", "The same, within the task prompt alone"],
+    [
+      boundary.crossed_fraction,
+      "of the parent crossed",
+      "The share of the parent's conversation, in characters, that reached the child",
+    ],
+  ] as const;
+  return (
+    <div className="strip">
+      {shares.map(([share, name, title]) => (
+        <p key={name} className="figure" title={title}>
+          <b>{percent(share)}</b> {name}
+        </p>
+      ))}
+      <div className="classes">
+        <TokenBar classes={classes} />
+        <TokenLegend classes={classes} />
+      </div>
+    </div>
+  );
+}
+
+function Sides({ inspection, boundary, turns }: { inspection: Inspection; boundary: Boundary; turns: Turn[] }) {
+  const { at } = useRoute();
+  const parent = useMemo(() => parentWindow(inspection, boundary, turns), [inspection, boundary, turns]);
+  const parentSections = useMemo(() => windowSections(parent, boundary), [parent, boundary]);
+  const childSections = useMemo(
+    () =>
+      inputSections(inspection, (part) => part.kind !== "task" && part.kind !== "history" && part.kind !== "follow_up"),
+    [inspection],
+  );
+
+  // A pick holds until a link leads somewhere else.
+  const [pick, setPick] = useState<{ copy: number; clicked?: "parent" | "child"; at?: string }>();
+  const picked = pick?.at === at ? pick : undefined;
+  const { copies } = boundary;
+  const copy = picked && copies[picked.copy];
+  const step = (by: number) =>
+    setPick({ copy: ((picked?.copy ?? Math.min(-by, 0)) + by + copies.length) % copies.length, at });
+  useCommands([
+    copies.length > 0 && { title: "Next copied passage", keys: "n", run: () => step(1) },
+    copies.length > 0 && { title: "Previous copied passage", keys: "N", run: () => step(-1) },
+  ]);
+  const linked = parseSpot(at);
+  const parentSpot: Spot | undefined = copy && {
+    section: `window:${parent.byIndex.get(copy.turn)?.position}`,
+    span: copy.turn_span,
+    still: picked.clicked === "parent",
+  };
+  const childSpot = copy && {
+    section: `input:${copy.child.part}`,
+    span: copy.child.span,
+    still: picked.clicked === "child",
+  };
+
+  const measured = boundary.parent_window_tokens;
+  return (
+    <div className="columns">
+      <div className="stack">
+        <Figures boundary={boundary} />
+        <div className="sides">
+          <Document
+            primary
+            minimap
+            label={inspection.mechanism === "stage" ? "Previous stage's window" : "Parent's window"}
+            summary={`${counted(turns.length, "turn")}${measured ? ` · ${compact(measured)} tokens measured` : ""}`}
+            sections={parentSections}
+            spot={parentSpot ?? linked}
+            empty="The parent's window was empty at the spawn."
+            onPick={(copy) => setPick({ copy, clicked: "parent", at })}
+          />
+          <Document
+            minimap
+            label="Child's input"
+            summary={`≈${compact(boundary.input_tokens)} tokens`}
+            sections={childSections}
+            spot={childSpot ?? linked}
+            onPick={(copy) => setPick({ copy, clicked: "child", at })}
+          />
+        </div>
+        {copies.length > 0 && (
+          <div className="bar footer">
+            <IconButton icon="up" label="Previous copied passage (N)" onClick={() => step(-1)} />
+            <IconButton icon="down" label="Next copied passage (n)" onClick={() => step(1)} />
+            <output className="cut">
+              {copy
+                ? [
+                    `Passage ${count(picked.copy + 1)} of ${count(copies.length)}`,
+                    `from: ${ROLES[copy.source]}${copy.source_name ? ` (${oneLine(copy.source_name)})` : ""}`,
+                    counted(copy.tokens, "token"),
+                    copy.edits.length ? `altered in ${counted(copy.edits.length, "place")}` : "word for word",
+                  ].join(" · ")
+                : `${counted(copies.length, "copied passage")}. Select one on either side to see it on the other.`}
+            </output>
+          </div>
+        )}
+      </div>
+      <Sidebar label="What was withheld">
+        <Withheld inspection={inspection} boundary={boundary} parent={parent} />
+      </Sidebar>
+    </div>
+  );
+}
+
+function Measured({ inspection, boundary }: { inspection: Inspection; boundary: Boundary }) {
+  const backend = useBackend();
+  // The window is fixed at the spawn, and can be megabytes, so live updates leave it alone.
+  const turns = useQuery(inspection.id, () => backend.turns(inspection.id), { live: false });
+  return (
+    <Loaded query={turns}>{(turns) => <Sides inspection={inspection} boundary={boundary} turns={turns} />}</Loaded>
+  );
+}
+
+export function BoundaryTab({ inspection }: { inspection: Inspection }) {
+  if (inspection.boundary) return <Measured inspection={inspection} boundary={inspection.boundary} />;
+  return (
+    <Empty title="The parent's window is not known">
+      <p>No log of the parent was found, so told cannot say what crossed or what was withheld.</p>
+    </Empty>
+  );
+}

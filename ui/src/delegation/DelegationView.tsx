@@ -1,0 +1,132 @@
+import type { ReactNode } from "react";
+import { useBackend } from "../backend/backend";
+import type { DelegationPage, Inspection } from "../generated";
+import { baseName, compact, count, percent } from "../parts/format";
+import { IconButton } from "../parts/Icon";
+import { Link } from "../parts/Link";
+import { Loaded } from "../parts/States";
+import { StatusTag } from "../parts/Tags";
+import { VerdictTag } from "../parts/Verdicts";
+import { useCommands } from "../state/commands";
+import { useQuery } from "../state/query";
+import { navigate, type Route, useRoute } from "../state/route";
+import { oneLine } from "../text/visible";
+import { BoundaryTab } from "./BoundaryTab";
+import { Did } from "./Did";
+import { Returned } from "./Returned";
+import { Told } from "./Told";
+
+interface Tab {
+  name: string;
+  View: (props: { inspection: Inspection }) => ReactNode;
+  figure: (inspection: Inspection) => string | null;
+}
+
+const TOLD: Tab = { name: "Told", View: Told, figure: () => null };
+const TABS: Tab[] = [
+  TOLD,
+  {
+    name: "Boundary",
+    View: BoundaryTab,
+    figure: ({ boundary }) => boundary && `${percent(boundary.inherited_fraction)} inherited`,
+  },
+  {
+    name: "Did",
+    View: Did,
+    figure: ({ steps, child_log }) => child_log && count(steps.filter((step) => step.kind === "call").length),
+  },
+  {
+    name: "Returned",
+    View: Returned,
+    figure: ({ report, worth }) => report && `${compact(worth.returned_tokens)} tok`,
+  },
+];
+
+interface Props {
+  id: string;
+  /** Buttons for the heading. */
+  actions?: (page: DelegationPage) => ReactNode;
+}
+
+function Delegation({ page, actions }: { page: DelegationPage } & Pick<Props, "actions">) {
+  const { run, inspection, siblings } = page;
+  const { id, tools, worth } = inspection;
+  const { tab } = useRoute();
+  const current = TABS.find(({ name }) => name.toLowerCase() === tab) ?? TOLD;
+  const toTab = ({ name }: Tab): Route => ({ view: "delegation", id, tab: name.toLowerCase() });
+  const toRun: Route = { view: "run", id: run.id };
+  const place = siblings.indexOf(id);
+  const step = (by: number) => siblings[place + by] && navigate({ view: "delegation", id: siblings[place + by], tab });
+  useCommands([
+    ...TABS.map((each, index) => ({
+      title: `Show ${each.name}`,
+      keys: String(index + 1),
+      run: () => navigate(toTab(each)),
+    })),
+    { title: "Show its run", keys: "r", run: () => navigate(toRun) },
+    { title: "Previous delegation in the run", keys: "[", run: () => step(-1) },
+    { title: "Next delegation in the run", keys: "]", run: () => step(1) },
+  ]);
+  return (
+    <>
+      <div className="heading">
+        <nav className="crumbs" aria-label="Its run">
+          {run.project && <span>{baseName(run.project)}</span>}
+          <Link className="cut" to={toRun} title="Show the run (r)">
+            {oneLine(run.title) || "Run"}
+          </Link>
+        </nav>
+        <h1>{oneLine(inspection.agent_type)}</h1>
+        <StatusTag status={inspection.status} />
+        <span className="muted cut grow">{oneLine(inspection.description)}</span>
+        {siblings.length > 1 && (
+          <span className="pager muted">
+            <IconButton
+              icon="left"
+              label="Previous delegation in the run"
+              disabled={place === 0}
+              onClick={() => step(-1)}
+            />
+            {count(place + 1)} of {count(siblings.length)}
+            <IconButton
+              icon="right"
+              label="Next delegation in the run"
+              disabled={place === siblings.length - 1}
+              onClick={() => step(1)}
+            />
+          </span>
+        )}
+        {actions?.(page)}
+      </div>
+      <div className="tab-bar">
+        <nav className="tabs" aria-label="Views of the delegation">
+          {TABS.map((each) => (
+            <Link key={each.name} to={toTab(each)} aria-current={each === current ? "page" : undefined}>
+              {each.name} <span className="muted">{each.figure(inspection)}</span>
+            </Link>
+          ))}
+        </nav>
+        {inspection.started && (
+          <span className="tags">
+            {tools.complete && tools.parent_complete && (
+              <span className="tag outline" title="The parent's tools, and the child's">
+                tools {tools.parent.length} → {tools.names.length + tools.deferred.length}
+              </span>
+            )}
+            <span className="muted">permission</span>
+            <VerdictTag verdict={worth.permission} />
+            <span className="muted">context</span>
+            <VerdictTag verdict={worth.context} />
+          </span>
+        )}
+      </div>
+      <current.View inspection={inspection} />
+    </>
+  );
+}
+
+export function DelegationView({ id, actions }: Props) {
+  const backend = useBackend();
+  const page = useQuery(id, () => backend.delegation(id));
+  return <Loaded query={page}>{(page) => <Delegation key={id} page={page} actions={actions} />}</Loaded>;
+}

@@ -1,0 +1,117 @@
+import { useMemo } from "react";
+import type { Call, Inspection, Outcome, Step } from "../generated";
+import { Panel, Sidebar } from "../parts/Facts";
+import { compact, count, counted } from "../parts/format";
+import { Icon } from "../parts/Icon";
+import { useRoute } from "../state/route";
+import { Document } from "../text/Document";
+import { byteLength } from "../text/offsets";
+import { parseSpot, type Section } from "../text/section";
+import { oneLine } from "../text/visible";
+import { Findings } from "./Findings";
+
+const TROUBLE: Partial<Record<Outcome, string>> = {
+  failed: "failed",
+  unavailable: "no such tool",
+  denied: "denied",
+  declined: "declined",
+};
+
+function callSection(key: string, ordinal: string, call: Call): Section {
+  const trouble = TROUBLE[call.outcome];
+  const argumentBytes = byteLength(call.input);
+  const resultBytes = byteLength(call.result ?? "");
+  return {
+    key,
+    header: (
+      <>
+        <span className="ordinal">{ordinal}</span>
+        <b>{oneLine(call.tool)}</b>
+        <span className="meta">
+          {trouble && (
+            <span className="tag error">
+              <Icon name="error" /> {trouble}
+            </span>
+          )}
+          <span className="size">{call.outcome === "pending" ? "no result" : `${compact(call.result_bytes)} B`}</span>
+        </span>
+      </>
+    ),
+    preview: call.subject ?? undefined,
+    remark:
+      call.result &&
+      resultBytes < call.result_bytes &&
+      `Only the start of the result's ${count(call.result_bytes)} bytes is kept.`,
+    text: call.result === null ? call.input : `${call.input}\n${call.result}`,
+    highlights: [{ start: 0, end: argumentBytes, look: "arguments", title: "The call's arguments" }],
+    folded: !trouble,
+  };
+}
+
+function stepSection(step: Step, index: number): Section {
+  const key = `step:${index}`;
+  if (step.kind === "call") return callSection(key, String(index + 1), step);
+  const header = (
+    <>
+      <span className="ordinal">{index + 1}</span>
+      <i>{step.kind}</i>
+    </>
+  );
+  return { key, header, text: step.text, folded: true };
+}
+
+export function Did({ inspection }: { inspection: Inspection }) {
+  const { at } = useRoute();
+  const { steps, parent_errors, child_log, started } = inspection;
+  const sections = useMemo(() => steps.map(stepSection), [steps]);
+  const afterwards = useMemo(
+    () => parent_errors.map((call, index) => callSection(`parent:${index}`, "", call)),
+    [parent_errors],
+  );
+  const calls = steps.filter((step) => step.kind === "call");
+  const tools = [...new Set(calls.map((call) => call.tool))].map((tool) => {
+    const own = calls.filter((call) => call.tool === tool);
+    return { tool, calls: own.length, failed: own.filter((call) => TROUBLE[call.outcome]).length };
+  });
+  const unknown = started ? "No log of the child's own work was found." : "The child never started.";
+  return (
+    <div className="columns">
+      <div className="stack">
+        <Document
+          primary
+          label="The child did"
+          summary={counted(calls.length, "call")}
+          sections={sections}
+          spot={parseSpot(at)}
+          empty={child_log ? "The child called no tool." : unknown}
+        />
+        {afterwards.length > 0 && (
+          <Document
+            label="Then the parent failed"
+            summary="its own calls, after the spawn and before the person spoke again"
+            sections={afterwards}
+          />
+        )}
+      </div>
+      <Sidebar label="Calls and findings">
+        <Panel title="Calls by tool">
+          {tools.length === 0 && <p className="muted">None.</p>}
+          <table className="figures">
+            <tbody>
+              {tools.map(({ tool, calls, failed }) => (
+                <tr key={tool}>
+                  <th scope="row">{oneLine(tool)}</th>
+                  <td>
+                    {failed > 0 && <span className="error">{count(failed)} failed of </span>}
+                    {count(calls)}
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </Panel>
+        <Findings inspection={inspection} only={["missing-tool", "unavailable-call", "imagined-calls"]} />
+      </Sidebar>
+    </div>
+  );
+}

@@ -1,0 +1,147 @@
+import { type ReactNode, useEffect, useMemo, useRef } from "react";
+import type { Inspection } from "../generated";
+import { Facts, Panel, Sidebar } from "../parts/Facts";
+import { count, counted, moment, words } from "../parts/format";
+import { Link } from "../parts/Link";
+import { useRoute } from "../state/route";
+import { Document } from "../text/Document";
+import { parseSpot, type Section, sectionBlocks } from "../text/section";
+import { TextBlock } from "../text/TextBlock";
+import { visible } from "../text/visible";
+import { Findings } from "./Findings";
+import { inputSections } from "./input";
+import { ToolsPanel } from "./ToolsPanel";
+
+const OPENING_BLOCKS = 8;
+
+interface OpeningProps {
+  title: string;
+  size?: string;
+  section: Section;
+  more?: ReactNode;
+}
+
+/** The start of a text, scrolled to a missing tool if it names one. */
+function Opening({ title, size, section, more }: OpeningProps) {
+  const blocks = sectionBlocks(section);
+  const body = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const missing = body.current?.querySelector<HTMLElement>(".missing");
+    body.current?.scrollTo(0, missing ? missing.offsetTop - body.current.clientHeight + 48 : 0);
+  }, []);
+  return (
+    <section aria-label={title}>
+      <div className="bar">
+        <h2>{title}</h2>
+        <span className="summary">{size}</span>
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}
+      <div ref={body} className="opening-text" tabIndex={0}>
+        {section.remark ? (
+          <p className="remark">{section.remark}</p>
+        ) : (
+          blocks
+            .slice(0, OPENING_BLOCKS)
+            .map((block) => <TextBlock key={block.start} section={section} block={block} />)
+        )}
+        {blocks.length > OPENING_BLOCKS && <p className="remark">{more}</p>}
+      </div>
+    </section>
+  );
+}
+
+function SpawnPanel({ inspection }: { inspection: Inspection }) {
+  const { model, definition } = inspection;
+  const code = (text: string | null | undefined) => text && <code>{visible(text)}</code>;
+  return (
+    <Panel title="Spawn">
+      <Facts
+        facts={[
+          ["at", moment(inspection.spawned_at)],
+          ["through", `${words(inspection.mechanism)}${inspection.background ? ", in the background" : ""}`],
+          ["harness", visible(`${inspection.harness} ${inspection.release ?? ""}`)],
+          ["ran on", code(model.ran)],
+          ["call asked", code(model.asked_by_call)],
+          ["file asked", code(model.asked_by_definition)],
+          ["definition", code(definition?.path)],
+          ["id", code(inspection.id)],
+          ["parent log", code(inspection.parent_log) ?? "not found"],
+          ["child log", code(inspection.child_log) ?? "not found"],
+        ]}
+      />
+    </Panel>
+  );
+}
+
+function inputSummary({ input, usage, boundary }: Inspection): string {
+  const known = input.reduce((sum, part) => sum + (part.late ? 0 : part.tokens), 0);
+  return [
+    `${counted(input.length, "part")}, in the order sent`,
+    `≈${count(known)} tokens`,
+    boundary?.gap_tokens && `≈${count(boundary.gap_tokens)} in gaps`,
+    usage.first_request_tokens && `provider counted ${count(usage.first_request_tokens)}, tool schemas included`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function InputDocument({ inspection, label }: { inspection: Inspection; label: string }) {
+  const { at } = useRoute();
+  const sections = useMemo(() => inputSections(inspection, (part) => part.kind === "harness"), [inspection]);
+  const summary = inputSummary(inspection);
+  return (
+    <Document
+      primary
+      label={label}
+      summary={
+        <span className="cut" title={summary}>
+          {summary}
+        </span>
+      }
+      sections={sections}
+      spot={parseSpot(at)}
+      empty="No part of the input is known."
+    />
+  );
+}
+
+export function Told({ inspection }: { inspection: Inspection }) {
+  const { id, asked, input, refusal } = inspection;
+  const taskIndex = input.findIndex((part) => part.kind === "task");
+  const taskTokens = input[taskIndex]?.tokens;
+  const [typed, task] = useMemo(() => {
+    const absent = (remark: string): Section => ({ key: "absent", header: null, text: "", remark });
+    return [
+      asked
+        ? { key: "asked", header: null, text: asked }
+        : absent("The logs hold nothing that the person typed before this spawn."),
+      inputSections(inspection, () => false)[taskIndex] ?? absent("This child was given no task prompt of its own."),
+    ];
+  }, [asked, inspection, taskIndex]);
+  return (
+    <div className="columns">
+      <div className="stack">
+        {refusal && (
+          <p className="banner warning">
+            <b>The harness refused this spawn.</b> {visible(refusal)}
+          </p>
+        )}
+        <div className="opening">
+          <Opening title="The person typed" section={typed} more="It goes on in the parent's window, under Boundary." />
+          <Opening
+            title="The orchestrator wrote"
+            size={taskTokens ? counted(taskTokens, "token") : undefined}
+            section={task}
+            more={<Link to={{ view: "delegation", id, at: task.key }}>Read the whole task below</Link>}
+          />
+        </div>
+        <InputDocument inspection={inspection} label="The child was told" />
+      </div>
+      <Sidebar label="Findings and tools">
+        <Findings inspection={inspection} />
+        <ToolsPanel inspection={inspection} />
+        <SpawnPanel inspection={inspection} />
+      </Sidebar>
+    </div>
+  );
+}

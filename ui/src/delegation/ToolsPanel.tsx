@@ -1,0 +1,66 @@
+import type { Inspection } from "../generated";
+import { Capped } from "../parts/Capped";
+import { Facts, Panel } from "../parts/Facts";
+import { Icon } from "../parts/Icon";
+import { Prose } from "../parts/Prose";
+import { visible } from "../text/visible";
+
+function names(tools: string[] | null) {
+  if (!tools?.length) return undefined;
+  return (
+    <span className="tags wrap">
+      <Capped items={tools} first={16}>
+        {(name, index) => (
+          <code key={index} className="tag">
+            {visible(name)}
+          </code>
+        )}
+      </Capped>
+    </span>
+  );
+}
+
+const LOOKS = { allowed: ["good", "check"], missing: ["error", "close"], unverified: ["", "note"] } as const;
+
+/** With `planned`, of an agent that has not run. */
+export function ToolsPanel({ inspection, planned }: { inspection: Inspection; planned?: boolean }) {
+  const { tools, references, definition } = inspection;
+  const [got, had] = planned ? ["would get", "gets"] : ["received", "had"];
+  const asked = [...new Map(references.map(({ tool, availability }) => [tool, availability]))];
+  const askedFor = asked.length > 0 && (
+    <span className="tags wrap">
+      {asked.map(([tool, availability]) => (
+        <span key={tool} className={`tag ${LOOKS[availability][0]}`}>
+          <Icon name={LOOKS[availability][1]} />
+          <code className="cut">{visible(tool)}</code> {availability}
+        </span>
+      ))}
+    </span>
+  );
+  return (
+    <Panel title="Tools">
+      <Facts
+        facts={[
+          ["told to use", askedFor],
+          [
+            "declared",
+            names(tools.declared) ?? (tools.declared ? "none" : definition?.front_matter && "no list of its own"),
+          ],
+          ["ruled out", names(tools.disallowed)],
+          [
+            tools.complete ? got : `${had} at least`,
+            names(tools.names) ?? (tools.complete ? "none" : "none that is proved"),
+          ],
+          [`${had} at most`, !tools.complete && names(tools.at_most)],
+          ["on demand", names(tools.deferred)],
+          [tools.parent_complete ? "parent had" : "parent used", names(tools.parent)],
+        ]}
+      />
+      {tools.gap && (
+        <p className="muted">
+          <Prose>{tools.gap}</Prose>
+        </p>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,86 @@
+/** The child's input as sections of a document. */
+
+import type { Inspection, Part, PartKind, ToolReference } from "../generated";
+import { AUTHORS, baseName, count, EVIDENCE, ROLES, words } from "../parts/format";
+import type { Highlight, Section } from "../text/section";
+import { visible } from "../text/visible";
+
+export const KINDS: Record<PartKind, string> = {
+  definition: "Definition",
+  instructions: "Instructions",
+  task: "Task",
+  history: "History",
+  skill: "Skill",
+  hook: "Hook",
+  harness: "Harness text",
+  follow_up: "Follow-up",
+};
+
+const AVAILABILITY: Record<ToolReference["availability"], [label: string, title: string]> = {
+  allowed: ["✓", "The child had this tool"],
+  missing: ["missing", "The child did not have this tool"],
+  unverified: ["?", "Unverified: the logs prove neither that the child had this tool nor that it lacked it"],
+};
+
+export function partSubject(part: Part): string {
+  if (part.turn_role) return ROLES[part.turn_role];
+  return part.path ? baseName(part.path) : visible(part.label);
+}
+
+/** Tool references, what findings point at, and copied passages, for each part of the input. */
+function highlightsByPart({ input, references, findings, boundary }: Inspection): Highlight[][] {
+  const parts = input.map((): Highlight[] => []);
+  for (const [pick, { child, source, source_name, edits }] of boundary?.copies.entries() ?? []) {
+    const title = `Copied from: ${ROLES[source]}${source_name ? ` (${source_name})` : ""}`;
+    parts[child.part]?.push({ ...child.span, look: "copied", title, pick });
+    for (const edit of edits) {
+      parts[child.part]?.push({ ...edit.child, look: "edited", title: "The parent's window has other words here" });
+    }
+  }
+  for (const { marks, severity, rule, message } of findings) {
+    // Copies are marked already.
+    for (const { place } of rule === "inherited-context" ? [] : marks) {
+      if (place.in === "input") parts[place.part]?.push({ ...place.span, look: `flagged ${severity}`, title: message });
+    }
+  }
+  for (const { at, availability } of references) {
+    const [label, title] = AVAILABILITY[availability];
+    parts[at.part]?.push({ ...at.span, look: `tool ${availability}`, label, title });
+  }
+  return parts;
+}
+
+function PartHeader({ part }: { part: Part }) {
+  return (
+    <>
+      <b>{KINDS[part.kind]}</b>
+      <span className="subject cut" title={visible(part.path)}>
+        {partSubject(part)}
+      </span>
+      <span className="meta">
+        {part.late && <span className="tag">sent later</span>}
+        <span className="author">by {AUTHORS[part.author]}</span>
+        <span
+          className={part.text === null || part.evidence === "git" ? "tag warning" : "evidence"}
+          title={EVIDENCE[part.evidence]}
+        >
+          {words(part.evidence)}
+        </span>
+        <span className="size">{part.text === null ? "gap" : `${count(part.tokens)} tok`}</span>
+      </span>
+    </>
+  );
+}
+
+export function inputSections(inspection: Inspection, folded: (part: Part) => boolean): Section[] {
+  const highlights = highlightsByPart(inspection);
+  return inspection.input.map((part, index) => {
+    const header = <PartHeader part={part} />;
+    if (part.text !== null) {
+      return { key: `input:${index}`, header, text: part.text, highlights: highlights[index], folded: folded(part) };
+    }
+    const later = part.later_text && " Below is what the file says now; the child was not necessarily sent it.";
+    const remark = `${visible(part.gap ?? EVIDENCE[part.evidence])}${later ?? ""}`;
+    return { key: `gap:${index}`, header, remark, text: part.later_text ?? "" };
+  });
+}

@@ -1,0 +1,950 @@
+// Generated from Rust by crates/service/tests/it/typescript.rs. Do not edit.
+
+export type AgentStats = { agent_type: string, first_at: string | null, last_at: string | null, totals: Figures,
+/**
+ * How many runs raised each rule.
+ */
+findings: Array<Count>,
+/**
+ * How many runs were directed to each tool and lacked it.
+ */
+missing_tools: Array<Count>,
+/**
+ * Those in which it ran, oldest first.
+ */
+periods: Array<Period>,
+/**
+ * Each time that it first ran in a project with a changed definition.
+ */
+versions: Array<DefinitionVersion>, };
+
+export type Alert = { kind: AlertKind, severity: Severity, agent_type: string, project: string | null,
+/**
+ * One sentence, with the figures that it rests on.
+ */
+message: string, since: string | null,
+/**
+ * The latest delegation that shows it.
+ */
+delegation: string, };
+
+export type AlertKind = "keeps_inheriting" | "approves_everything";
+
+export type Anchor = { "in": "input", part: number, span: Span, } | { "in": "window", position: number, span: Span, };
+
+export type Arrival = {
+/**
+ * Tells one arrival from the next.
+ */
+serial: number, source: number, at: Landing, };
+
+export type Author = "you" | "orchestrator" | "harness" | "child";
+
+export type Availability = "allowed" | "missing" | "unverified";
+
+export type BarredTool = {
+/**
+ * A trailing `*` is a wildcard.
+ */
+name: string, evidence: Evidence, cause: string, remedy: string, };
+
+/**
+ * The figures cover the child's first request. Counts are `o200k_base` tokens of the known text.
+ */
+export type Boundary = {
+/**
+ * The sum of the three classes. Tool schemas are counted apart.
+ */
+input_tokens: number, setup_tokens: number, inherited_from_parent_tokens: number, task_specific_tokens: number, tool_schema_tokens: number | null,
+/**
+ * The provider's count for the child's first request.
+ */
+measured_input_tokens: number | null,
+/**
+ * The provider's count for the parent's spawning request.
+ */
+parent_window_tokens: number | null,
+/**
+ * How much of the measured input no known part accounts for, when some part is a gap.
+ */
+gap_tokens: number | null,
+/**
+ * inherited / (inherited + task-specific).
+ */
+inherited_fraction: number,
+/**
+ * The same, within the task prompt alone.
+ */
+task_inherited_fraction: number,
+/**
+ * The share of the parent's conversation, in characters, that reached the child.
+ */
+crossed_fraction: number,
+/**
+ * The parent's turns by role: how many there were, and how many crossed.
+ */
+turn_counts: Array<TurnCount>,
+/**
+ * The copied passages, in the order of the child's input.
+ */
+copies: Array<Passage>,
+/**
+ * The turns of which something crossed. Every other turn in the window was withheld, meaning not copied.
+ */
+crossed: Array<CrossedTurn>,
+/**
+ * What the person said that was not copied.
+ */
+withheld_lines: Array<WithheldLine>,
+/**
+ * Withheld turns that reached the child afterwards.
+ */
+reached_later: Array<LateArrival>, };
+
+export type Call = { tool: string,
+/**
+ * What it is about, in one line: a file, a command, a pattern.
+ */
+subject: string | null,
+/**
+ * The start of its arguments, as JSON.
+ */
+input: string, outcome: Outcome,
+/**
+ * The start of its result or error.
+ */
+result: string | null,
+/**
+ * The size of the whole result in the log.
+ */
+result_bytes: number, at: string | null, };
+
+export type Chain = {
+/**
+ * What makes it a chain, in plain sentences.
+ */
+summary: string,
+/**
+ * The last stage carries the output of every stage before it.
+ */
+accumulates: boolean, stages: Array<Stage>, };
+
+export type Change = "same" | "edited" | "different" | "only_left" | "only_right" | "unknown";
+
+/**
+ * Where in the request a part was sent.
+ */
+export type Channel = "system" | "user" | "assistant";
+
+export type CheckPage = { folder: string, agents: Array<Inspection>, findings: Array<FindingGroup>, problems: Array<Problem>, };
+
+export type Comparison = { left: Row, right: Row,
+/**
+ * What differs, in a sentence.
+ */
+summary: string, sections: Array<Section>, };
+
+export type Count = { name: string, count: number, };
+
+export type CrossedTurn = { turn: number, spans: Array<Span>,
+/**
+ * The share of the turn that crossed.
+ */
+fraction: number, };
+
+/**
+ * Something that the harness did other than what the file's author wrote.
+ */
+export type Defect = { kind: DefectKind,
+/**
+ * The key, tool, skill or other file concerned.
+ */
+subject: string | null, line: number | null,
+/**
+ * What happened and why, as a sentence.
+ */
+cause: string,
+/**
+ * What to change, as a sentence.
+ */
+remedy: string, };
+
+export type DefectKind = "not_loaded" | "shadowed" | "ignored_key" | "dropped_tool" | "dropped_skill" | "stale";
+
+export type Definition = { path: string | null,
+/**
+ * How the file's state at the time of the run is known.
+ */
+evidence: Evidence,
+/**
+ * What the parent reads about this agent in every request.
+ */
+description: string | null,
+/**
+ * Counted by the inspection.
+ */
+description_tokens: number,
+/**
+ * The file from its first line to the end of its front matter.
+ */
+front_matter: string | null,
+/**
+ * The line that declares its tools.
+ */
+tools_line: number | null, defects: Array<Defect>, };
+
+export type DefinitionVersion = { at: string, project: string | null,
+/**
+ * The first delegation that got it.
+ */
+delegation: string, };
+
+export type DelegationPage = { run: RunInfo, inspection: Inspection,
+/**
+ * The ids of the run's delegations, this one included, in the order of spawning.
+ */
+siblings: Array<string>, };
+
+export type Delivery = "whole" | "cut" | "lost" | "unknown";
+
+export type Detail = {
+/**
+ * A word or two, such as "allowed" or "instead".
+ */
+label: string, text: string, };
+
+/**
+ * Words on the left that are other words on the right. Either span may be empty.
+ */
+export type Difference = { left: Span, right: Span, };
+
+/**
+ * Words of the parent's turn that became other words in the child's part. Either side may be empty.
+ */
+export type Edit = { parent: Span, child: Span, };
+
+/**
+ * Whether the split gained anything in this respect.
+ */
+export type Effect = "gained" | "no_gain" | "moot" | "unknown";
+
+/**
+ * How a text is known, best first.
+ */
+export type Evidence = "recorded" | "snapshot" | "disk" | "git" | "disk_changed" | "unknown";
+
+/**
+ * One line around the first match.
+ */
+export type Excerpt = {
+/**
+ * Where it is: task, follow-up, report, definition, description or agent.
+ */
+field: string, text: string, marks: Array<Span>, };
+
+/**
+ * Each list has the commonest first.
+ */
+export type Facets = { total: number, projects: Array<Count>, agents: Array<Count>, rules: Array<Count>, tools: Array<Count>, models: Array<Count>, harnesses: Array<Count>, };
+
+export type Failure = { message: string, next_step: string | null, };
+
+export type Figures = { runs: number,
+/**
+ * The mean, over the runs whose parent's log is known.
+ */
+inherited_fraction: number | null,
+/**
+ * The mean, over the runs that replied.
+ */
+returned_tokens: number | null,
+/**
+ * The runs with a warning or an error.
+ */
+flagged: number,
+/**
+ * Null for an agent that does not review.
+ */
+verdicts: Verdicts | null, };
+
+/**
+ * A delegation must meet every condition that is set.
+ */
+export type Filter = {
+/**
+ * Words to find in tasks, definitions and reports.
+ */
+text: string | null,
+/**
+ * A project's folder, or the end of it, such as its name.
+ */
+project: string | null, agent: string | null, rule: string | null,
+/**
+ * A tool that the child was directed to, or called.
+ */
+tool: string | null,
+/**
+ * A model's name, or part of it.
+ */
+model: string | null, harness: string | null, run: string | null,
+/**
+ * It has a finding at least this severe.
+ */
+severity: Severity | null, since: string | null,
+/**
+ * Exclusive.
+ */
+until: string | null, offset: number, limit: number | null, };
+
+export type Finding = { rule: string, severity: Severity, tool: string | null,
+/**
+ * One sentence.
+ */
+message: string, author: Author,
+/**
+ * What it points at, the main place first.
+ */
+marks: Array<Mark>,
+/**
+ * Supporting facts, a sentence each: the allowlist, what the child did instead.
+ */
+details: Array<Detail>, fix: string,
+/**
+ * It rests on a commit alone, which uncommitted edits may have differed from.
+ */
+unverified: boolean, };
+
+export type FindingGroup = {
+/**
+ * The first occurrence's finding. Its marks point into that delegation.
+ */
+finding: Finding,
+/**
+ * The sentence that the occurrences share, where the cause is a sentence.
+ */
+quote: string | null,
+/**
+ * Never empty.
+ */
+occurrences: Array<Occurrence>, };
+
+export type FindingTag = { rule: string, severity: Severity, tool: string | null, };
+
+export type Forget = { "delegation": string } | { "run": string } | { "project": string } | { "before": string };
+
+export type Inheritance = { source: TurnRole,
+/**
+ * Such as "the person" or "triage's report".
+ */
+label: string,
+/**
+ * The id of the earlier delegation that wrote it.
+ */
+written_by: string | null, tokens: number, passages: Array<InputSpan>, };
+
+/**
+ * A stretch of one part of the input.
+ */
+export type InputSpan = {
+/**
+ * An index in `input`.
+ */
+part: number, span: Span, };
+
+export type Inspection = {
+/**
+ * Null without a parent log.
+ */
+boundary: Boundary | null,
+/**
+ * The tools that the input directs the child to use.
+ */
+references: Array<ToolReference>,
+/**
+ * Worst first.
+ */
+findings: Array<Finding>,
+/**
+ * What `told.toml` kept out of `findings`.
+ */
+silenced: Array<SilencedFinding>, worth: Worth,
+/**
+ * From the harness's own ids, so it holds when either log appears or disappears.
+ */
+id: string,
+/**
+ * The id of the run.
+ */
+run: string,
+/**
+ * The delegation whose child spawned this one.
+ */
+parent: string | null, harness: string, release: string | null, agent_type: string,
+/**
+ * The short label that the orchestrator gave the task.
+ */
+description: string | null, depth: number, mechanism: Mechanism, background: boolean,
+/**
+ * False for a refused spawn.
+ */
+started: boolean, status: Status,
+/**
+ * The harness's words when it refused the spawn.
+ */
+refusal: string | null, spawned_at: string | null, ended_at: string | null,
+/**
+ * The log that holds the spawn, if it was found.
+ */
+parent_log: string | null,
+/**
+ * The log that holds the child's own work, if it was found.
+ */
+child_log: string | null,
+/**
+ * The last thing that the person typed before the spawn.
+ */
+asked: string | null,
+/**
+ * The parent's window at the spawn, in order, as ranges of the run's `turns`. Null without a parent log.
+ */
+window: Array<Span> | null,
+/**
+ * Everything that the child was told, in the order sent.
+ */
+input: Array<Part>, definition: Definition | null,
+/**
+ * Set when the project has instruction files and the child is known to have got none.
+ */
+unsent_instructions: UnsentInstructions | null, tools: Tools, model: Model, usage: Usage,
+/**
+ * What the child did and said on the way to its replies.
+ */
+steps: Array<Step>,
+/**
+ * The replies before the last one, each answering the task or a follow-up.
+ */
+earlier_replies: Array<Reply>,
+/**
+ * The last reply; null if none came.
+ */
+report: Reply | null,
+/**
+ * Set when the child did reply and the log lacks the text: why, and what would record it, as a sentence.
+ */
+report_gap: string | null,
+/**
+ * The parent's own calls that failed after the spawn, before the person spoke again.
+ */
+parent_errors: Array<Call>, };
+
+export type Landing = { "view": "library" } | { "view": "run", id: string, } | { "view": "delegation", id: string, };
+
+export type LateArrival = { turn: number, through: LateRoute, };
+
+export type LateRoute = "follow_up" | "own_reading";
+
+export type Mark = { place: Place,
+/**
+ * A few words to print under it.
+ */
+label: string, };
+
+/**
+ * How the child was started.
+ */
+export type Mechanism = "call" | "fork" | "skill" | "workflow" | "teammate" | "handoff" | "stage";
+
+export type Model = { ran: string | null,
+/**
+ * What the spawning call asked for; an alias or a full name.
+ */
+asked_by_call: string | null,
+/**
+ * What the definition asked for; null when it inherits.
+ */
+asked_by_definition: string | null,
+/**
+ * What can override both in this harness and release, as a sentence.
+ */
+overridden_by: string | null, };
+
+export type Note = { id: string, delegation: string, anchor: Anchor,
+/**
+ * The words that were marked, which find the place again if the input is later known better.
+ */
+quote: string,
+/**
+ * Why it matters.
+ */
+text: string, };
+
+export type Occurrence = {
+/**
+ * The delegation's id.
+ */
+delegation: string, agent_type: string,
+/**
+ * An index in that delegation's `findings`.
+ */
+finding: number, };
+
+export type Origin = { "kind": "library" } | { "kind": "examples" } | { "kind": "path", path: string, };
+
+export type Outcome = "worked" | "failed" | "unavailable" | "denied" | "declined" | "pending";
+
+export type Page = {
+/**
+ * Newest first.
+ */
+rows: Array<Row>,
+/**
+ * How many match, on all pages.
+ */
+total: number,
+/**
+ * The severity of the worst finding, on all pages.
+ */
+worst: Severity | null, };
+
+export type Part = { kind: PartKind, author: Author,
+/**
+ * A few words that name the part, such as "environment" or a skill's name.
+ */
+label: string | null,
+/**
+ * Exactly what was sent; null when that is not known.
+ */
+text: string | null,
+/**
+ * With `disk_changed`, what the file says now. It was not necessarily sent.
+ */
+later_text: string | null, path: string | null,
+/**
+ * The line of `path` on which `text` starts, where the lines still correspond.
+ */
+first_line: number | null, evidence: Evidence,
+/**
+ * Why the text is not known, as a sentence.
+ */
+gap: string | null, channel: Channel,
+/**
+ * For history, what kind of turn it was in the parent.
+ */
+turn_role: TurnRole | null,
+/**
+ * Sent after the child's first request, and so outside the boundary's figures.
+ */
+late: boolean,
+/**
+ * Counted by the inspection; 0 without text.
+ */
+tokens: number, };
+
+export type PartKind = "definition" | "instructions" | "task" | "history" | "skill" | "hook" | "harness" | "follow_up";
+
+/**
+ * A stretch of the child's input that is also in one turn of the parent's.
+ */
+export type Passage = { child: InputSpan,
+/**
+ * An index in the run's `turns`.
+ */
+turn: number, turn_span: Span, source: TurnRole,
+/**
+ * The tool, or the sibling's agent type.
+ */
+source_name: string | null, tokens: number,
+/**
+ * Where the orchestrator altered what it passed on.
+ */
+edits: Array<Edit>, };
+
+export type Period = { start: string, figures: Figures, };
+
+export type Place = { "in": "input", part: number, span: Span, focus: Span | null, } | { "in": "front_matter", line: number, } | { "in": "step", step: number, } | { "in": "reply", reply: number, span: Span, };
+
+/**
+ * Something that could not be read. It costs only itself.
+ */
+export type Problem = { file: string, line: number | null, cause: string, };
+
+export type Project = { "kind": "chosen", id: number, } | { "kind": "of_run", id: string, };
+
+export type ReadProgress = { bytes_done: number, bytes_total: number, };
+
+export type Reply = {
+/**
+ * What the child wrote; empty if it ended without an answer.
+ */
+text: string,
+/**
+ * Counted by the inspection.
+ */
+tokens: number,
+/**
+ * The index in `input` of the task or follow-up that it answers.
+ */
+answers: number | null, delivery: Delivery,
+/**
+ * What the parent got in its place, when that was not the whole reply.
+ */
+received: string | null,
+/**
+ * How many tokens of it entered the parent's window. Counted by the inspection.
+ */
+received_tokens: number,
+/**
+ * Why it did not arrive whole, as a sentence.
+ */
+cause: string | null,
+/**
+ * What to change so that it does, as a sentence.
+ */
+remedy: string | null, at: string | null, };
+
+export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets" } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "delegation", id: string, } | { "ask": "turns", id: string, } | { "ask": "tokens", text: string, } | { "ask": "compare", id: string, other: string | null, } | { "ask": "rules" } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "open_examples" };
+
+export type Row = { id: string, run: string, run_title: string, parent: string | null, project: string | null, harness: string, release: string | null, agent_type: string, description: string | null,
+/**
+ * The start of the task prompt.
+ */
+task: string | null, model: string | null, depth: number, mechanism: Mechanism, status: Status, spawned_at: string | null, ended_at: string | null,
+/**
+ * The known text of the first request.
+ */
+input_tokens: number, measured_input_tokens: number | null,
+/**
+ * Null without a parent log.
+ */
+classes: TokenClasses | null, returned_tokens: number, findings: Array<FindingTag>, };
+
+/**
+ * A rule's manual. The texts are plain sentences, with `code` in backticks.
+ */
+export type RuleInfo = { name: string,
+/**
+ * The usual one; `explanation` says when it is lower.
+ */
+severity: Severity, summary: string,
+/**
+ * When it fires, and why that matters.
+ */
+explanation: string, stays_quiet: string, fix: string,
+/**
+ * It can fire with no run, as in `told check`.
+ */
+before_run: boolean, };
+
+export type RunInfo = {
+/**
+ * The harness's own id for the session.
+ */
+id: string, harness: string,
+/**
+ * One line of the first thing that the person asked.
+ */
+title: string,
+/**
+ * The project folder, as the log names it.
+ */
+project: string | null,
+/**
+ * Where that folder is on this machine, when files may be filled in from it.
+ */
+local_project: string | null, log: string, started_at: string | null, ended_at: string | null, };
+
+export type RunOverview = { info: RunInfo,
+/**
+ * In the order of spawning.
+ */
+rows: Array<Row>, worth: RunWorth, chains: Array<Chain>,
+/**
+ * Worst first.
+ */
+findings: Array<FindingGroup>, };
+
+export type RunSummary = { info: RunInfo,
+/**
+ * How many of its delegations match.
+ */
+delegations: number, worst: Severity | null, };
+
+export type RunWorth = { permission: Verdict, context: Verdict, economy: Verdict,
+/**
+ * Wall-clock time saved by overlap.
+ */
+time: Verdict,
+/**
+ * Over the children with recorded usage; null if none has any.
+ */
+kept_out_tokens: number | null, returned_tokens: number,
+/**
+ * The descriptions of the agents used, each counted once.
+ */
+description_tokens: number,
+/**
+ * How much longer siblings would have taken one after another.
+ */
+saved_seconds: number, };
+
+export type Section = { subject: Subject,
+/**
+ * The subject, or for an instruction file or skill its name.
+ */
+title: string, change: Change,
+/**
+ * What changed, in a few words.
+ */
+summary: string,
+/**
+ * Null when that side has none, or its text is not known. Tools and findings are listed one to a line.
+ */
+left: string | null, right: string | null,
+/**
+ * In order, and only for `edited`. Between them the two texts have the same words.
+ */
+differences: Array<Difference>, };
+
+export type Severity = "note" | "warning" | "error";
+
+export type SilencedFinding = { rule: string, tool: string | null, reason: string, };
+
+export type SourceState = { origin: Origin,
+/**
+ * Set until its logs have been read once.
+ */
+reading: ReadProgress | null,
+/**
+ * Moves whenever its delegations do.
+ */
+revision: number,
+/**
+ * The first of what could not be read.
+ */
+problems: Array<Problem>,
+/**
+ * Why it is not being read, or no longer followed.
+ */
+failure: Failure | null, };
+
+/**
+ * A half-open range: of UTF-8 bytes in a text, or of indexes in a list.
+ */
+export type Span = { start: number, end: number, };
+
+export type Stage = {
+/**
+ * The delegation's id.
+ */
+delegation: string, agent_type: string, inherited_tokens: number, task_specific_tokens: number, inherited_fraction: number,
+/**
+ * Where its inherited passages came from, the largest source first.
+ */
+sources: Array<Inheritance>, };
+
+export type Stats = {
+/**
+ * The busiest first.
+ */
+agents: Array<AgentStats>, alerts: Array<Alert>,
+/**
+ * How long a period is: a day or a week, in UTC.
+ */
+period_days: number, };
+
+export type Status = "finished" | "running" | "interrupted" | "refused" | "unknown";
+
+export type Step = { "kind": "call" } & Call | { "kind": "said", text: string, } | { "kind": "thought", text: string, };
+
+export type Subject = "definition" | "instructions" | "skill" | "hook" | "task" | "follow_ups" | "tools" | "model" | "release" | "report" | "findings";
+
+export type TokenClasses = { setup: number, inherited: number, task_specific: number, inherited_fraction: number, };
+
+/**
+ * A place where the input directs the child to a tool.
+ */
+export type ToolReference = {
+/**
+ * As it is written there.
+ */
+tool: string, at: InputSpan, sentence: Span, availability: Availability, };
+
+export type Tools = {
+/**
+ * Only tools that the child is proved to have had.
+ */
+names: Array<string>,
+/**
+ * Tools that it had, to be loaded on demand. A trailing `*` stands for a whole namespace.
+ */
+deferred: Array<string>,
+/**
+ * What its definition asked for, as written; null if it asked for nothing in particular.
+ */
+declared: Array<string> | null,
+/**
+ * What its definition ruled out, as written.
+ */
+disallowed: Array<string>,
+/**
+ * It had no tools but `names` and `deferred`.
+ */
+complete: boolean,
+/**
+ * Why the list is not complete, and what would record it, as a sentence.
+ */
+gap: string | null,
+/**
+ * When the list is not complete: it had nothing outside these. A trailing `*` is a wildcard.
+ */
+at_most: Array<string> | null,
+/**
+ * How `at_most` is known.
+ */
+at_most_evidence: Evidence,
+/**
+ * Tools that it lacked for a reason of their own, which listing them would not cure.
+ */
+barred: Array<BarredTool>,
+/**
+ * How to give it any other tool, as a sentence in which `{tool}` stands for the name.
+ */
+how_to_grant: string | null,
+/**
+ * The parent's tools, as far as known.
+ */
+parent: Array<string>,
+/**
+ * The parent had no others.
+ */
+parent_complete: boolean,
+/**
+ * The names of the harness's own tools, to recognise them in prose.
+ */
+vocabulary: Array<string>,
+/**
+ * Pairs of names that mean the same tool.
+ */
+aliases: Array<[string, string]>,
+/**
+ * The recorded schemas, as a JSON list of `{name, description, input_schema}`.
+ */
+schemas: string | null, };
+
+/**
+ * One message, call or result in a parent's conversation. Spawn prompts and harness text are not turns.
+ */
+export type Turn = { role: TurnRole,
+/**
+ * For a call, its arguments' values, a line each.
+ */
+text: string,
+/**
+ * The tool of a call or result; the agent type of a report.
+ */
+name: string | null,
+/**
+ * What a call or result is about, such as a file or a command. It equals `Call::subject` for the same call.
+ */
+subject: string | null,
+/**
+ * Set in a report that shortened this turn: how many bytes it had. Its tokens cannot be counted from `text`.
+ */
+outlined_from: number | null, };
+
+export type TurnCount = { role: TurnRole, turns: number,
+/**
+ * Those of which more than half crossed.
+ */
+crossed: number, };
+
+export type TurnRole = "person" | "brief" | "prose" | "thinking" | "call" | "result" | "report" | "summary";
+
+export type UnsentInstructions = { paths: Array<string>,
+/**
+ * This agent type never gets them.
+ */
+by_design: boolean, cause: string, remedy: string, };
+
+/**
+ * The provider's own counts, cache reads and writes included; null where unrecorded.
+ */
+export type Usage = {
+/**
+ * The child's first request.
+ */
+first_request_tokens: number | null,
+/**
+ * The child's largest request, with the reply to it.
+ */
+peak_window_tokens: number | null,
+/**
+ * The parent's request that produced the spawn.
+ */
+parent_window_tokens: number | null, };
+
+export type Verdict = { effect: Effect,
+/**
+ * Two to four words, for a chip.
+ */
+label: string,
+/**
+ * The verdict in plain sentences.
+ */
+text: string, };
+
+export type Verdicts = { approved: number, rejected: number, unclassified: number, };
+
+export type WindowState = {
+/**
+ * Requests name a source by its index here. The library comes first.
+ */
+sources: Array<SourceState>,
+/**
+ * The folders chosen for checking, which requests also name by index.
+ */
+projects: Array<string>,
+/**
+ * Where the window was last asked to go.
+ */
+arrival: Arrival | null,
+/**
+ * A file is being dragged over the window.
+ */
+dragging: boolean, };
+
+export type WithheldLine = { turn: number, span: Span,
+/**
+ * The sentence of the task that shares most words with it, which may be a paraphrase.
+ */
+closest: InputSpan | null, };
+
+export type Worth = {
+/**
+ * The permission boundary: tools removed.
+ */
+permission: Verdict,
+/**
+ * The context boundary: turns withheld.
+ */
+context: Verdict,
+/**
+ * Tokens kept out of the parent against tokens returned.
+ */
+economy: Verdict,
+/**
+ * The parent's tools that the child is proved to have lacked.
+ */
+removed_tools: Array<string>, parent_turns: number, withheld_turns: number,
+/**
+ * The provider's counts: the child's first request, its largest, and the parent's at the spawn.
+ */
+child_start_tokens: number | null, child_peak_tokens: number | null, parent_window_tokens: number | null,
+/**
+ * How far the child's window grew, less what it returned. Null without recorded usage.
+ */
+kept_out_tokens: number | null, returned_tokens: number,
+/**
+ * What the definition costs the parent in every request: its description alone.
+ */
+description_tokens: number | null, seconds: number | null, };

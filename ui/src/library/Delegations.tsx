@@ -1,0 +1,108 @@
+import { type ReactNode, useCallback, useMemo, useState } from "react";
+import { app } from "../backend/tauri";
+import type { Filter, Row } from "../generated";
+import { FINDINGS, INHERITED, inputColumn, toDelegation } from "../parts/columns";
+import { baseName, counted, moment } from "../parts/format";
+import { Loaded } from "../parts/States";
+import { type Column, Table } from "../parts/Table";
+import { StatusTag } from "../parts/Tags";
+import { TokenLegend } from "../parts/TokenBar";
+import { useQuery } from "../state/query";
+import { TextBlock } from "../text/TextBlock";
+import { oneLine } from "../text/visible";
+
+/** The page on screen is loaded with one on either side. */
+const PAGE_ROWS = 60;
+
+/** The words around the match, which may lie deep in a report. */
+function WhyItMatches({ row, text }: { row: Row; text: string }) {
+  const { data } = useQuery(`${row.id} ${text}`, () => app.excerpt(row.id, text), { live: false });
+  if (!data) return <span className="muted cut">{oneLine(row.task) || "\u00a0"}</span>;
+  const section = {
+    key: row.id,
+    header: null,
+    text: data.text,
+    highlights: data.marks.map((mark) => ({ ...mark, look: "found" })),
+  };
+  return (
+    <div className="match muted">
+      {data.field}: <TextBlock section={section} block={{ start: 0, end: data.text.length }} />
+    </div>
+  );
+}
+
+function columnsFor(text: string | null): Column<Row>[] {
+  return [
+    { name: "When", width: "104px", cell: (row) => <span className="muted">{moment(row.spawned_at)}</span> },
+    {
+      name: "Agent",
+      width: "minmax(130px, 0.85fr)",
+      cell: (row) => (
+        <span className="two-lines">
+          <b className="cut">{oneLine(row.agent_type)}</b>
+          <span className="muted cut">{row.project ? baseName(row.project) : oneLine(row.harness)}</span>
+        </span>
+      ),
+    },
+    {
+      name: "Task",
+      width: "minmax(120px, 1.6fr)",
+      cell: (row) => (
+        <div className="two-lines">
+          <span className="cut">
+            <StatusTag status={row.status} /> {oneLine(row.description ?? row.run_title)}
+          </span>
+          {text ? (
+            <WhyItMatches row={row} text={text} />
+          ) : (
+            <span className="muted cut">{oneLine(row.task) || "No task is recorded"}</span>
+          )}
+        </div>
+      ),
+    },
+    { ...inputColumn(), width: "minmax(110px, 0.6fr)" },
+    INHERITED,
+    FINDINGS,
+  ];
+}
+
+export function Delegations({ filter, none }: { filter: Filter; none: ReactNode }) {
+  const list = JSON.stringify(filter);
+  const [page, setPage] = useState(0);
+  const onScroll = useCallback((first: number) => setPage(Math.floor(first / PAGE_ROWS)), []);
+  const offset = Math.max(0, page - 1) * PAGE_ROWS;
+  const query = useQuery(
+    `${offset} ${list}`,
+    async () => ({ list, offset, text: filter.text, ...(await app.list({ ...filter, offset, limit: 3 * PAGE_ROWS })) }),
+    { keep: true },
+  );
+  const text = query.data?.text?.trim() || null;
+  const columns = useMemo(() => columnsFor(text), [text]);
+  return (
+    <Loaded query={query}>
+      {({ list, offset, rows, total }) =>
+        total === 0 ? (
+          none
+        ) : (
+          <>
+            <Table
+              key={list}
+              label="Delegations"
+              memory={list}
+              columns={columns}
+              rowHeight={42}
+              count={total}
+              item={(index) => rows[index - offset]}
+              route={toDelegation}
+              onScroll={onScroll}
+            />
+            <div className="bar footer">
+              <output className="grow">{counted(total, "delegation")}</output>
+              <TokenLegend />
+            </div>
+          </>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,51 @@
+import { app } from "../backend/tauri";
+import type { Facets } from "../generated";
+import { Capped } from "../parts/Capped";
+import { baseName, count, counted, moment } from "../parts/format";
+import { Link } from "../parts/Link";
+import { SeverityIcon } from "../parts/Tags";
+import { useQuery } from "../state/query";
+import { useRoute } from "../state/route";
+import { oneLine } from "../text/visible";
+import { filterOf } from "./filter";
+
+const RECENT_RUNS = 30;
+
+/** The projects, and the latest runs that match the filters. */
+export function Projects({ facets }: { facets: Facets | undefined }) {
+  const route = useRoute();
+  const filter = { ...filterOf(route), limit: RECENT_RUNS };
+  const runs = useQuery(JSON.stringify(filter), () => app.runs(filter), { keep: true }).data ?? [];
+  const item = (project: string | undefined, name: string, delegations: number | undefined) => (
+    <Link
+      key={project}
+      to={{ ...route, view: "library", project }}
+      title={oneLine(project)}
+      aria-current={route.project === project ? "true" : undefined}
+    >
+      <span className="cut grow">{name}</span>
+      <span className="muted">{delegations !== undefined && count(delegations)}</span>
+    </Link>
+  );
+  return (
+    <nav className="menu" aria-label="Projects and runs">
+      <h2>Projects</h2>
+      {item(undefined, "All projects", facets?.total)}
+      <Capped items={facets?.projects ?? []} first={8}>
+        {({ name, count }) => item(name, baseName(name), count)}
+      </Capped>
+      {runs.length > 0 && <h2>{runs.length === RECENT_RUNS ? "Latest runs" : "Runs"}</h2>}
+      {runs.map(({ info, delegations, worst }) => (
+        <Link key={info.id} to={{ view: "run", id: info.id }} title={oneLine(info.title)}>
+          <span className="two-lines grow">
+            <span className="cut">{oneLine(info.title) || "Untitled run"}</span>
+            <small className="muted cut">
+              {moment(info.started_at)} · {counted(delegations, "delegation")}
+            </small>
+          </span>
+          {worst && <SeverityIcon severity={worst} />}
+        </Link>
+      ))}
+    </nav>
+  );
+}

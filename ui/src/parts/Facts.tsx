@@ -1,0 +1,38 @@
+import type { ReactNode } from "react";
+
+/** Labelled values in two columns. A fact without a value is left out. */
+export function Facts({ facts }: { facts: [label: string, value: ReactNode][] }) {
+  return (
+    <dl className="facts">
+      {facts.map(
+        ([label, value], index) =>
+          (value || value === 0) && (
+            <div key={index}>
+              <dt>{label}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+export function Panel({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }) {
+  return (
+    <section className="panel" aria-label={title}>
+      <h2>
+        {title} <span className="muted">{aside}</span>
+      </h2>
+      {children}
+    </section>
+  );
+}
+
+export function Sidebar({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
+    <section className="sidebar" aria-label={label} tabIndex={0}>
+      {children}
+    </section>
+  );
+}

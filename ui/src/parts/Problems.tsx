@@ -1,0 +1,51 @@
+import { useState } from "react";
+import type { Problem, SourceState } from "../generated";
+import { visible } from "../text/visible";
+import { Capped } from "./Capped";
+import { Dialog } from "./Dialog";
+import { counted } from "./format";
+import { Icon, IconButton } from "./Icon";
+
+export function ProblemList({ problems }: { problems: Problem[] }) {
+  return (
+    <Capped items={problems} first={20}>
+      {({ file, line, cause }, index) => (
+        <p key={index} className="quote">
+          {visible(cause)}
+          <code className="muted">{visible(line ? `${file}:${line}` : file)}</code>
+        </p>
+      )}
+    </Capped>
+  );
+}
+
+export function Problems({ problems }: { problems: Problem[] }) {
+  const [open, setOpen] = useState(false);
+  if (problems.length === 0) return null;
+  return (
+    <>
+      <button type="button" className="button warning" onClick={() => setOpen(true)}>
+        <Icon name="warning" /> {counted(problems.length, "problem")}
+      </button>
+      {open && (
+        <Dialog title="What could not be read" className="manual" onClose={() => setOpen(false)}>
+          <p className="muted">Each cost only itself: the rest of its file was read.</p>
+          <ProblemList problems={problems} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+/** A failure of a source that still has delegations to show. */
+export function FailureBanner({ source: { failure } }: { source: SourceState }) {
+  const [dismissed, setDismissed] = useState(false);
+  if (!failure || dismissed) return null;
+  return (
+    <p className="banner error" role="alert">
+      <Icon name="error" />
+      <span className="grow">{visible(failure.message)}</span>
+      <IconButton icon="close" label="Dismiss" onClick={() => setDismissed(true)} />
+    </p>
+  );
+}

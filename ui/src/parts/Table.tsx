@@ -1,0 +1,119 @@
+// biome-ignore-all lint/a11y: this is the ARIA grid pattern, in which the grid holds the focus and the keys for its rows
+
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { navigate, type Route } from "../state/route";
+
+export interface Column<Item> {
+  name: string;
+  /** Drawn in place of the name. */
+  heading?: ReactNode;
+  /** A CSS grid track. */
+  width: string;
+  numeric?: boolean;
+  cell: (item: Item) => ReactNode;
+}
+
+interface Props<Item> {
+  label: string;
+  /** Names the list, so that Back returns to the same row of it. */
+  memory: string;
+  columns: Column<Item>[];
+  rowHeight: number;
+  count: number;
+  /** Undefined while its page is loading. */
+  item: (index: number) => Item | undefined;
+  route: (item: Item) => Route;
+  /** Makes it a tree, with each item at this level. */
+  level?: (item: Item) => number;
+  onScroll?: (firstShown: number) => void;
+}
+
+const HEADER_PIXELS = 28;
+const remembered = new Map<string, { active: number; offset: number }>();
+
+/** A virtualised table whose rows open a view, by click or with the arrow keys and Enter. */
+export function Table<Item>({ label, memory, columns, rowHeight, count, item, route, level, onScroll }: Props<Item>) {
+  const id = useId();
+  const grid = useRef<HTMLDivElement>(null);
+  const [chosen, setChosen] = useState(remembered.get(memory)?.active ?? 0);
+  const active = Math.min(chosen, count - 1);
+  const virtualizer = useVirtualizer({
+    count,
+    getScrollElement: () => grid.current,
+    estimateSize: () => rowHeight,
+    initialOffset: remembered.get(memory)?.offset,
+    paddingStart: HEADER_PIXELS,
+    scrollPaddingStart: HEADER_PIXELS,
+    overscan: 6,
+  });
+  const firstShown = virtualizer.range?.startIndex ?? 0;
+  useEffect(() => onScroll?.(firstShown), [onScroll, firstShown]);
+  useEffect(() => {
+    if (document.activeElement?.matches("body, a, .table")) grid.current?.focus();
+  }, []);
+
+  const open = (index: number) => {
+    const opened = item(index);
+    remembered.set(memory, { active: index, offset: grid.current?.scrollTop ?? 0 });
+    if (opened) navigate(route(opened));
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === "Enter") return open(active);
+    const page = Math.floor(event.currentTarget.clientHeight / rowHeight) - 1;
+    const steps = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1, PageDown: page, PageUp: -page, End: count, Home: -count };
+    const step = steps[event.key as keyof typeof steps];
+    if (!step) return;
+    event.preventDefault();
+    const next = Math.max(0, Math.min(count - 1, active + step));
+    setChosen(next);
+    virtualizer.scrollToIndex(next);
+  };
+
+  const gridTemplateColumns = columns.map((column) => column.width).join(" ");
+  const shown = virtualizer.getVirtualItems();
+  return (
+    <div
+      ref={grid}
+      className="table"
+      role={level ? "treegrid" : "grid"}
+      tabIndex={0}
+      aria-label={label}
+      aria-rowcount={count + 1}
+      aria-activedescendant={shown.some(({ index }) => index === active) ? `${id}-${active}` : undefined}
+      onKeyDown={onKeyDown}
+    >
+      <div className="virtual" role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
+        <div className="table-header" role="row" aria-rowindex={1} style={{ gridTemplateColumns }}>
+          {columns.map(({ name, heading, numeric }) => (
+            <div key={name} role="columnheader" aria-label={name} className={numeric ? "numeric" : undefined}>
+              {heading ?? name}
+            </div>
+          ))}
+        </div>
+        {shown.map(({ index, start }) => {
+          const row = item(index);
+          return (
+            <div
+              key={index}
+              id={`${id}-${index}`}
+              role="row"
+              aria-rowindex={index + 2}
+              aria-level={row && level?.(row)}
+              aria-selected={index === active}
+              style={{ top: start, height: rowHeight, gridTemplateColumns }}
+              onClick={() => open(index)}
+            >
+              {columns.map(({ name, numeric, cell }) => (
+                <div key={name} role="gridcell" className={numeric ? "numeric" : undefined}>
+                  {row && cell(row)}
+                </div>
+              ))}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+import type { Effect, Verdict } from "../generated";
+import { visible } from "../text/visible";
+import { Icon, type IconName } from "./Icon";
+import { Prose } from "./Prose";
+
+const LOOKS: Record<Effect, [look: string, icon: IconName]> = {
+  gained: ["good", "check"],
+  no_gain: ["warning", "close"],
+  moot: ["", "dash"],
+  unknown: ["", "note"],
+};
+
+export function VerdictTag({ verdict }: { verdict: Verdict }) {
+  const [look, icon] = LOOKS[verdict.effect];
+  return (
+    <span className={`tag ${look}`} title={visible(verdict.text)}>
+      <Icon name={icon} /> {visible(verdict.label)}
+    </span>
+  );
+}
+
+export function Verdicts({ verdicts }: { verdicts: Record<string, Verdict> }) {
+  return Object.entries(verdicts).map(([name, verdict]) => (
+    <div key={name} className="verdict">
+      <h3>
+        {name} <VerdictTag verdict={verdict} />
+      </h3>
+      <p>
+        <Prose>{verdict.text}</Prose>
+      </p>
+    </div>
+  ));
+}

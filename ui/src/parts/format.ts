@@ -1,0 +1,66 @@
+import type { Author, Evidence, TurnRole } from "../generated";
+import { visible } from "../text/visible";
+
+const whole = new Intl.NumberFormat("en");
+const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
+const thisYear = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", ...clock });
+const withYear = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
+
+export const count = (value: number) => whole.format(value);
+export const compact = (value: number) => short.format(value).replace("K", "k");
+export const counted = (value: number, noun: string) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+/** Rounding never turns "some" into none or all. */
+export function percent(fraction: number): string {
+  if (fraction > 0 && fraction < 0.005) return "<1%";
+  return fraction >= 0.995 && fraction < 1 ? ">99%" : `${Math.round(fraction * 100)}%`;
+}
+
+export function moment(timestamp: string | null): string {
+  if (!timestamp) return "–";
+  const date = new Date(timestamp);
+  return (date.getFullYear() === new Date().getFullYear() ? thisYear : withYear).format(date);
+}
+
+export function duration(milliseconds: number): string {
+  const seconds = Math.round(milliseconds / 1000);
+  const minutes = Math.round(seconds / 60);
+  if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
+  if (seconds < 60) return `${Number((milliseconds / 1000).toFixed(1))} s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)} min${seconds % 60 ? ` ${seconds % 60} s` : ""}`;
+  return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ""}`;
+}
+
+/** The last name in a path of any platform. */
+export const baseName = (path: string) => visible(path.split(/[\\/]/).findLast(Boolean) ?? path);
+
+/** A name from the model, such as `follow_up`, as words. */
+export const words = (name: string) => name.replaceAll("_", " ");
+
+export const AUTHORS: Record<Author, string> = {
+  you: "you",
+  orchestrator: "the orchestrator",
+  harness: "the harness",
+  child: "the child",
+};
+
+export const ROLES: Record<TurnRole, string> = {
+  person: "Person",
+  brief: "Parent's own task",
+  prose: "Parent's reasoning",
+  thinking: "Parent's thinking",
+  call: "Tool call",
+  result: "Tool result",
+  report: "Sibling's report",
+  summary: "Compaction summary",
+};
+
+export const EVIDENCE: Record<Evidence, string> = {
+  recorded: "The text is in the log.",
+  snapshot: "told kept a copy that was current from the session's start to the spawn.",
+  disk: "The file has not been modified since the session started.",
+  git: "From the newest commit before the session. Uncommitted edits cannot be ruled out.",
+  disk_changed: "Only a later version of the file exists.",
+  unknown: "The part existed, but its text is unrecorded or encrypted.",
+};

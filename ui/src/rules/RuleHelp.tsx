@@ -1,0 +1,94 @@
+import { useState } from "react";
+import { useBackend } from "../backend/backend";
+import type { RuleInfo } from "../generated";
+import { Dialog } from "../parts/Dialog";
+import { Facts } from "../parts/Facts";
+import { Prose } from "../parts/Prose";
+import { Empty, Loaded } from "../parts/States";
+import { SeverityIcon } from "../parts/Tags";
+import { useQuery } from "../state/query";
+import { visible } from "../text/visible";
+
+function useRules() {
+  return useQuery("rules", useBackend().rules, { live: false });
+}
+
+function RuleHelp({ rule }: { rule: RuleInfo }) {
+  return (
+    <>
+      <p className="message">
+        <Prose>{rule.summary}</Prose>
+      </p>
+      <p>
+        <Prose>{rule.explanation}</Prose>
+      </p>
+      <Facts
+        facts={[
+          ["severity", `usually ${rule.severity === "error" ? "an" : "a"} ${rule.severity}`],
+          ["stays quiet", <Prose key="quiet">{rule.stays_quiet}</Prose>],
+          ["fix", <Prose key="fix">{rule.fix}</Prose>],
+          ["before a run", rule.before_run && "Check finds it with no run."],
+        ]}
+      />
+    </>
+  );
+}
+
+function RuleDialog({ name, onClose }: { name: string; onClose: () => void }) {
+  return (
+    <Dialog title={visible(name)} className="manual" onClose={onClose}>
+      <Loaded query={useRules()}>
+        {(rules) => {
+          const rule = rules.find((rule) => rule.name === name);
+          return rule ? <RuleHelp rule={rule} /> : <Empty title="This release of told has no such rule" />;
+        }}
+      </Loaded>
+    </Dialog>
+  );
+}
+
+/** A rule's name, which opens its manual. */
+export function RuleButton({ rule, className }: { rule: string; className: string }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button
+        type="button"
+        className={`rule-name ${className}`}
+        title="What this rule means"
+        onClick={() => setOpen(true)}
+      >
+        {visible(rule)}
+      </button>
+      {open && <RuleDialog name={rule} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+export function RulesView() {
+  return (
+    <>
+      <div className="heading">
+        <h1>Rules</h1>
+        <p className="muted">
+          A <code>told.toml</code> sets thresholds and severities, and silences a rule for an agent.
+        </p>
+      </div>
+      <Loaded query={useRules()}>
+        {(rules) => (
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
+          <div className="page cards manual" tabIndex={0}>
+            {rules.map((rule) => (
+              <article key={rule.name} className="card">
+                <h2>
+                  <SeverityIcon severity={rule.severity} /> {rule.name}
+                </h2>
+                <RuleHelp rule={rule} />
+              </article>
+            ))}
+          </div>
+        )}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+import type { ReactNode } from "react";
+import { useBackend } from "../backend/backend";
+import type { RunOverview } from "../generated";
+import { Facts, Panel, Sidebar } from "../parts/Facts";
+import { baseName, counted, moment } from "../parts/format";
+import { Loaded } from "../parts/States";
+import { TokenLegend } from "../parts/TokenBar";
+import { Verdicts } from "../parts/Verdicts";
+import { useQuery } from "../state/query";
+import { oneLine, visible } from "../text/visible";
+import { Chains } from "./Chains";
+import { FindingGroups } from "./FindingGroups";
+import { Timeline } from "./Timeline";
+
+interface Props {
+  id: string;
+  /** Buttons for the heading. */
+  actions?: (overview: RunOverview) => ReactNode;
+}
+
+function Run({ overview, actions }: { overview: RunOverview } & Pick<Props, "actions">) {
+  const { info, rows, worth, chains, findings } = overview;
+  return (
+    <>
+      <div className="heading">
+        {info.project && (
+          <span className="crumbs">
+            <span>{baseName(info.project)}</span>
+          </span>
+        )}
+        <h1 className="cut" title={visible(info.title)}>
+          {oneLine(info.title) || "Run"}
+        </h1>
+        <span className="muted grow nowrap">
+          {counted(rows.length, "delegation")} · {moment(info.started_at)}
+        </span>
+        {actions?.(overview)}
+      </div>
+      <div className="columns">
+        <div className="stack">
+          <Timeline info={info} rows={rows} />
+          {chains.length > 0 && <Chains chains={chains} />}
+          <div className="bar footer">
+            <TokenLegend />
+          </div>
+        </div>
+        <Sidebar label="Worth and findings">
+          <Panel title="Was the split worth it?">
+            <Verdicts
+              verdicts={{
+                "Permission boundary": worth.permission,
+                "Context boundary": worth.context,
+                Tokens: worth.economy,
+                Time: worth.time,
+              }}
+            />
+            {worth.description_tokens > 0 && (
+              <p className="muted">
+                The agents' descriptions cost the parent {counted(worth.description_tokens, "token")} in each request.
+              </p>
+            )}
+          </Panel>
+          <FindingGroups
+            groups={findings}
+            route={({ delegation, finding }) => ({ view: "delegation", id: delegation, at: `finding:${finding}` })}
+          />
+          <Panel title="Session">
+            <Facts
+              facts={[
+                ["harness", visible(info.harness)],
+                ["project", info.project && <code>{visible(info.project)}</code>],
+                ["id", <code key="id">{visible(info.id)}</code>],
+                ["log", <code key="log">{visible(info.log)}</code>],
+              ]}
+            />
+          </Panel>
+        </Sidebar>
+      </div>
+    </>
+  );
+}
+
+export function RunView({ id, actions }: Props) {
+  const backend = useBackend();
+  const overview = useQuery(id, () => backend.run(id));
+  return <Loaded query={overview}>{(overview) => <Run key={id} overview={overview} actions={actions} />}</Loaded>;
+}

@@ -1,0 +1,101 @@
+import { useMemo } from "react";
+import type { Row, RunInfo, Span } from "../generated";
+import { FINDINGS, INHERITED, inputColumn, toDelegation } from "../parts/columns";
+import { compact, count, duration } from "../parts/format";
+import { type Column, Table } from "../parts/Table";
+import { StatusTag } from "../parts/Tags";
+import { oneLine } from "../text/visible";
+import { type Axis, timeAxis } from "./axis";
+import { asTree, type Branch } from "./tree";
+
+const INDENT_PIXELS = 14;
+const MOST_SKIPS_DRAWN = 30;
+const share = (fraction: number) => `${fraction * 100}%`;
+
+function lifeOf({ spawned_at, ended_at, status }: Row, run: RunInfo): Span | undefined {
+  if (!spawned_at) return undefined;
+  const start = Date.parse(spawned_at);
+  const end = ended_at ?? (status === "running" ? run.ended_at : null) ?? spawned_at;
+  return { start, end: Math.max(start, Date.parse(end)) };
+}
+
+function Box({ row, life, axis }: { row: Row; life: Span; axis: Axis }) {
+  const [start, end] = [axis.place(life.start), axis.place(life.end)];
+  const side = end - start > 0.4 ? "inside" : start > 1 - end ? "before" : "after";
+  const took = row.ended_at ? `, in ${duration(life.end - life.start)}` : "";
+  return (
+    <span
+      className="lane"
+      title={`${count(row.input_tokens)} tokens in, ${count(row.returned_tokens)} returned${took}`}
+    >
+      {axis.skips.length <= MOST_SKIPS_DRAWN &&
+        axis.skips.map((skip) => (
+          <i
+            key={skip.start}
+            className="skip"
+            title={`${duration(skip.milliseconds)} with no child running`}
+            style={{ left: share(skip.start), width: share(skip.end - skip.start) }}
+          />
+        ))}
+      <span className={`box ${row.status}`} style={{ left: share(start), width: share(end - start) }}>
+        <span className={side}>
+          {compact(row.input_tokens)} → {compact(row.returned_tokens)}
+        </span>
+      </span>
+    </span>
+  );
+}
+
+/** The delegation tree on a timeline. */
+export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
+  const tree = useMemo(() => asTree(rows), [rows]);
+  const columns = useMemo((): Column<Branch>[] => {
+    const axis = timeAxis(rows.flatMap((row) => lifeOf(row, info) ?? []));
+    const ofRow = (column: Column<Row>, width = column.width): Column<Branch> => ({
+      ...column,
+      width,
+      cell: ({ row }) => column.cell(row),
+    });
+    return [
+      {
+        name: "Agent",
+        width: "minmax(150px, 1.2fr)",
+        cell: ({ row, level }) => (
+          <span className="two-lines" style={{ paddingLeft: (level - 1) * INDENT_PIXELS }}>
+            <b className="cut">
+              {level > 1 && <span className="muted">↳ </span>}
+              {oneLine(row.agent_type)} <StatusTag status={row.status} />
+            </b>
+            <span className="muted cut">{oneLine(row.description ?? row.task)}</span>
+          </span>
+        ),
+      },
+      {
+        name: "Timeline",
+        heading: (
+          <span className="cut">Timeline, tokens in → out{axis.skips.length > 0 && " (idle time skipped)"}</span>
+        ),
+        width: "minmax(200px, 2.2fr)",
+        cell: ({ row }) => {
+          const life = lifeOf(row, info);
+          return life ? <Box row={row} life={life} axis={axis} /> : <span className="muted">no time recorded</span>;
+        },
+      },
+      ofRow(inputColumn(rows.reduce((most, row) => Math.max(most, row.input_tokens), 1))),
+      ofRow(INHERITED),
+      ofRow(FINDINGS, "minmax(130px, 1.2fr)"),
+    ];
+  }, [rows, info]);
+  return (
+    <Table
+      label="Delegations of the run"
+      memory={`run ${info.id}`}
+      columns={columns}
+      rowHeight={42}
+      count={tree.length}
+      item={(index) => tree[index]}
+      route={({ row }) => toDelegation(row)}
+      level={({ level }) => level}
+    />
+  );
+}

@@ -1,0 +1,40 @@
+import { createContext, useContext, useEffect, useRef, useState } from "react";
+import type { Failure } from "../generated";
+
+/** Moves whenever the data behind the views does, which makes every query ask again. */
+export const RevisionContext = createContext(0);
+
+export interface Query<T> {
+  data?: T;
+  failure?: Failure;
+}
+
+export function asFailure(error: unknown): Failure {
+  if (typeof error === "object" && error !== null && "next_step" in error) return error as Failure;
+  return { message: error instanceof Error ? error.message : String(error), next_step: null };
+}
+
+/**
+ * The answer to `load`, which `key` identifies. A refresh keeps the old answer on screen, as does a new key with
+ * `keep`. One request runs at a time, so fast typing or a busy index never builds a queue.
+ */
+export function useQuery<T>(key: string, load: () => Promise<T>, { keep = false, live = true } = {}): Query<T> {
+  const latestRevision = useContext(RevisionContext);
+  const revision = live ? latestRevision : 0;
+  const [answer, setAnswer] = useState<Query<T> & { key?: string; revision?: number }>({});
+  const busy = useRef(false);
+  useEffect(() => {
+    if (busy.current || (answer.key === key && answer.revision === revision)) return;
+    busy.current = true;
+    load()
+      .then(
+        (data) => ({ data }),
+        (error) => ({ failure: asFailure(error) }),
+      )
+      .then((result) => {
+        busy.current = false;
+        setAnswer({ ...result, key, revision });
+      });
+  });
+  return keep || answer.key === key ? answer : {};
+}

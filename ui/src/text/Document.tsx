@@ -1,0 +1,131 @@
+import { type ReactNode, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { CopyButton } from "../parts/CopyButton";
+import { IconButton } from "../parts/Icon";
+import { spell, useCommands } from "../state/commands";
+import { REVISITED } from "../state/route";
+import { FindBar } from "./FindBar";
+import { findAll } from "./layout";
+import { rowsOf } from "./rows";
+import { Scroller, type Target } from "./Scroller";
+import { formatSpot, type Highlight, inUnits, type Section, type Spot } from "./section";
+
+interface Props {
+  label: string;
+  /** Shown in the toolbar after the label. */
+  summary?: ReactNode;
+  /** Keep it memoised: layout is cached by section. */
+  sections: Section[];
+  /** Unfolded, outlined and scrolled to. */
+  spot?: Spot;
+  /** Find goes here when no document has the focus. */
+  primary?: boolean;
+  minimap?: boolean;
+  empty?: string;
+  onPick?: (pick: number) => void;
+}
+
+/** Texts of any length under headers that fold, with find and copy. */
+export function Document({ label, summary, sections, spot, primary, minimap, empty, onPick }: Props) {
+  const [folds, setFolds] = useState<{ all?: boolean; open: Record<string, boolean> }>({ open: {} });
+  const rows = useMemo(
+    () => rowsOf(sections, (section) => folds.open[section.key] ?? folds.all ?? !section.folded),
+    [sections, folds],
+  );
+  const setOpen = (key: string, open: boolean) =>
+    setFolds((folds) => (folds.open[key] === open ? folds : { ...folds, open: { ...folds.open, [key]: open } }));
+  const [target, setTarget] = useState<Target>();
+  const reveal = (target: Target) => {
+    setOpen(target.section, true);
+    setTarget(target);
+  };
+
+  const spotName = spot && formatSpot(spot);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `spotName` stands for `spot`
+  const spotMark = useMemo(() => {
+    const text = sections.find((section) => section.key === spot?.section)?.text;
+    return spot?.span && text ? inUnits(text, [{ ...spot.span, look: "spot" }])[0] : undefined;
+  }, [spotName, sections]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only a new spot scrolls, not a live update
+  useEffect(() => {
+    if (!spot || spot.still) return;
+    const show = () => reveal({ section: spot.section, offset: spotMark?.start, mark: ".spot" });
+    show();
+    addEventListener(REVISITED, show);
+    return () => removeEventListener(REVISITED, show);
+  }, [spotName]);
+
+  const findInput = useRef<HTMLInputElement>(null);
+  const [find, setFind] = useState<{ words: string; current: number }>();
+  const words = useDeferredValue(find?.words ?? "");
+  const texts = useMemo(() => sections.map((section) => section.text), [sections]);
+  const matches = useMemo(() => findAll(texts, words), [texts, words]);
+  const match = matches[find?.current ?? 0];
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only a new match scrolls, not a live update
+  useEffect(() => {
+    const section = match && sections[match.text];
+    if (section) reveal({ section: section.key, offset: match.start, mark: ".current" });
+  }, [match?.text, match?.start, words]);
+  const startFind = () => {
+    flushSync(() => setFind(find ?? { words: "", current: 0 }));
+    findInput.current?.focus();
+    findInput.current?.select();
+  };
+  useCommands([primary && { title: "Find in the text", keys: "Mod+F", run: startFind }]);
+
+  const passing = useMemo(() => {
+    const found = new Map<string | undefined, Highlight[]>(spotMark && [[spot?.section, [spotMark]]]);
+    for (const each of matches) {
+      const key = sections[each.text]?.key;
+      if (!found.has(key)) found.set(key, []);
+      found.get(key)?.push({ ...each, look: each === match ? "found current" : "found" });
+    }
+    return found;
+  }, [sections, spot?.section, spotMark, matches, match]);
+
+  const frame = useRef<HTMLElement>(null);
+  const allOpen = rows.every((row) => row.open);
+  return (
+    <section
+      ref={frame}
+      className="document"
+      aria-label={label}
+      onKeyDown={(event) => {
+        if (spell(event) !== "Mod+F") return;
+        event.preventDefault();
+        startFind();
+      }}
+    >
+      <div className="bar">
+        <h2>{label}</h2>
+        <div className="summary">{summary}</div>
+        <IconButton icon="search" label={`Find in: ${label}`} onClick={startFind} />
+        <IconButton
+          icon={allOpen ? "fold" : "unfold"}
+          label={allOpen ? "Fold all" : "Unfold all"}
+          onClick={() => setFolds({ all: !allOpen, open: {} })}
+        />
+        <CopyButton label="Copy all" text={() => texts.join("\n\n")} />
+      </div>
+      {find && (
+        <FindBar
+          ref={findInput}
+          label={`Text to find in: ${label}`}
+          {...find}
+          total={matches.length}
+          onWords={(words) => setFind({ words, current: 0 })}
+          onStep={(by) => setFind({ ...find, current: (find.current + by + matches.length) % matches.length || 0 })}
+          onClose={() => {
+            setFind(undefined);
+            frame.current?.querySelector<HTMLElement>(".scroller")?.focus();
+          }}
+        />
+      )}
+      {rows.length === 0 ? (
+        <p className="nothing">{empty}</p>
+      ) : (
+        <Scroller {...{ sections, rows, passing, target, minimap, onPick }} onOpen={setOpen} onReveal={reveal} />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,150 @@
+import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
+import { memo, useCallback, useEffect, useRef, useState } from "react";
+import { CopyButton } from "../parts/CopyButton";
+import { Icon } from "../parts/Icon";
+import { Minimap } from "./Minimap";
+import { type DocumentRow, estimatedHeight, rowAt, rowKey } from "./rows";
+import type { Highlight, Section } from "./section";
+import { selectedText } from "./selection";
+import { TextBlock } from "./TextBlock";
+import { oneLine } from "./visible";
+
+/** A place to scroll to. `offset` is in UTF-16 units; `mark` selects the element there, once it is drawn. */
+export interface Target {
+  section: string;
+  offset?: number;
+  mark?: string;
+}
+
+interface Props {
+  sections: Section[];
+  rows: DocumentRow[];
+  passing: Map<string | undefined, Highlight[]>;
+  target?: Target;
+  minimap?: boolean;
+  onOpen: (key: string, open: boolean) => void;
+  onReveal: (target: Target) => void;
+  onPick?: (pick: number) => void;
+}
+
+/** Mounts only the rows near the screen. */
+export function Scroller({ sections, rows, passing, target, minimap, onOpen, onReveal, onPick }: Props) {
+  const scroller = useRef<HTMLDivElement>(null);
+  // A selection dies with the row in which it began, so that row stays mounted.
+  const [held, setHeld] = useState(-1);
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: (index) => estimatedHeight(rows[index]),
+    getItemKey: useCallback((index: number) => rowKey(rows[index]), [rows]),
+    rangeExtractor: useCallback(
+      (range: Parameters<typeof defaultRangeExtractor>[0]) =>
+        [...new Set([held, ...defaultRangeExtractor(range)])]
+          .filter((index) => index >= 0 && index < range.count)
+          .sort((a, b) => a - b),
+      [held],
+    ),
+    overscan: 4,
+    useFlushSync: false,
+  });
+
+  // Rows are measured as they mount, which moves the target; so it is approached over a few frames.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: folding and live updates must not scroll
+  useEffect(() => {
+    const index = target ? rowAt(rows, target.section, target.offset) : -1;
+    const box = scroller.current;
+    if (!target || index < 0 || !box) return;
+    let frame = 0;
+    const approach = (tries: number) => {
+      const row = box.querySelector(`[data-index="${index}"]`);
+      const place = ((target.mark && row?.querySelector(target.mark)) || row)?.getBoundingClientRect();
+      const top = place && place.top - box.getBoundingClientRect().top;
+      if (top === undefined) box.scrollTop = virtualizer.getOffsetForIndex(index, "start")?.[0] ?? 0;
+      else if (target.offset === undefined) box.scrollTop += top;
+      else if (top < 0 || top > box.clientHeight * 0.75) box.scrollTop += top - box.clientHeight / 4;
+      if (tries > 0) frame = requestAnimationFrame(() => approach(tries - 1));
+    };
+    approach(6);
+    return () => cancelAnimationFrame(frame);
+  }, [target]);
+
+  const first = rows[virtualizer.range?.startIndex ?? 0];
+  const last = rows[virtualizer.range?.endIndex ?? 0];
+  return (
+    <div className="document-body">
+      {/* biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: views that pick also step through the marks by key */}
+      <div
+        ref={scroller}
+        className="scroller"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
+        tabIndex={0}
+        onPointerDown={({ target, shiftKey }) => {
+          if (!shiftKey) setHeld(Number((target as Element).closest("[data-index]")?.getAttribute("data-index") ?? -1));
+        }}
+        onClick={({ target }) => {
+          const pick = (target as HTMLElement).dataset.pick;
+          if (pick && getSelection()?.isCollapsed) onPick?.(Number(pick));
+        }}
+        onCopy={(event) => {
+          const text = selectedText(sections);
+          if (!text) return;
+          event.clipboardData.setData("text/plain", text);
+          event.preventDefault();
+        }}
+      >
+        <div className="virtual" style={{ height: virtualizer.getTotalSize() }}>
+          {virtualizer.getVirtualItems().map(({ key, index, start }) => {
+            const row = rows[index];
+            if (!row) return null;
+            const closes = row.open && rows[index + 1]?.section !== row.section;
+            return (
+              <div
+                key={key}
+                ref={virtualizer.measureElement}
+                data-index={index}
+                className={closes ? "closes" : undefined}
+                style={{ top: start }}
+              >
+                {row.block ? (
+                  <TextBlock section={row.section} block={row.block} passing={passing.get(row.section.key)} />
+                ) : (
+                  <Header section={row.section} open={row.open} onOpen={onOpen} />
+                )}
+              </div>
+            );
+          })}
+        </div>
+      </div>
+      {minimap && first && last && (
+        <Minimap
+          sections={sections}
+          shown={[
+            { section: first.index, offset: first.block?.start ?? 0 },
+            { section: last.index, offset: last.block?.end ?? (last.open ? 0 : last.section.text.length) },
+          ]}
+          onJump={({ section, offset }) => onReveal({ section: sections[section]?.key ?? "", offset })}
+        />
+      )}
+    </div>
+  );
+}
+
+const Header = memo(function Header({
+  section,
+  open,
+  onOpen,
+}: Pick<DocumentRow, "section" | "open"> & Pick<Props, "onOpen">) {
+  return (
+    <>
+      <div className={open ? "section-header open" : "section-header"}>
+        <button type="button" aria-expanded={open} onClick={() => onOpen(section.key, !open)}>
+          <Icon name={open ? "down" : "right"} />
+          {section.header}
+          {!open && <span className="preview cut">{oneLine(section.preview ?? section.text)}</span>}
+        </button>
+        {section.text && <CopyButton label="Copy this text" text={() => section.text} />}
+      </div>
+      {open && section.remark && <div className="remark">{section.remark}</div>}
+    </>
+  );
+});
