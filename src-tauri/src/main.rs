@@ -1,3 +1,78 @@
-fn main() {
-    tauri::Builder::default().run(tauri::generate_context!()).expect("the window could not be opened");
+//! The desktop window. Its commands only forward to `told_service::window`, on other threads than the UI's.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod export;
+
+use include_dir::{Dir, include_dir};
+use std::path::PathBuf;
+use std::sync::Arc;
+use tauri::ipc::{Channel, Response};
+use tauri::{AppHandle, DragDropEvent, Manager, WindowEvent};
+use tauri_plugin_dialog::DialogExt;
+use told_service::Environment;
+use told_service::window::{Failure, Request, Window, WindowState};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../fixtures/examples");
+
+#[tauri::command]
+async fn ask(app: AppHandle, source: usize, request: Request) -> Result<Response, Failure> {
+    off_thread(app, move |window, _| window.answer(source, request)).await?.map(Response::new)
+}
+
+#[tauri::command]
+async fn listen(app: AppHandle, channel: Channel<WindowState>) -> Result<(), Failure> {
+    off_thread(app, |window, _| window.listen(move |state| drop(channel.send(state.clone())))).await
+}
+
+#[tauri::command]
+async fn choose_logs(app: AppHandle, folder: bool) -> Result<Option<()>, Failure> {
+    off_thread(app, move |window, app| choose(app, "Open logs", folder).map(|path| window.open(&path))).await
+}
+
+#[tauri::command]
+async fn choose_project(app: AppHandle) -> Result<Option<usize>, Failure> {
+    off_thread(app, |window, app| choose(app, "Check a project", true).map(|path| window.add_project(path))).await
+}
+
+async fn off_thread<T: Send + 'static>(
+    app: AppHandle,
+    work: impl FnOnce(&Arc<Window>, &AppHandle) -> T + Send + 'static,
+) -> Result<T, Failure> {
+    tauri::async_runtime::spawn_blocking(move || work(&app.state::<Arc<Window>>(), &app)).await.map_err(Failure::new)
+}
+
+fn choose(app: &AppHandle, title: &str, folder: bool) -> Option<PathBuf> {
+    let dialog = app.dialog().file().set_title(title);
+    if folder { dialog.blocking_pick_folder() } else { dialog.blocking_pick_file() }?.into_path().ok()
+}
+
+fn on_event(window: &Arc<Window>, event: &WindowEvent) {
+    match event {
+        WindowEvent::DragDrop(DragDropEvent::Enter { paths, .. }) => window.set_dragging(!paths.is_empty()),
+        WindowEvent::DragDrop(DragDropEvent::Leave) => window.set_dragging(false),
+        WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
+            window.set_dragging(false);
+            paths.iter().for_each(|path| window.open(path));
+        }
+        WindowEvent::Destroyed => window.close(),
+        _ => {}
+    }
+}
+
+fn main() -> tauri::Result<()> {
+    let target = std::env::args_os().nth(1).map(PathBuf::from);
+    // Reading starts now, while the web view is still loading.
+    let environment = Environment::new(told_sources::Machine::current(), None);
+    let window = Window::start(environment, target.as_deref(), |home| EXAMPLES.extract(home));
+    tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .manage(window.clone())
+        .on_window_event(move |_, event| on_event(&window, event))
+        .register_uri_scheme_protocol("preview", export::preview)
+        .invoke_handler(tauri::generate_handler![ask, listen, choose_logs, choose_project, export::save_export])
+        .run(tauri::generate_context!())
 }

@@ -2,16 +2,19 @@
 //!
 //! Invariant: a renderer writes only what is in the `Report` it is given, so redacting that once covers every format.
 
+mod html;
 mod json;
 mod markdown;
 mod otlp;
 mod places;
+mod quote;
 mod redact;
 mod report;
 mod request;
 mod sarif;
 mod summary;
 
+pub use html::{PageData, html};
 pub use json::{OpenError, VERSION, is_report, json, open, schema};
 pub use markdown::markdown;
 pub use otlp::{otlp, otlp_json};

@@ -3,9 +3,10 @@
 //! Invariant: text from a log passes through `prose`, `code` or `block`, so it loads nothing and mentions no one.
 
 use crate::Report;
-use crate::summary::{Account, Summary, SummaryFinding};
+use crate::quote::Quote;
+use crate::summary::{Account, Summary};
 use told_core::text::{counted, flattened, listed, percent, thousands, visible};
-use told_core::{Inspection, Note, Severity};
+use told_core::{FindingGroup, Inspection, Note, Severity};
 
 const LONGEST_UNFOLDED: usize = 700;
 /// An issue's body holds 65,536 characters on GitHub, and these are shared among the folded texts.
@@ -26,7 +27,7 @@ pub fn markdown(report: &Report) -> String {
     if !summary.findings.is_empty() {
         page.add("## What went wrong".into());
     }
-    summary.findings.iter().take(MOST_FINDINGS).for_each(|finding| page.finding(finding));
+    summary.findings.iter().take(MOST_FINDINGS).for_each(|group| page.finding(group, &all));
     page.more(summary.findings.len(), MOST_FINDINGS, "finding");
     if !report.notes.is_empty() {
         page.add("## Notes".into());
@@ -41,7 +42,8 @@ pub fn markdown(report: &Report) -> String {
     page.more(all.len(), summary.accounts.len(), "delegation");
     page.add("---".into());
     let unread = counted(report.problems.len(), "place");
-    let unread = if report.problems.is_empty() { String::new() } else { format!(" {unread} in the logs could not be read.") };
+    let unread =
+        if report.problems.is_empty() { String::new() } else { format!(" {unread} in the logs could not be read.") };
     page.add(format!("Written by told. Token counts are estimates. {}{unread}", summary.redaction.join(" ")));
     page.blocks.join("\n\n") + "\n"
 }
@@ -79,8 +81,10 @@ impl Page {
         });
     }
 
-    fn finding(&mut self, SummaryFinding { group, quotes }: &SummaryFinding) {
+    fn finding(&mut self, group: &FindingGroup, all: &[&Inspection]) {
         let finding = &group.finding;
+        let first = all.iter().find(|child| child.facts.id == group.occurrences[0].delegation);
+        let quote = first.zip(finding.marks.first()).and_then(|(child, mark)| Quote::of(&child.facts, mark.place));
         let severity = match finding.severity {
             Severity::Error => "Error",
             Severity::Warning => "Warning",
@@ -90,9 +94,9 @@ impl Page {
         self.add(format!("### {severity}: {}", prose(&finding.message)));
         let mut agents: Vec<_> = group.occurrences.iter().map(|one| code(&one.agent_type)).collect();
         agents.dedup();
-        let source = quotes.first().map_or_else(String::new, |quote| format!(", at {}:", prose(&quote.source)));
+        let source = quote.as_ref().map_or_else(String::new, |quote| format!(", at {}:", prose(&quote.source)));
         self.add(format!("Rule {} in {}{source}", code(&finding.rule), listed(&agents, 5)));
-        if let Some(quote) = quotes.first() {
+        if let Some(quote) = quote {
             self.add(block(told_core::text::start_of(&quote.text, LONGEST_UNFOLDED)));
         }
         let details = finding.details.iter().map(|detail| (detail.label.as_str(), &detail.text));
@@ -102,7 +106,8 @@ impl Page {
 
     fn note(&mut self, note: &Note, all: &[&Inspection]) {
         self.paragraphs(&note.text);
-        let agent = all.iter().find(|child| child.facts.id == note.delegation).map(|child| code(&child.facts.agent_type));
+        let agent =
+            all.iter().find(|child| child.facts.id == note.delegation).map(|child| code(&child.facts.agent_type));
         let side = match note.anchor {
             told_core::Anchor::Input { .. } => "In the input of",
             told_core::Anchor::Window { .. } => "In the parent's conversation before",
@@ -132,7 +137,8 @@ impl Page {
                 thousands(boundary.inherited_from_parent_tokens),
                 thousands(boundary.task_specific_tokens),
             ));
-            let crossed = account.crossed.iter().map(|from| format!("{} from {}", counted(from.tokens, "token"), from.source));
+            let crossed =
+                account.crossed.iter().map(|from| format!("{} from {}", counted(from.tokens, "token"), from.source));
             let crossed = listed(&crossed.collect::<Vec<_>>(), 8);
             items.push(format!("- **Crossed:** {}.", if crossed.is_empty() { "nothing was copied" } else { &crossed }));
         }
@@ -156,11 +162,13 @@ fn table(all: &[&Inspection]) -> String {
         let [input, inherited] = figures.unwrap_or_else(|| ["unknown".into(), "unknown".into()]);
         let mut rules: Vec<_> = child.findings.iter().map(|finding| code(&finding.rule)).collect();
         rules.dedup();
-        let cells = [code(&child.facts.agent_type), input, inherited, thousands(child.worth.returned_tokens), rules.join(" ")];
+        let cells =
+            [code(&child.facts.agent_type), input, inherited, thousands(child.worth.returned_tokens), rules.join(" ")];
         format!("\n| {} |", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))
     };
     let rows: String = all.iter().take(MOST_ROWS).map(row).collect();
-    let rest = if all.len() > MOST_ROWS { format!("\n| and {} more | | | | |", all.len() - MOST_ROWS) } else { String::new() };
+    let rest =
+        if all.len() > MOST_ROWS { format!("\n| and {} more | | | | |", all.len() - MOST_ROWS) } else { String::new() };
     format!("| Sub-agent | Input tokens | Inherited | Returned tokens | Findings |\n|---|--:|--:|--:|---|{rows}{rest}")
 }
 
@@ -206,5 +214,5 @@ fn words(text: &str) -> String {
 
 /// One line of text inside an HTML element, where Markdown's escapes mean nothing.
 fn html(text: &str) -> String {
-    flattened(&visible(text)).replace('&', "&amp;").replace('<', "&lt;").replace('@', "<span>@</span>")
+    crate::html::escaped(&flattened(text)).replace('@', "<span>@</span>")
 }

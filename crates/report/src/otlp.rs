@@ -12,9 +12,13 @@ use opentelemetry_proto::tonic::trace::v1::{ResourceSpans, ScopeSpans, Span, Sta
 use told_core::{InspectedRun, Inspection, Severity, Timestamp};
 
 pub fn otlp(report: &Report) -> ExportTraceServiceRequest {
-    let scope = InstrumentationScope { name: "told".into(), version: env!("CARGO_PKG_VERSION").into(), ..Default::default() };
+    let scope =
+        InstrumentationScope { name: "told".into(), version: env!("CARGO_PKG_VERSION").into(), ..Default::default() };
     let resource_spans = report.runs.iter().map(|run| ResourceSpans {
-        resource: Some(Resource { attributes: attributes([("service.name", text(&run.info.harness))]), ..Default::default() }),
+        resource: Some(Resource {
+            attributes: attributes([("service.name", text(&run.info.harness))]),
+            ..Default::default()
+        }),
         scope_spans: vec![ScopeSpans { scope: Some(scope.clone()), spans: spans(run), ..Default::default() }],
         ..Default::default()
     });
@@ -102,7 +106,9 @@ fn figures_of(child: &Inspection) -> Vec<KeyValue> {
 
 fn attributes<const N: usize>(pairs: [(&str, Option<Value>); N]) -> Vec<KeyValue> {
     let known = pairs.into_iter().filter(|(_, value)| value.is_some());
-    known.map(|(key, value)| KeyValue { key: key.into(), value: Some(AnyValue { value }), ..Default::default() }).collect()
+    known
+        .map(|(key, value)| KeyValue { key: key.into(), value: Some(AnyValue { value }), ..Default::default() })
+        .collect()
 }
 
 fn text(text: &str) -> Option<Value> {

@@ -2,7 +2,7 @@
 
 use crate::Redaction;
 use crate::places::turn_indexes;
-use told_core::{InspectedRun, Inspection, Note, Problem, Span, Writeup};
+use told_core::{Anchor, Delegation, InspectedRun, Inspection, Note, Problem, Span, Turn, Writeup};
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Report {
@@ -29,6 +29,37 @@ impl Report {
         });
         let kept = || self.runs.iter().flat_map(|run| &run.delegations);
         self.notes.retain(|note| kept().any(|inspection| inspection.facts.id == note.delegation));
+    }
+
+    /// Points each note at its words again, where its text has changed. One whose words are gone marks nothing.
+    pub fn place_notes(&mut self) {
+        for note in &mut self.notes {
+            for run in &self.runs {
+                for facts in
+                    run.delegations.iter().map(|child| &child.facts).filter(|facts| facts.id == note.delegation)
+                {
+                    note.anchor = placed(note, facts, &run.turns);
+                }
+            }
+        }
+    }
+}
+
+fn placed(note: &Note, facts: &Delegation, turns: &[Turn]) -> Anchor {
+    let texts: Vec<&str> = match note.anchor {
+        Anchor::Input { .. } => facts.input.iter().map(|part| part.text.as_deref().unwrap_or_default()).collect(),
+        Anchor::Window { .. } => facts.window_turns().filter_map(|turn| Some(&*turns.get(turn)?.text)).collect(),
+    };
+    let (Anchor::Input { part: index, span } | Anchor::Window { position: index, span }) = note.anchor;
+    if texts.get(index).is_some_and(|text| span.of(text) == note.quote) {
+        return note.anchor;
+    }
+    let found = std::iter::once(index).chain(0..texts.len()).find_map(|index| {
+        texts.get(index)?.find(&note.quote).map(|start| (index, Span::new(start, start + note.quote.len())))
+    });
+    match (note.anchor, found.unwrap_or((index, Span::default()))) {
+        (Anchor::Input { .. }, (part, span)) => Anchor::Input { part, span },
+        (Anchor::Window { .. }, (position, span)) => Anchor::Window { position, span },
     }
 }
 

@@ -3,8 +3,8 @@
 //! Providers refuse unknown fields, so a part whose text is not known is marked where it stood.
 
 use crate::json::pretty;
+use crate::quote::part_name;
 use crate::redact::is_outlined;
-use crate::summary::part_name;
 use serde_json::{Value, json};
 use told_core::text::{counted, listed};
 use told_core::{Channel, Delegation, Evidence, Inspection, Part, TurnRole};
@@ -35,7 +35,10 @@ pub fn request(child: &Inspection) -> Request {
     }
     let count = |is: fn(&Part) -> bool| Some(parts.iter().filter(|part| is(part)).count()).filter(|&count| count > 0);
     if let Some(count) = count(|part| part.text.as_deref().is_some_and(is_outlined)) {
-        gaps.push(format!("Only an outline is given for {}; include tool results to send them whole.", counted(count, "part")));
+        gaps.push(format!(
+            "Only an outline is given for {}; include tool results to send them whole.",
+            counted(count, "part")
+        ));
     }
     if count(|part| matches!(part.turn_role, Some(TurnRole::Call | TurnRole::Thinking))).is_some() {
         gaps.push("Inherited calls, results and thinking are given as plain text.".into());
@@ -57,9 +60,11 @@ pub fn request(child: &Inspection) -> Request {
     }
     body["messages"] = messages.iter().map(|(role, texts)| json!({ "role": role, "content": blocks(texts) })).collect();
     let tool = |tool: &Value| {
-        let mut written = json!({ "name": tool["name"], "description": tool["description"].as_str().unwrap_or_default() });
+        let mut written =
+            json!({ "name": tool["name"], "description": tool["description"].as_str().unwrap_or_default() });
         let schema = Some(&tool["input_schema"]).filter(|schema| schema.is_object()).cloned();
-        written[if is_anthropic { "input_schema" } else { "parameters" }] = schema.unwrap_or(json!({ "type": "object" }));
+        written[if is_anthropic { "input_schema" } else { "parameters" }] =
+            schema.unwrap_or(json!({ "type": "object" }));
         if is_anthropic { written } else { json!({ "type": "function", "function": written }) }
     };
     if !tools.is_empty() {
@@ -93,6 +98,7 @@ fn tools(facts: &Delegation, gaps: &mut Vec<String>) -> Vec<Value> {
     if !tools.complete {
         gaps.push("Unknown: which other tools the child had.".into());
     }
-    let unknown = |name| json!({ "name": name, "description": "[Unknown: its description and schema are not recorded.]" });
+    let unknown =
+        |name| json!({ "name": name, "description": "[Unknown: its description and schema are not recorded.]" });
     tools.names.iter().map(unknown).collect()
 }

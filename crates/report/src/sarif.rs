@@ -1,7 +1,7 @@
 //! Findings as SARIF 2.1.0, for code scanning.
 
+use crate::quote::Quote;
 use crate::redact::is_outlined;
-use crate::summary::Quote;
 use crate::{RedactOptions, Report, json::pretty, redact};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -63,7 +63,7 @@ impl Files<'_> {
         for (index, (mark, location)) in located.enumerate() {
             if let Some(location) = location {
                 places.push(json!({ "id": index, "physicalLocation": location, "message": message(&mark.label) }));
-            } else if let Some(quote) = Quote::of(self.facts, mark.place, &mark.label).filter(|_| index == 0) {
+            } else if let Some(quote) = Quote::of(self.facts, mark.place).filter(|_| index == 0) {
                 lines.push(format!("In {}: “{}”", quote.source, told_core::text::outline(&quote.text, 300)));
             }
         }
@@ -91,7 +91,9 @@ impl Files<'_> {
             Place::Input { part, span, focus } => {
                 let part = self.facts.input.get(part)?;
                 let (path, text, span) = (part.path.as_ref()?, part.text.as_deref()?, focus.unwrap_or(span));
-                let Some(first_line) = part.first_line.filter(|_| !is_outlined(text)) else { return Some(self.at(path, 1)) };
+                let Some(first_line) = part.first_line.filter(|_| !is_outlined(text)) else {
+                    return Some(self.at(path, 1));
+                };
                 let (start, end) = (self.position(text.get(..span.start)?), self.position(text.get(..span.end)?));
                 let mut location = self.at(path, first_line + start.0);
                 let region = &mut location["region"];
@@ -128,7 +130,9 @@ impl Files<'_> {
         let inside = roots.find_map(|root| path.strip_prefix(slashed(root).trim_end_matches('/'))?.strip_prefix('/'));
         let artifact = match inside {
             None if path.starts_with('/') => json!({ "uri": format!("file://{}", encoded(&path)) }),
-            None if path.get(1..3) == Some(":/") => json!({ "uri": format!("file:///{}:{}", &path[..1], encoded(&path[2..])) }),
+            None if path.get(1..3) == Some(":/") => {
+                json!({ "uri": format!("file:///{}:{}", &path[..1], encoded(&path[2..])) })
+            }
             _ => json!({ "uri": encoded(inside.unwrap_or(&path)), "uriBaseId": "%SRCROOT%" }),
         };
         json!({ "artifactLocation": artifact, "region": { "startLine": line.max(1) } })

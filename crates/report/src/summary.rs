@@ -1,11 +1,8 @@
 //! A report in brief, for a reader who has never seen told. The HTML and Markdown forms both open on it.
 
-use crate::Report;
+use crate::{Redaction, Report};
 use told_core::text::{counted, listed, outline};
-use told_core::{
-    Boundary, Delegation, FindingGroup, InputSpan, InspectedRun, Inspection, PartKind, Place, Severity, Span, TurnRole,
-    exported,
-};
+use told_core::{Boundary, FindingGroup, InputSpan, InspectedRun, Inspection, Severity, Span, TurnRole, exported};
 
 const QUOTE_CHARS: usize = 240;
 const MOST_WITHHELD_LINES: usize = 6;
@@ -18,27 +15,11 @@ exported! {
         /// How many findings there are, and in how many delegations.
         pub headline: String,
         /// Worst first.
-        pub findings: Vec<SummaryFinding>,
+        pub findings: Vec<FindingGroup>,
         /// In the order of spawning.
         pub accounts: Vec<Account>,
         /// What redaction did, or that there was none.
         pub redaction: Vec<String>,
-    }
-
-    pub struct SummaryFinding {
-        pub group: FindingGroup,
-        pub quotes: Vec<Quote>,
-    }
-
-    /// What one of a finding's marks points at.
-    pub struct Quote {
-        pub place: Place,
-        /// Such as "the task prompt", or a file and line.
-        pub source: String,
-        pub label: String,
-        pub text: String,
-        /// The words of `text` that matter most.
-        pub focus: Option<Span>,
     }
 
     /// One delegation's boundary.
@@ -74,11 +55,6 @@ exported! {
 impl Summary {
     pub fn of(report: &Report) -> Self {
         let all: Vec<_> = report.delegations().collect();
-        let findings = FindingGroup::gather(all.iter().map(|(_, child)| *child)).into_iter().map(|group| {
-            let first = all.iter().find(|(_, child)| child.facts.id == group.occurrences[0].delegation);
-            let quote = |mark: &told_core::Mark| Quote::of(&first?.1.facts, mark.place, &mark.label);
-            SummaryFinding { quotes: group.finding.marks.iter().filter_map(quote).collect(), group }
-        });
         let mut told: Vec<_> = (0..all.len()).collect();
         told.sort_by_key(|&index| {
             let child = all[index].1;
@@ -94,12 +70,9 @@ impl Summary {
                 (title, _) => title.to_owned(),
             },
             headline: headline(&all),
-            findings: findings.collect(),
+            findings: FindingGroup::gather(all.iter().map(|(_, child)| *child)),
             accounts: told.into_iter().map(|index| Account::of(all[index].0, all[index].1)).collect(),
-            redaction: report.redaction.as_ref().map_or_else(
-                || vec!["Not redacted: it may hold keys, personal data and source code.".to_owned()],
-                |redaction| redaction.sentences(),
-            ),
+            redaction: Redaction::sentences(report.redaction.as_ref()),
         }
     }
 }
@@ -107,7 +80,9 @@ impl Summary {
 fn headline(all: &[(&InspectedRun, &Inspection)]) -> String {
     let count = |(severity, noun)| {
         let findings = all.iter().flat_map(|(_, child)| &child.findings);
-        Some(findings.filter(|finding| finding.severity == severity).count()).filter(|&count| count > 0).map(|count| counted(count, noun))
+        Some(findings.filter(|finding| finding.severity == severity).count())
+            .filter(|&count| count > 0)
+            .map(|count| counted(count, noun))
     };
     let counts = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")].map(count);
     let counts: Vec<_> = counts.into_iter().flatten().collect();
@@ -116,47 +91,6 @@ fn headline(all: &[(&InspectedRun, &Inspection)]) -> String {
         (0, total) => format!("No findings in {}.", counted(total, "delegation")),
         (_, 1) => format!("{}.", listed(&counts, 3)),
         (_, total) => format!("{}, in {affected} of {}.", listed(&counts, 3), counted(total, "delegation")),
-    }
-}
-
-impl Quote {
-    pub(crate) fn of(facts: &Delegation, place: Place, label: &str) -> Option<Self> {
-        let quote = |source: String, text: &str, focus| Self { place, source, label: label.into(), text: text.into(), focus };
-        Some(match place {
-            Place::Input { part, span, focus } => {
-                let whole = facts.input.get(part)?;
-                let focus = focus.filter(|focus| span.start <= focus.start && focus.end <= span.end);
-                let focus = focus.map(|focus| Span::new(focus.start - span.start, focus.end - span.start));
-                let source = whole.path.clone().unwrap_or_else(|| part_name(whole.kind).into());
-                quote(source, span.of(whole.text.as_deref()?), focus)
-            }
-            Place::FrontMatter { line } => {
-                let definition = facts.definition.as_ref()?;
-                let text = definition.front_matter.as_deref()?.lines().nth(line.checked_sub(1)?)?;
-                quote(definition.path.clone().unwrap_or_else(|| part_name(PartKind::Definition).into()), text, None)
-            }
-            Place::Step { step } => {
-                let (_, call) = facts.calls().find(|(index, _)| *index == step)?;
-                let text = format!("{} {}", call.tool, call.subject.as_deref().unwrap_or_default());
-                quote("the sub-agent's call".into(), text.trim_end(), None)
-            }
-            Place::Reply { reply, span } => {
-                quote("the sub-agent's reply".into(), span.of(&facts.replies().nth(reply)?.text), None)
-            }
-        })
-    }
-}
-
-pub(crate) fn part_name(kind: PartKind) -> &'static str {
-    match kind {
-        PartKind::Definition => "the definition",
-        PartKind::Instructions => "an instruction file",
-        PartKind::Task => "the task prompt",
-        PartKind::History => "an inherited message",
-        PartKind::Skill => "a skill",
-        PartKind::Hook => "a hook's text",
-        PartKind::Harness => "the harness's own text",
-        PartKind::FollowUp => "a follow-up",
     }
 }
 
@@ -171,12 +105,13 @@ impl Account {
 
         let mut copies: Vec<_> = boundary.copies.iter().collect();
         copies.sort_by_key(|copy| (copy.source.source(), std::cmp::Reverse(copy.tokens)));
-        let by_source = copies.chunk_by(|one, next| one.source.source() == next.source.source()).map(|copies| Crossing {
-            source: copies[0].source.source().into(),
-            tokens: copies.iter().map(|copy| copy.tokens).sum(),
-            at: copies[0].child,
-            quote: quoted(copies[0].child).unwrap_or_default(),
-        });
+        let by_source =
+            copies.chunk_by(|one, next| one.source.source() == next.source.source()).map(|copies| Crossing {
+                source: copies[0].source.source().into(),
+                tokens: copies.iter().map(|copy| copy.tokens).sum(),
+                at: copies[0].child,
+                quote: quoted(copies[0].child).unwrap_or_default(),
+            });
         let mut crossed: Vec<_> = by_source.collect();
         crossed.sort_by_key(|crossing| std::cmp::Reverse(crossing.tokens));
 
@@ -190,7 +125,12 @@ impl Account {
                 closest: line.closest.and_then(quoted),
             })
         });
-        Self { delegation, crossed, withheld_lines: lines.take(MOST_WITHHELD_LINES).collect(), withheld: withheld(boundary) }
+        Self {
+            delegation,
+            crossed,
+            withheld_lines: lines.take(MOST_WITHHELD_LINES).collect(),
+            withheld: withheld(boundary),
+        }
     }
 }
 

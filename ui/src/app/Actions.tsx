@@ -1,6 +1,8 @@
 /** What the app, unlike a report, can do with a run or a delegation. */
 
+import { ExportButton } from "../export/ExportButton";
 import type { DelegationPage, RunOverview } from "../generated";
+import { AddNoteButton } from "../notes/Annotated";
 import { counted } from "../parts/format";
 import { Link } from "../parts/Link";
 import { useCommands } from "../state/commands";
@@ -16,6 +18,7 @@ export function RunActions({ overview: { info, rows } }: { overview: RunOverview
           Check its project
         </Link>
       )}
+      <ExportButton run={info.id} />
       <ForgetButton what={{ run: info.id }} name="this run">
         {oneLine(info.title)} ({counted(rows.length, "delegation")})
       </ForgetButton>
@@ -36,6 +39,8 @@ export function DelegationActions({ page: { inspection } }: { page: DelegationPa
       <Link className="button" to={compare} title={title}>
         Compare <kbd>c</kbd>
       </Link>
+      <AddNoteButton inspection={inspection} />
+      <ExportButton run={inspection.run} delegation={id} />
       <ForgetButton what={{ delegation: id }} name="this delegation">
         {oneLine(description ? `${agent_type}: ${description}` : agent_type)}, with any delegations that it spawned
       </ForgetButton>

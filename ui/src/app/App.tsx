@@ -7,6 +7,7 @@ import { CompareView } from "../compare/CompareView";
 import { DelegationView } from "../delegation/DelegationView";
 import type { Failure, SourceState, WindowState } from "../generated";
 import { LibraryView } from "../library/LibraryView";
+import { Annotated } from "../notes/Annotated";
 import { Failed, Loading } from "../parts/States";
 import { RulesView } from "../rules/RuleHelp";
 import { RunView } from "../run/RunView";
@@ -27,9 +28,17 @@ function View({ route, source, state }: { route: Route; source: SourceState; sta
     case "library":
       return <LibraryView source={source} />;
     case "run":
-      return <RunView id={id} actions={(overview) => <RunActions overview={overview} />} />;
+      return (
+        <Annotated scope={{ of: "run", id }}>
+          <RunView id={id} actions={(overview) => <RunActions overview={overview} />} />
+        </Annotated>
+      );
     case "delegation":
-      return <DelegationView id={id} actions={(page) => <DelegationActions page={page} />} />;
+      return (
+        <Annotated scope={{ of: "delegation", id }}>
+          <DelegationView id={id} actions={(page) => <DelegationActions page={page} />} />
+        </Annotated>
+      );
     case "compare":
       return <CompareView id={id} other={route.other} />;
     case "agents":

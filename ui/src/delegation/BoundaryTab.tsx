@@ -1,6 +1,7 @@
 import { useMemo, useState } from "react";
 import { useBackend } from "../backend/backend";
 import type { Boundary, Inspection, Turn } from "../generated";
+import { NotesPanel } from "../notes/NotesPanel";
 import { Sidebar } from "../parts/Facts";
 import { compact, count, counted, percent, ROLES } from "../parts/format";
 import { IconButton } from "../parts/Icon";
@@ -122,6 +123,7 @@ function Sides({ inspection, boundary, turns }: { inspection: Inspection; bounda
         )}
       </div>
       <Sidebar label="What was withheld">
+        <NotesPanel />
         <Withheld inspection={inspection} boundary={boundary} parent={parent} />
       </Sidebar>
     </div>

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import type { Inspection } from "../generated";
+import { NotesPanel } from "../notes/NotesPanel";
 import { Facts, Panel, Sidebar } from "../parts/Facts";
 import { count, counted, moment, words } from "../parts/format";
 import { Link } from "../parts/Link";
@@ -138,6 +139,7 @@ export function Told({ inspection }: { inspection: Inspection }) {
         <InputDocument inspection={inspection} label="The child was told" />
       </div>
       <Sidebar label="Findings and tools">
+        <NotesPanel />
         <Findings inspection={inspection} />
         <ToolsPanel inspection={inspection} />
         <SpawnPanel inspection={inspection} />

@@ -1,5 +1,22 @@
 // Generated from Rust by crates/service/tests/it/typescript.rs. Do not edit.
 
+/**
+ * One delegation's boundary.
+ */
+export type Account = { delegation: string,
+/**
+ * By source, the largest first.
+ */
+crossed: Array<Crossing>,
+/**
+ * The first of the person's lines that were not copied.
+ */
+withheld_lines: Array<LeftOut>,
+/**
+ * Every withheld turn by kind, as a sentence.
+ */
+withheld: string, };
+
 export type AgentStats = { agent_type: string, first_at: string | null, last_at: string | null, totals: Figures,
 /**
  * How many runs raised each rule.
@@ -31,6 +48,12 @@ delegation: string, };
 export type AlertKind = "keeps_inheriting" | "approves_everything";
 
 export type Anchor = { "in": "input", part: number, span: Span, } | { "in": "window", position: number, span: Span, };
+
+export type Annotations = { writeup: Writeup, notes: Array<Note>,
+/**
+ * The ids of the notes that came in an opened report, which is never written to.
+ */
+fixed: Array<string>, };
 
 export type Arrival = {
 /**
@@ -144,6 +167,11 @@ export type Comparison = { left: Row, right: Row,
  */
 summary: string, sections: Array<Section>, };
 
+/**
+ * What goes out as one-line outlines.
+ */
+export type Content = "tool_results" | "withheld" | "later_text" | "parts";
+
 export type Count = { name: string, count: number, };
 
 export type CrossedTurn = { turn: number, spans: Array<Span>,
@@ -151,6 +179,16 @@ export type CrossedTurn = { turn: number, spans: Array<Span>,
  * The share of the turn that crossed.
  */
 fraction: number, };
+
+export type Crossing = {
+/**
+ * Follows the word "from".
+ */
+source: string, tokens: number,
+/**
+ * The largest passage, and its start.
+ */
+at: InputSpan, quote: string, };
 
 /**
  * Something that the harness did other than what the file's author wrote.
@@ -242,6 +280,12 @@ export type Excerpt = {
  */
 field: string, text: string, marks: Array<Span>, };
 
+export type ExportPlan = { scope: Scope, format: Format,
+/**
+ * Null to replace and shorten nothing.
+ */
+redaction: RedactOptions | null, writeup: Writeup, };
+
 /**
  * Each list has the commonest first.
  */
@@ -332,6 +376,8 @@ export type FindingTag = { rule: string, severity: Severity, tool: string | null
 
 export type Forget = { "delegation": string } | { "run": string } | { "project": string } | { "before": string };
 
+export type Format = "html" | "md" | "json" | "sarif" | "otlp" | "request";
+
 export type Inheritance = { source: TurnRole,
 /**
  * Such as "the person" or "triage's report".
@@ -350,6 +396,12 @@ export type InputSpan = {
  * An index in `input`.
  */
 part: number, span: Span, };
+
+export type InspectedRun = { info: RunInfo, turns: Array<Turn>,
+/**
+ * In the order of spawning.
+ */
+delegations: Array<Inspection>, };
 
 export type Inspection = {
 /**
@@ -443,6 +495,16 @@ export type LateArrival = { turn: number, through: LateRoute, };
 
 export type LateRoute = "follow_up" | "own_reading";
 
+export type LeftOut = {
+/**
+ * The turn's place in the delegation's window.
+ */
+position: number, span: Span, text: string,
+/**
+ * The task's closest sentence, which may be a paraphrase.
+ */
+closest: string | null, };
+
 export type Mark = { place: Place,
 /**
  * A few words to print under it.
@@ -506,6 +568,15 @@ total: number,
  */
 worst: Severity | null, };
 
+/**
+ * Everything that the page draws, computed here so that it only draws.
+ */
+export type PageData = { summary: Summary, writeup: Writeup, notes: Array<Note>, problems: Array<Problem>, runs: Array<InspectedRun>,
+/**
+ * One for each run.
+ */
+overviews: Array<RunOverview>, rules: Array<RuleInfo>, };
+
 export type Part = { kind: PartKind, author: Author,
 /**
  * A few words that name the part, such as "environment" or a skill's name.
@@ -563,6 +634,16 @@ export type Period = { start: string, figures: Figures, };
 
 export type Place = { "in": "input", part: number, span: Span, focus: Span | null, } | { "in": "front_matter", line: number, } | { "in": "step", step: number, } | { "in": "reply", reply: number, span: Span, };
 
+export type Preview = {
+/**
+ * Names this export when it is shown, saved or sent.
+ */
+serial: number,
+/**
+ * The file's text; for HTML, the data inside it.
+ */
+text: string, bytes: number, remarks: Array<string>, replaced: Array<Replaced>, };
+
 /**
  * Something that could not be read. It costs only itself.
  */
@@ -571,6 +652,29 @@ export type Problem = { file: string, line: number | null, cause: string, };
 export type Project = { "kind": "chosen", id: number, } | { "kind": "of_run", id: string, };
 
 export type ReadProgress = { bytes_done: number, bytes_total: number, };
+
+export type RedactOptions = {
+/**
+ * What to send whole, although it normally goes as outlines.
+ */
+include: Array<Content>,
+/**
+ * Kinds of part to send as outlines, although they normally go whole.
+ */
+outline: Array<PartKind>,
+/**
+ * More words to replace, in any letter case.
+ */
+hide: Array<string>, };
+
+/**
+ * One value, which has the same placeholder throughout.
+ */
+export type Replaced = { placeholder: string, kind: SecretKind,
+/**
+ * How often it was replaced, counting a text that recurs once.
+ */
+places: number, };
 
 export type Reply = {
 /**
@@ -602,7 +706,7 @@ cause: string | null,
  */
 remedy: string | null, at: string | null, };
 
-export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets" } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "delegation", id: string, } | { "ask": "turns", id: string, } | { "ask": "tokens", text: string, } | { "ask": "compare", id: string, other: string | null, } | { "ask": "rules" } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "open_examples" };
+export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets" } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "delegation", id: string, } | { "ask": "turns", id: string, } | { "ask": "tokens", text: string, } | { "ask": "compare", id: string, other: string | null, } | { "ask": "rules" } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "open_examples" } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
 
 export type Row = { id: string, run: string, run_title: string, parent: string | null, project: string | null, harness: string, release: string | null, agent_type: string, description: string | null,
 /**
@@ -687,6 +791,10 @@ description_tokens: number,
  */
 saved_seconds: number, };
 
+export type Scope = { "of": "run", id: string, } | { "of": "delegation", id: string, };
+
+export type SecretKind = "private_key" | "key" | "password" | "email" | "user" | "hidden";
+
 export type Section = { subject: Subject,
 /**
  * The subject, or for an instruction file or skill its name.
@@ -757,6 +865,24 @@ export type Status = "finished" | "running" | "interrupted" | "refused" | "unkno
 export type Step = { "kind": "call" } & Call | { "kind": "said", text: string, } | { "kind": "thought", text: string, };
 
 export type Subject = "definition" | "instructions" | "skill" | "hook" | "task" | "follow_ups" | "tools" | "model" | "release" | "report" | "findings";
+
+export type Summary = { title: string,
+/**
+ * How many findings there are, and in how many delegations.
+ */
+headline: string,
+/**
+ * Worst first.
+ */
+findings: Array<FindingGroup>,
+/**
+ * In the order of spawning.
+ */
+accounts: Array<Account>,
+/**
+ * What redaction did, or that there was none.
+ */
+redaction: Array<string>, };
 
 export type TokenClasses = { setup: number, inherited: number, task_specific: number, inherited_fraction: number, };
 
@@ -948,3 +1074,8 @@ kept_out_tokens: number | null, returned_tokens: number,
  * What the definition costs the parent in every request: its description alone.
  */
 description_tokens: number | null, seconds: number | null, };
+
+/**
+ * The title and summary of a report.
+ */
+export type Writeup = { title: string, summary: string, };

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useBackend } from "../backend/backend";
 import type { RunOverview } from "../generated";
+import { NotesPanel } from "../notes/NotesPanel";
 import { Facts, Panel, Sidebar } from "../parts/Facts";
 import { baseName, counted, moment } from "../parts/format";
 import { Loaded } from "../parts/States";
@@ -45,6 +46,7 @@ function Run({ overview, actions }: { overview: RunOverview } & Pick<Props, "act
           </div>
         </div>
         <Sidebar label="Worth and findings">
+          <NotesPanel />
           <Panel title="Was the split worth it?">
             <Verdicts
               verdicts={{

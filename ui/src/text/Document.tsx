@@ -1,5 +1,6 @@
 import { type ReactNode, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { useNoteMarks } from "../notes/context";
 import { CopyButton } from "../parts/CopyButton";
 import { IconButton } from "../parts/Icon";
 import { spell, useCommands } from "../state/commands";
@@ -73,15 +74,17 @@ export function Document({ label, summary, sections, spot, primary, minimap, emp
   };
   useCommands([primary && { title: "Find in the text", keys: "Mod+F", run: startFind }]);
 
+  const noted = useNoteMarks(sections);
   const passing = useMemo(() => {
     const found = new Map<string | undefined, Highlight[]>(spotMark && [[spot?.section, [spotMark]]]);
+    for (const [key, marks] of noted) found.set(key, [...(found.get(key) ?? []), ...marks]);
     for (const each of matches) {
       const key = sections[each.text]?.key;
       if (!found.has(key)) found.set(key, []);
       found.get(key)?.push({ ...each, look: each === match ? "found current" : "found" });
     }
     return found;
-  }, [sections, spot?.section, spotMark, matches, match]);
+  }, [sections, spot?.section, spotMark, noted, matches, match]);
 
   const frame = useRef<HTMLElement>(null);
   const allOpen = rows.every((row) => row.open);

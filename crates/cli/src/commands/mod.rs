@@ -1,5 +1,6 @@
 //! A file for each command, with its `Args` and its `run`.
 
+mod export;
 mod forget;
 mod index;
 mod inspect;
@@ -19,6 +20,7 @@ pub enum Command {
     Search(search::Args),
     Stats(stats::Args),
     Forget(forget::Args),
+    Export(export::Args),
 }
 
 /// Whether a command that did its job found something at or above `--fail-on`.
@@ -35,6 +37,7 @@ impl Command {
             Self::List(args) => list::run(args, environment),
             Self::Search(args) => search::run(args, environment),
             Self::Stats(args) => stats::run(args, environment),
+            Self::Export(args) => export::run(args, environment),
             Self::Forget(args) => forget::run(args, environment),
         }
     }

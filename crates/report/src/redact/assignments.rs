@@ -27,19 +27,41 @@ const FRAMED: &str = r#"(?xi)
           | ([\w.~+/=:|-]{12,}) )
     | \bbearer\ +([\w.~+/=-]{12,})
     | \b(?:set-)?cookie \\*["']? :\ * \\*["']? ([\w.-]+=[^\r\n"'\\]{4,})
-    | ://[^\s:/@"'\\]* : ([^\s/"'\\]+|[^\s@"'\\0-9][^\s@"'\\]*) @[\w\[]
-    | ://([\w-]{20,})@
+    | ://([\w-]{20,}) (?::|:x-oauth-basic)? @
+    | ://[^\s:/@"'\\]* : (?: ([^\s/"'\\]+) @[\w\[][^\s@"']*(?:[\s"']|$) | ([^\s"'\\0-9][^\s"'\\]*|[^\s/"'\\]+) @[\w\[] )
     | \bcurl\b[^\n]*?\ (?:-u|--user)[\ =]*\\*["']?[^\s:"']*:([^\s"'\\]+)
     | \b(?:mysql\w*|mariadb)\b[^\n]*?\ (?-i:-p)["']?([^\s"'\\]+)
     | \b(?:sshpass|docker\ login)\b[^\n]*?\ -p\ *["']?([^\s"'\\]+)
     | ://[^\s:/@"'\\]*:([^\s/@"'\\0-9][^\s/@"'\\]*?)(?:\xE2\x80\xA6|@?$)"#;
-const FIRST_PASSWORD_GROUP: usize = 6;
+const FIRST_PASSWORD_GROUP: usize = 7;
 const BEARER_GROUPS: [usize; 2] = [1, 4];
 
 /// What stands where a value would, in code, schemas and prose.
 const NOT_VALUES: &[&str] = &[
-    "true", "false", "null", "none", "nil", "undefined", "yes", "no", "string", "str", "text", "int", "bool", "bytes",
-    "required", "optional", "redacted", "hidden", "password", "secret", "token", "empty", "await", "new",
+    "true",
+    "false",
+    "null",
+    "none",
+    "nil",
+    "undefined",
+    "yes",
+    "no",
+    "string",
+    "str",
+    "text",
+    "int",
+    "bool",
+    "bytes",
+    "required",
+    "optional",
+    "redacted",
+    "hidden",
+    "password",
+    "secret",
+    "token",
+    "empty",
+    "await",
+    "new",
 ];
 
 pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
@@ -50,7 +72,9 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
         let Some((group, value)) = found.iter().enumerate().skip(1).find_map(|(at, group)| Some((at, group?))) else {
             continue;
         };
-        let Some(secret) = text.get(value.range()).map(|secret| secret.trim_end_matches(['.', '…'])) else { continue };
+        let Some(secret) = text.get(value.range()).map(|secret| secret.trim_end_matches(['.', '…'])) else {
+            continue;
+        };
         // "Bearer authentication" is prose.
         let is_word = BEARER_GROUPS.contains(&group) && secret.len() < 16 && is_plain_word(secret);
         if !is_stand_in(secret) && !is_word {
@@ -61,7 +85,8 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
 
     for found in NAMES.captures_iter(text.as_bytes()) {
         let whole = found.get_match();
-        let before = text[..whole.start()].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+        let before =
+            text[..whole.start()].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-');
         let name = &text[before.len()..whole.end()];
         let is_option = name.starts_with("--");
         let is_tag = found.name("tag").is_some();
@@ -87,7 +112,10 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
             () => is_opaque(value, if is_cut(text, range.end) { 6 } else { 12 }),
         };
         if is_secret {
-            hits.push(Hit::new(if found.name("password").is_some() { SecretKind::Password } else { SecretKind::Key }, range));
+            hits.push(Hit::new(
+                if found.name("password").is_some() { SecretKind::Password } else { SecretKind::Key },
+                range,
+            ));
         }
     }
 }
@@ -113,9 +141,9 @@ fn value_at(text: &str, start: usize) -> Option<(Range<usize>, bool)> {
 
 /// A variable, a template, a mask or an earlier placeholder.
 fn is_stand_in(value: &str) -> bool {
-    let is_variable = value.strip_prefix('$').is_some_and(|name| {
-        name.starts_with(['{', '(']) || name.chars().all(|c| c.is_ascii_alphabetic() || c == '_')
-    });
+    let is_variable = value
+        .strip_prefix('$')
+        .is_some_and(|name| name.starts_with(['{', '(']) || name.chars().all(|c| c.is_ascii_alphabetic() || c == '_'));
     let is_bracketed = [('<', '>'), ('[', ']'), ('{', '}'), ('%', '%')]
         .iter()
         .any(|&(open, close)| value.starts_with(open) && (value.ends_with(close) || open == '{'));
@@ -130,8 +158,10 @@ fn is_code(value: &str, after: &str) -> bool {
     let name = value.split(['(', '[']).next().unwrap_or_default();
     let is_name = name.chars().all(|c| c.is_ascii_alphabetic() || "_.:?&".contains(c));
     let is_path = value.starts_with(['/', '~', '.']) && value.contains('/') && !value.contains(['+', '=']);
-    let names_a_secret = ["pass", "secret", "token", "key"].iter().any(|word| name.to_ascii_lowercase().ends_with(word));
-    is_path || is_name && (name.len() < value.len() || after.starts_with('<') && !after.starts_with("</"))
+    let names_a_secret =
+        ["pass", "secret", "token", "key"].iter().any(|word| name.to_ascii_lowercase().ends_with(word));
+    is_path
+        || is_name && (name.len() < value.len() || after.starts_with('<') && !after.starts_with("</"))
         || is_name && name.contains(['.', '_']) && (names_a_secret || name.contains("env."))
 }
 
@@ -141,12 +171,14 @@ fn is_plain_word(value: &str) -> bool {
 
 /// A label or a message, such as "Enter your password".
 fn is_sentence(value: &str) -> bool {
-    value.contains(' ') && ["password", "secret", " key", "token"].iter().any(|word| value.to_lowercase().contains(word))
+    value.contains(' ')
+        && ["password", "secret", " key", "token"].iter().any(|word| value.to_lowercase().contains(word))
 }
 
 /// One word of letters and digits in no readable order.
 fn is_opaque(value: &str, shortest: usize) -> bool {
-    let is_mixed = |piece: &str| piece.len() >= 4 && piece.contains(char::is_numeric) && piece.contains(char::is_alphabetic);
+    let is_mixed =
+        |piece: &str| piece.len() >= 4 && piece.contains(char::is_numeric) && piece.contains(char::is_alphabetic);
     value.len() >= shortest
         && !value.contains([' ', '('])
         && !value.contains("://")

@@ -38,12 +38,13 @@ impl Edits {
 
     /// The same stretch in the edited text. An end inside a replaced stretch grows to cover the replacement.
     pub fn moved(&self, span: Span) -> Span {
-        let moved = |offset: usize, inside: fn(Span) -> usize| {
-            match self.0[..self.0.partition_point(|edit| edit.old.start < offset)].last() {
-                None => offset,
-                Some(edit) if offset < edit.old.end => inside(edit.new),
-                Some(edit) => edit.new.end + offset - edit.old.end,
-            }
+        let moved = |offset: usize, inside: fn(Span) -> usize| match self.0
+            [..self.0.partition_point(|edit| edit.old.start < offset)]
+            .last()
+        {
+            None => offset,
+            Some(edit) if offset < edit.old.end => inside(edit.new),
+            Some(edit) => edit.new.end + offset - edit.old.end,
         };
         let start = moved(span.start, |new| new.start);
         Span::new(start, if span.is_empty() { start } else { moved(span.end, |new| new.end) })

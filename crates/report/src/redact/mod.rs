@@ -114,12 +114,15 @@ fn move_spans(report: &mut Report, mut moved: impl FnMut(&Delegation, &[Turn], S
 }
 
 impl Redaction {
-    /// What was done, in a sentence or two.
-    pub fn sentences(&self) -> Vec<String> {
+    /// What was done, or that nothing was, in a sentence or two.
+    pub fn sentences(redaction: Option<&Self>) -> Vec<String> {
+        let Some(Self { replaced, outlined }) = redaction else {
+            return vec!["Not redacted: it may hold keys, personal data and source code.".into()];
+        };
         let mut values = BTreeMap::<SecretKind, usize>::new();
-        self.replaced.iter().for_each(|replaced| *values.entry(replaced.kind).or_default() += 1);
+        replaced.iter().for_each(|replaced| *values.entry(replaced.kind).or_default() += 1);
         let values: Vec<_> = values.into_iter().map(|(kind, count)| kind.counted(count)).collect();
-        let outlined: Vec<_> = self.outlined.iter().map(|outlined| outlined.content.counted(outlined.count)).collect();
+        let outlined: Vec<_> = outlined.iter().map(|outlined| outlined.content.counted(outlined.count)).collect();
         let mut sentences = vec![match values.is_empty() {
             true => "Found no key, password, e-mail address or user name to replace.".to_owned(),
             false => format!("Replaced {}.", values.join(", ")),

@@ -14,9 +14,40 @@ const HOME_ROOT: &str = r"(?x)
 
 /// Accounts that name no one, and whose names are also ordinary words. They are hidden only as a home folder.
 const COMMON_ACCOUNTS: &[&str] = &[
-    "admin", "agent", "app", "build", "ci", "claude", "code", "coder", "codex", "data", "default", "dev", "developer",
-    "docker", "git", "guest", "home", "me", "node", "project", "public", "root", "runner", "shared", "src", "test",
-    "tmp", "ubuntu", "user", "username", "vscode", "work", "www", "you",
+    "admin",
+    "agent",
+    "app",
+    "build",
+    "ci",
+    "claude",
+    "code",
+    "coder",
+    "codex",
+    "data",
+    "default",
+    "dev",
+    "developer",
+    "docker",
+    "git",
+    "guest",
+    "home",
+    "me",
+    "node",
+    "project",
+    "public",
+    "root",
+    "runner",
+    "shared",
+    "src",
+    "test",
+    "tmp",
+    "ubuntu",
+    "user",
+    "username",
+    "vscode",
+    "work",
+    "www",
+    "you",
 ];
 
 const FILE_ENDINGS: &[&str] = &["png", "jpg", "jpeg", "gif", "svg", "webp", "js", "ts", "json", "css", "service"];
@@ -92,9 +123,9 @@ pub(super) fn emails(text: &str, hits: &mut Vec<Hit>) {
         let is_whole = ending.len() >= 2 && ending.chars().all(char::is_alphabetic) && !FILE_ENDINGS.contains(&ending);
         let is_begun = text[end..].starts_with('…') || is_cut(text, end) && local.contains('.');
         if !local.is_empty() && local != "git" && (is_whole || is_begun && !domain.starts_with(char::is_numeric)) {
-            // In `scheme://user:password@host`, this is the password and the host.
+            // In `scheme://user:password@host` and `scheme://token@host`, it is no address.
             let authority = before.rsplit(char::is_whitespace).next().and_then(|word| word.rsplit_once("://"));
-            if authority.is_none_or(|(_, user)| user.contains('/') || !user.contains(':')) {
+            if authority.is_none_or(|(_, user)| user.contains('/') || !user.contains(':') && local.len() < 20) {
                 hits.push(Hit::new(SecretKind::Email, at - local.len()..end));
             }
         }

@@ -46,8 +46,13 @@ pub(super) fn apply(report: &mut Report, options: &RedactOptions) -> BTreeMap<Co
         for inspection in &mut run.delegations {
             let facts = &inspection.facts;
             for note in &mut report.notes {
-                if let Some((site, span)) = noted(note, facts).filter(|(site, _)| edits(facts, *site).is_some()) {
-                    note.quote = site.text(facts, &run.turns).map_or("", |text| span.of(text)).to_owned();
+                match noted(note, facts) {
+                    _ if note.delegation != facts.id => {}
+                    Some((site, span)) if !span.is_empty() => {
+                        note.quote = site.text(facts, &run.turns).map_or("", |text| span.of(text)).to_owned();
+                    }
+                    // Its words are no longer in the run, so nothing says that they may leave.
+                    _ => note.quote = size_only(&note.quote).apply(&note.quote).unwrap_or(note.quote.clone()),
                 }
             }
             if let Some(boundary) = &mut inspection.boundary {

@@ -38,8 +38,20 @@ const PRIVATE_KEY: &str = r"(?x)
       | (?: [^A-Za-z]+ (?: [A-Za-z0-9+/=]{16,} | (?:Proc-Type|DEK-Info|Version):\ \S+ ) )+ (?:\s+[A-Za-z0-9+/=]+$)? )";
 
 /// What providers and harnesses put before the ids of calls, messages and sessions.
-const ID_PREFIXES: &[&str] =
-    &["toolu_", "srvtoolu_", "call_", "msg_", "req_", "resp_", "ses_", "prt_", "fc_", "chatcmpl-", "sha256-", "sha512-"];
+const ID_PREFIXES: &[&str] = &[
+    "toolu_",
+    "srvtoolu_",
+    "call_",
+    "msg_",
+    "req_",
+    "resp_",
+    "ses_",
+    "prt_",
+    "fc_",
+    "chatcmpl-",
+    "sha256-",
+    "sha512-",
+];
 
 const SHORTEST_BODY: usize = 16;
 const SHORTEST_CUT_BODY: usize = 6;

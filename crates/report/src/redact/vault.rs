@@ -167,7 +167,9 @@ impl Vault {
             let span = Span::new(found.start(), found.end());
             places.extend(match &self.needles[found.pattern().as_usize()] {
                 &Needle::Whole(secret) => (span.len() >= PIECE || is_word(span)).then_some((span, secret)),
-                &Needle::Name(secret) => (is_word(span) && names::is_in_path(text, span.range())).then_some((span, secret)),
+                &Needle::Name(secret) => {
+                    (is_word(span) && names::is_in_path(text, span.range())).then_some((span, secret))
+                }
                 Needle::Piece { secret, value, offset } => shared(text, span.start, value, *offset).zip(Some(*secret)),
             });
         }
@@ -179,7 +181,8 @@ impl Vault {
         for cut in text.match_indices('…').map(|(at, _)| at).chain([text.len()]) {
             let starts = text[..cut].char_indices().rev().take(64).skip(SHORTEST_SPREAD - 2).map(|(at, _)| at);
             let begun = starts.filter(|&at| starts_word(at)).filter_map(|at| {
-                let secret = self.begun_by(&text[at..cut]).filter(|&secret| self.secrets[secret].kind != SecretKind::User)?;
+                let secret =
+                    self.begun_by(&text[at..cut]).filter(|&secret| self.secrets[secret].kind != SecretKind::User)?;
                 // A text may end on a whole word with which some secret happens to begin.
                 let is_ordinary = cut == text.len() && text[at..].chars().all(char::is_alphabetic);
                 (!is_ordinary).then_some((Span::new(at, cut), secret))
@@ -203,7 +206,8 @@ impl Vault {
 
 /// The stretch that the text shares with the value where their offsets meet, if it is long enough to matter.
 fn shared(text: &str, at: usize, value: &str, offset: usize) -> Option<Span> {
-    let ((text_before, text_after), (before, after)) = (text.as_bytes().split_at(at), value.as_bytes().split_at(offset));
+    let ((text_before, text_after), (before, after)) =
+        (text.as_bytes().split_at(at), value.as_bytes().split_at(offset));
     let back = text_before.iter().rev().zip(before.iter().rev()).take_while(|(a, b)| a == b).count();
     let forth = text_after.iter().zip(after).take_while(|(a, b)| a == b).count();
     let span = Span::new(text.ceil_char_boundary(at - back), text.floor_char_boundary(at + forth));
@@ -212,7 +216,9 @@ fn shared(text: &str, at: usize, value: &str, offset: usize) -> Option<Span> {
 }
 
 fn is_within(text: &str, span: Span, placeholder: &str) -> bool {
-    text[..span.end].rfind('[').is_some_and(|at| text[at..].starts_with(placeholder) && span.end <= at + placeholder.len())
+    text[..span.end]
+        .rfind('[')
+        .is_some_and(|at| text[at..].starts_with(placeholder) && span.end <= at + placeholder.len())
 }
 
 /// In order and without overlaps: of two that overlap, the first grows to cover both.

@@ -72,11 +72,11 @@ impl Window {
         if !told_report::is_report(path) {
             return self.follow(source, store, Some(path), || Ok(()));
         }
-        let report = told_report::open(path).map_err(Failure::new)?;
-        for run in report.runs {
+        let mut report = told_report::open(path).map_err(Failure::new)?;
+        for run in std::mem::take(&mut report.runs) {
             store.import(run)?;
         }
-        report.notes.iter().try_for_each(|note| store.save_note(note))?;
+        lock(&self.reports).opened.insert(source, report.clone());
         self.has_read(source, &report.problems);
         Ok(())
     }

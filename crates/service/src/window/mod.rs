@@ -4,9 +4,11 @@
 //! command line, a dialog or a drop.
 
 mod fill;
+mod reports;
 mod requests;
 mod state;
 
+pub use reports::{Annotations, ExportPlan, Preview, Scope};
 pub use requests::*;
 pub use state::*;
 
@@ -30,6 +32,7 @@ pub struct Window {
     shared: Mutex<Shared>,
     /// Opened when first needed, so that looking at one log writes nothing.
     library: Mutex<Option<Arc<Store>>>,
+    reports: Mutex<reports::Reports>,
     following_library: AtomicBool,
     closed: AtomicBool,
 }
@@ -52,6 +55,7 @@ impl Window {
             unpack_examples,
             shared: Mutex::new(Shared { state, ..Shared::default() }),
             library: Mutex::default(),
+            reports: Mutex::default(),
             following_library: AtomicBool::new(false),
             closed: AtomicBool::new(false),
         });

@@ -65,11 +65,15 @@ impl Window {
         let has_notes = !opened.notes.is_empty() || !library.notes(&ids)?.is_empty();
         let notes = if has_notes { self.report(source, scope)?.notes } else { Vec::new() };
         let own = Some(opened.writeup).filter(|writeup| *writeup != Writeup::default());
-        Ok(Annotations { writeup: own.or(library.writeup(id)?).unwrap_or_default(), notes, fixed })
+        Ok(Annotations { writeup: library.writeup(id)?.or(own).unwrap_or_default(), notes, fixed })
     }
 
     /// Changes the person's own store, whichever source is on screen.
-    pub(super) fn annotate(&self, source: usize, change: impl FnOnce(&Store) -> told_store::Result<()>) -> Result<(), Failure> {
+    pub(super) fn annotate(
+        &self,
+        source: usize,
+        change: impl FnOnce(&Store) -> told_store::Result<()>,
+    ) -> Result<(), Failure> {
         change(&*self.library()?)?;
         self.revise(source, |_| {});
         Ok(())
@@ -82,7 +86,13 @@ impl Window {
         let replaced = export.report.redaction.iter().flat_map(|redaction| redaction.replaced.clone()).collect();
         let mut reports = lock(&self.reports);
         reports.serial += 1;
-        let preview = Preview { serial: reports.serial, text, bytes: export.text.len(), remarks: export.remarks.clone(), replaced };
+        let preview = Preview {
+            serial: reports.serial,
+            text,
+            bytes: export.text.len(),
+            remarks: export.remarks.clone(),
+            replaced,
+        };
         reports.previewed = Some(Arc::new(export));
         Ok(preview)
     }

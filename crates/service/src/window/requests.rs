@@ -24,6 +24,14 @@ told_core::exported! {
         Check { project: Project },
         Forget { what: Forget },
         OpenExamples,
+        Annotations { scope: super::Scope },
+        SaveNote { note: told_core::Note },
+        DeleteNote { id: String },
+        /// `scope` is the id of a run or a delegation.
+        SaveWriteup { scope: String, writeup: told_core::Writeup },
+        Preview { plan: super::ExportPlan },
+        /// Sends the previewed export as a trace.
+        Send { serial: usize, endpoint: String, headers: Vec<String> },
     }
 
     #[serde(tag = "kind", rename_all = "snake_case")]
@@ -70,6 +78,14 @@ impl Window {
                 self.revise(source, |_| {});
                 json(forgotten?.delegations)
             }
+            Request::Annotations { scope } => json(self.annotations(source, &scope)?),
+            Request::SaveNote { note } => json(self.annotate(source, |store| store.save_note(&note))?),
+            Request::DeleteNote { id } => json(self.annotate(source, |store| store.delete_note(&id))?),
+            Request::SaveWriteup { scope, writeup } => {
+                json(self.annotate(source, |store| store.save_writeup(&scope, &writeup))?)
+            }
+            Request::Preview { plan } => json(self.preview(source, plan)?),
+            Request::Send { serial, endpoint, headers } => json(self.previewed(serial)?.send(&endpoint, &headers)?),
             Request::OpenExamples => {
                 self.open_examples();
                 json(())

@@ -12,6 +12,9 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<told_core::RunOverview>();
     types.visit::<told_core::Turn>();
     types.visit::<told_core::rules::RuleInfo>();
+    types.visit::<told_report::PageData>();
+    types.visit::<told_service::window::Annotations>();
+    types.visit::<told_service::window::Preview>();
     types.visit::<told_service::window::CheckPage>();
     types.visit::<told_service::window::DelegationPage>();
     types.visit::<told_service::window::Request>();

@@ -1,0 +1,184 @@
+use super::Verdict;
+use super::options::ProjectOption;
+use crate::terminal;
+use anyhow::{bail, ensure};
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use told_core::PartKind;
+use told_core::text::visible;
+use told_report::{Content, RedactOptions, Redaction};
+use told_service::Environment;
+use told_service::export::{self, Export};
+use told_store::Store;
+
+/// Write a report that is safe to attach to a ticket
+#[derive(clap::Args)]
+#[command(after_help = "\
+Keys, passwords, e-mail addresses and user names in paths are replaced, and tool results, withheld turns and later \
+versions of files are shortened to outlines.
+
+Examples:
+  told export last -o report.html                     the newest delegation, for any browser
+  told export session.jsonl --format md               a run, to paste into an issue
+  told export last --hide 'Acme Corp' -o report.json  hide more
+  told export last --endpoint http://localhost:4318   a span per spawn, to a tracing system")]
+pub struct Args {
+    /// A log, a folder, a copy of a home folder, a JSON report, an id or `last`
+    target: String,
+    #[command(flatten)]
+    project: ProjectOption,
+    /// Only the delegations of this agent, or the one with this id
+    #[arg(long, value_name = "AGENT|ID")]
+    only: Option<String>,
+    /// What to write [default: from the file's extension, else md]
+    #[arg(long, short)]
+    format: Option<Format>,
+    /// Where to write it [default: standard output]
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Send the trace to this OTLP/HTTP receiver
+    #[arg(long, value_name = "URL", conflicts_with = "output")]
+    endpoint: Option<String>,
+    /// A header for the receiver, such as its key
+    #[arg(long, value_name = "NAME=VALUE", requires = "endpoint")]
+    header: Vec<String>,
+    /// The report's title, in place of the one given in the app
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// The report's summary, in place of the one given in the app
+    #[arg(long, value_name = "TEXT")]
+    summary: Option<String>,
+    /// Send these whole, not as outlines
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', help_heading = "Redaction")]
+    include: Vec<Include>,
+    /// Send these as outlines too, except the passages that findings and notes point at
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', help_heading = "Redaction")]
+    outline: Vec<Outline>,
+    /// Replace these words too, in any letter case
+    #[arg(long, value_name = "TEXT", help_heading = "Redaction")]
+    hide: Vec<String>,
+    /// Replace and shorten nothing
+    #[arg(long, conflicts_with_all = ["outline", "hide"], help_heading = "Redaction")]
+    no_redact: bool,
+    /// Print what was written and replaced as JSON; without -o, the same as --format json
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// One file that works offline in any browser
+    Html,
+    /// To paste into an issue
+    Md,
+    /// Everything; told opens it again
+    Json,
+    /// The findings, for code scanning
+    Sarif,
+    /// A span per spawn, with figures and no prompt text
+    Otlp,
+    /// One child's first request, as a provider's request body
+    Request,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Include {
+    ToolResults,
+    Withheld,
+    LaterText,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Outline {
+    Instructions,
+    Definition,
+    Skill,
+    Harness,
+    Task,
+    History,
+}
+
+#[derive(serde::Serialize)]
+struct Output<'a> {
+    format: export::Format,
+    file: Option<&'a Path>,
+    delegations: usize,
+    redaction: Option<&'a Redaction>,
+    remarks: &'a [String],
+}
+
+pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
+    let file = args.output.as_deref().filter(|path| *path != Path::new("-"));
+    let format = args.format(file)?;
+    let loaded = args.project.load(Some(&args.target), environment)?;
+    let mut report = told_report::Report { runs: loaded.runs, problems: loaded.problems, ..Default::default() };
+    args.only.as_ref().map(|wanted| export::choose(&mut report, wanted)).transpose()?;
+    export::add_notes(&mut report, &Store::open_existing(&Store::default_path(&environment.machine))?)?;
+    report.writeup.title = args.title.clone().unwrap_or(report.writeup.title);
+    report.writeup.summary = args.summary.clone().unwrap_or(report.writeup.summary);
+    let export = Export::new(report, format, args.redaction().as_ref(), environment)?;
+
+    let delegations = export.report.delegations().count();
+    let done = if let Some(endpoint) = &args.endpoint {
+        Some(export.send(endpoint, &args.header)?)
+    } else if let Some(path) = file {
+        Some(export.save(path, environment)?)
+    } else {
+        let text = if std::io::stdout().is_terminal() { visible(&export.text) } else { export.text.as_str().into() };
+        std::io::stdout().lock().write_all(text.as_bytes())?;
+        None
+    };
+    if args.json && done.is_some() {
+        let redaction = export.report.redaction.as_ref();
+        terminal::print_json(&Output { format, file, delegations, redaction, remarks: &export.remarks })?;
+    } else {
+        done.iter().chain(&export.remarks).for_each(|line| anstream::eprintln!("{}", visible(line)));
+    }
+    Ok(Verdict::Passed)
+}
+
+impl Args {
+    fn format(&self, file: Option<&Path>) -> anyhow::Result<export::Format> {
+        let extension = file.map(|path| path.extension().unwrap_or_default().to_string_lossy());
+        let format = match (self.format, extension) {
+            (Some(format), _) => format,
+            (None, Some(extension)) => match clap::ValueEnum::from_str(&extension, true) {
+                Ok(format) => format,
+                Err(_) => {
+                    bail!("the file's extension names no format; add --format html, md, json, sarif, otlp or request")
+                }
+            },
+            (None, None) if self.endpoint.is_some() => Format::Otlp,
+            (None, None) if self.json => Format::Json,
+            (None, None) => Format::Md,
+        };
+        ensure!(self.endpoint.is_none() || format == Format::Otlp, "--endpoint takes only --format otlp");
+        Ok(match format {
+            Format::Html => export::Format::Html,
+            Format::Md => export::Format::Md,
+            Format::Json => export::Format::Json,
+            Format::Sarif => export::Format::Sarif,
+            Format::Otlp => export::Format::Otlp,
+            Format::Request => export::Format::Request,
+        })
+    }
+
+    fn redaction(&self) -> Option<RedactOptions> {
+        let include = self.include.iter().map(|include| match include {
+            Include::ToolResults => Content::ToolResults,
+            Include::Withheld => Content::Withheld,
+            Include::LaterText => Content::LaterText,
+        });
+        let outline = self.outline.iter().flat_map(|outline| match outline {
+            Outline::Instructions => &[PartKind::Instructions][..],
+            Outline::Definition => &[PartKind::Definition],
+            Outline::Skill => &[PartKind::Skill],
+            Outline::Harness => &[PartKind::Harness, PartKind::Hook],
+            Outline::Task => &[PartKind::Task, PartKind::FollowUp],
+            Outline::History => &[PartKind::History],
+        });
+        let options =
+            RedactOptions { include: include.collect(), outline: outline.copied().collect(), hide: self.hide.clone() };
+        (!self.no_redact).then_some(options)
+    }
+}

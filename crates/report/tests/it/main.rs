@@ -1,0 +1,6 @@
+mod formats;
+mod json;
+mod outlines;
+mod redaction;
+mod sample;
+mod secrets;

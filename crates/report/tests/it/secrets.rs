@@ -1,0 +1,203 @@
+//! What is a secret, and what is not.
+
+use crate::sample::{base62, hex, key, noise, redacted};
+use told_core::Writeup;
+use told_report::Report;
+
+fn masked(text: &str) -> String {
+    let writeup = Writeup { title: String::new(), summary: text.into() };
+    redacted(Report { writeup, ..Report::default() }).writeup.summary
+}
+
+/// Each line of `cases` has `§` where the value goes, and must come out with the placeholder there.
+#[track_caller]
+fn assert_masks(value: &str, placeholder: &str, cases: &str) {
+    let wrong = cases.lines().map(str::trim).filter(|case| !case.is_empty()).filter_map(|case| {
+        let case = case.replace('¶', "\n");
+        let got = masked(&case.replace('§', value));
+        (got != case.replace('§', placeholder)).then_some(got)
+    });
+    assert_eq!(wrong.collect::<Vec<_>>(), Vec::<String>::new());
+}
+
+#[test]
+fn keys_of_common_providers_are_known_by_their_shape() {
+    let keys = [
+        key(),
+        format!("sk-proj-{}", base62(120)),
+        format!("sk-or-v1-{}", hex(64)),
+        format!("{}p_{}", "gh", base62(36)),
+        format!("github_{}_{}_{}", "pat", base62(22), base62(59)),
+        format!("gl{}-{}", "pat", base62(20)),
+        format!("AK{}{}", "IA", noise("ABCDEFGHJKLMNPQRSTUVWXYZ234567", 16)),
+        format!("AI{}{}", "za", base62(35)),
+        format!("xo{}-1234567890-1234567890123-{}", "xb", base62(24)),
+        format!("sk_{}_{}", "live", base62(24)),
+        format!("hf_{}", noise("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", 34)),
+        format!("npm_{}", base62(36)),
+        format!("SG.{}.{}", base62(22), base62(43)),
+        format!("dapi{}", hex(32)),
+        format!("eyJ{}.eyJ{}.{}", base62(33), base62(60), base62(43)),
+        format!("{}/{}+{}", base62(13), base62(7), base62(18)),
+        format!("unheardof_{}", base62(48)),
+    ];
+    let cases = r#"
+        Use § for staging.
+        It is `§`.
+        {"command":"echo hi\n§\n"}
+        鍵は§です
+        (§)"#;
+    for key in keys {
+        assert_masks(&key, "[key-1]", cases);
+    }
+    assert_eq!(masked(&format!("\x1b[32m{}\x1b[0m", key())), "\x1b[32m[key-1]\x1b[0m");
+}
+
+#[test]
+fn passwords_are_known_by_their_context() {
+    let cases = r#"
+        postgres://app:§@db.internal:5432/shop
+        redis://:§@cache
+        DB_PASSWORD=§ npm start
+        export PGPASSWORD='§'
+        password: §
+        password = "§"
+        {"user":"app","password":"§"}
+        {"command":"curl -d '{\"password\":\"§\"}'"}
+        {"content":"HOST=db\nDB_PASS=§\nPORT=5432"}
+        Server=db;User Id=sa;Password=§;Encrypt=true
+        https://example.com/login?user=a&password=§&next=home
+        <password>§</password>
+        <add key="Password" value="§" />
+        - name: DB_PASSWORD¶  value: §
+        const password: string = "§";
+        login --password § --verbose
+        curl -u admin:§ https://example.com
+        mysql -u root -p§ shop
+        **Password:** §"#;
+    for password in ["swordfish", "Tr0ub4dor!3", "pässwörd9"] {
+        assert_masks(password, "[password-1]", cases);
+    }
+    assert_masks(
+        "hunter2!x",
+        "[password-1]",
+        "The password is §, as before.\nmongodb://app:§@a.example.com,b.example.com",
+    );
+    assert_masks("p@ss/w0rd", "[password-1]", "amqp://app:§@broker/\nPASSWORD=§");
+    assert_masks("correct horse battery", "[password-1]", "passphrase = \"§\"");
+    assert_masks("1234", "[password-1]", "password=§");
+}
+
+#[test]
+fn tokens_are_known_by_their_context() {
+    let cases = r#"
+        Authorization: Bearer §
+        curl -H "Authorization: Basic §" https://example.com
+        {"Authorization":"token §"}
+        x-api-key: §
+        API_KEY=§
+        DD_APP_KEY = "§"
+        "client_secret": "§"
+        aws_secret_access_key = §
+        //registry.example.com/:_authToken=§
+        https://example.com/file?sv=2024&sig=§
+        https://§@git.example.com/shop.git
+        deploy --token §
+        my token is §"#;
+    assert_masks(&hex(32), "[key-1]", cases);
+    assert_masks(&format!("sid={}; theme=dark", hex(12)), "[key-1]", "Cookie: §");
+    assert_masks(&format!("T01/B02/{}", hex(24)), "[key-1]", "https://hooks.slack.com/services/§");
+}
+
+#[test]
+fn a_private_key_goes_whole_and_leaves_its_line_breaks() {
+    let armour = |word: &str| format!("-----{word} RSA {} KEY-----", "PRIVATE");
+    let (begin, end, first, second) = (armour("BEGIN"), armour("END"), base62(64), base62(63));
+    assert_eq!(masked(&format!("a\n{begin}\n{first}\n{second}\nAB==\n{end}\nb")), "a\n[private-key-1]\n\n\n\n\nb");
+    assert_eq!(masked(&format!(r#"{{"pem":"{begin}\n{first}\n{end}\n"}}"#)), r#"{"pem":"[private-key-1]\n"}"#);
+    assert_eq!(masked(&format!("{begin}\n{first}\nMIIE")), "[private-key-1]\n\n");
+}
+
+#[test]
+fn addresses_and_user_names_are_replaced() {
+    assert_masks(
+        "ingrid.øye+bills@mail.example.co.uk",
+        "[email-1]",
+        "Ask §.\nAuthor: Ingrid <§>\n{\"to\":\"a\\n§\"}\n連絡は§まで",
+    );
+    let cases = r#"
+        /home/§/shop/src/main.rs
+        cd /Users/§ && ls
+        file:///Users/§/notes.md
+        C:\Users\§\source\shop
+        {"cwd":"C:\\Users\\§\\shop"}
+        c:/users/§/shop
+        /mnt/c/Users/§/shop
+        \\wsl$\Ubuntu\home\§\shop
+        {"out":"a\n/home/§/x"}
+        /backup/2026/home/§/shop
+        %2Fhome%2F§%2Fshop
+        .claude/projects/-home-§-shop/a.jsonl
+        projects/-Users-§-code-shop
+        projects\C--Users-§-shop
+        /home/§/a and /tmp/pytest-of-§/b and ~§/c"#;
+    for name in ["ingrid", "nils", "jörg"] {
+        assert_masks(name, "[user-1]", cases);
+    }
+    assert_eq!(
+        masked(r"C:\Users\Ingrid Berg\.claude\projects\C--Users-Ingrid-Berg-shop"),
+        r"C:\Users\[user-1]\.claude\projects\C--Users-[user-1]-shop"
+    );
+    assert_eq!(masked("/Users/i.berg/x in -Users-i-berg-x"), "/Users/[user-1]/x in -Users-[user-1]-x");
+    assert_eq!(masked("/home/dev/a, npm run dev >/dev/null"), "/home/[user-1]/a, npm run dev >/dev/null");
+    assert_eq!(masked("/home/max/a sets max_tokens"), "/home/[user-1]/a sets max_tokens");
+}
+
+#[test]
+fn ordinary_text_is_left_as_written() {
+    let cases = r#"
+        max_tokens: 4096, input_tokens=120000
+        password: string
+        password = request.form["password"]
+        const token = process.env.GITHUB_TOKEN;
+        API_KEY=${API_KEY} and PASSWORD=$DB_PASSWORD and token: <your-token>
+        "password": "Enter your password"
+        Password: must have eight characters
+        The password is never logged, and the key is rotated daily.
+        PWD=/srv/shop
+        Use Bearer authentication. Authorization: required
+        pass: 12, fail: 0
+        if password == other { key: value }
+        npm_config_user_agent, task-runner-for-the-nightly-build and sk-learn-compatible-estimators
+        AbstractSingletonProxyFactoryBean2 and useGetV2CustomerInvoicesQuery
+        commit 9fceb02d0ae598e95dc970b74767f19372d61af8 in 3f2b8c1e-9a4d-4e6f-8b7a-1c2d3e4f5a6b.jsonl
+        toolu_01Qx7Lm2Vb9Kd4Rt8Wn3Hs6J
+        claude-sonnet-4-5-20250929 at 2026-03-04T10:00:00Z
+        react@18.2.0, @types/node, logo@2x.png, git@github.com:shop/shop.git
+        http://localhost:8080/a and https://example.com/home/about/team
+        src/home/components/Hero.tsx and the work-from-home-policy
+        It was [key-3] and password=[password-1]"#;
+    assert_masks("", "", cases);
+}
+
+#[test]
+fn a_value_has_one_placeholder_wherever_and_however_it_recurs() {
+    let (key, other) = (key(), format!("sk-{}", base62(48)));
+    assert_eq!(masked(&format!("{key} {other} {key}")), "[key-1] [key-2] [key-1]");
+    assert_eq!(masked("Try swordfish. PASSWORD=swordfish"), "Try [password-1]. PASSWORD=[password-1]");
+    assert_eq!(masked(r#"pwd='a"b\c9zz' {"a":"a\"b\\c9zz"}"#), r#"pwd='[password-1]' {"a":"[password-1]"}"#);
+    assert_eq!(masked("Ann@example.com, ann@example.com"), "[email-1], [email-1]");
+    assert_eq!(masked(&format!("{key}, which ends {}.", &key[80..])), "[key-1], which ends [key-1].");
+}
+
+#[test]
+fn a_secret_that_was_cut_short_is_still_replaced() {
+    let key = key();
+    for length in 16..key.len() {
+        assert_eq!(masked(&format!("{key} or {}… and", &key[..length])), "[key-1] or [key-1]… and");
+        assert!(length < 24 || masked(&format!("only {}", &key[..length])) == "only [key-1]", "{length}");
+    }
+    assert_eq!(masked("PASSWORD=swordfish42; try swordf…"), "PASSWORD=[password-1]; try [password-1]…");
+    assert_masks("hunt", "[password-1]", "{\"password\":\"§\npostgres://app:§…");
+    assert_masks("ingrid.berg@exam", "[email-1]", "Ask §…");
+}

@@ -1,0 +1,160 @@
+//! Exports, for the command line and the window alike: gather a report, redact it, render it, and hand it over.
+
+mod endpoint;
+mod file;
+
+use crate::Environment;
+use std::path::PathBuf;
+use told_core::text::{counted, listed};
+use told_core::{Inspection, TurnRole, exported};
+use told_report::{Content, RedactOptions, Report};
+use told_store::Store;
+
+exported! {
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Format {
+        Html,
+        Md,
+        Json,
+        Sarif,
+        Otlp,
+        Request,
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error("there is no delegation to export")]
+    Empty,
+    #[error("no delegation has the agent or id {wanted}; there are {choices}")]
+    NoMatch { wanted: String, choices: String },
+    #[error("a request is one child's; choose one of {0}")]
+    Several(String),
+    #[error("this child never started, so it sent no request")]
+    NeverStarted,
+    #[error("{} is a log or a file that an agent was given, and told never writes those; choose another name", .0.display())]
+    Source(PathBuf),
+    #[error("cannot write {}: {cause}", path.display())]
+    Unwritable { path: PathBuf, cause: std::io::Error },
+    #[error("cannot send to {endpoint}: {cause}")]
+    Unsent { endpoint: String, cause: String },
+    #[error("{0}")]
+    Page(std::io::Error),
+    #[error(transparent)]
+    Store(#[from] told_store::StoreError),
+}
+
+/// A finished export. What is saved or sent is exactly this.
+pub struct Export {
+    pub format: Format,
+    pub text: String,
+    /// The report as it leaves.
+    pub report: Report,
+    /// What the person should know before passing it on, a sentence each.
+    pub remarks: Vec<String>,
+    /// The files that the report was made from.
+    sources: Vec<PathBuf>,
+}
+
+/// Keeps the delegations of one agent, or the one whose id starts so.
+pub fn choose(report: &mut Report, wanted: &str) -> Result<(), ExportError> {
+    let is_named = |child: &Inspection| child.facts.id == wanted || child.facts.agent_type == wanted;
+    let is_begun = |child: &Inspection| child.facts.id.starts_with(wanted);
+    if report.delegations().any(|(_, child)| is_named(child)) {
+        report.retain(is_named);
+    } else if report.delegations().any(|(_, child)| is_begun(child)) {
+        report.retain(is_begun);
+    } else {
+        return Err(ExportError::NoMatch { wanted: wanted.into(), choices: choices(report) });
+    }
+    Ok(())
+}
+
+/// Adds the notes and the write-up that the store keeps for these delegations.
+pub fn add_notes(report: &mut Report, store: &Store) -> Result<(), ExportError> {
+    let ids: Vec<_> = report.delegations().map(|(_, child)| child.facts.id.clone()).collect();
+    for note in store.notes(&ids)? {
+        // A report that is exported again has its own, redacted copy, which points into its shortened texts.
+        if report.notes.iter().all(|own| own.id != note.id) {
+            report.notes.push(note);
+        }
+    }
+    report.place_notes();
+    let scopes = [(ids.len() == 1).then(|| &ids[0]), (report.runs.len() == 1).then(|| &report.runs[0].info.id)];
+    for scope in scopes.into_iter().flatten() {
+        if report.writeup == Default::default() {
+            report.writeup = store.writeup(scope)?.unwrap_or_default();
+        }
+    }
+    Ok(())
+}
+
+impl Export {
+    /// With no `redaction`, everything goes out as it is.
+    pub fn new(
+        mut report: Report,
+        format: Format,
+        redaction: Option<&RedactOptions>,
+        environment: &Environment,
+    ) -> Result<Self, ExportError> {
+        report.retain(|_| true);
+        if report.runs.is_empty() {
+            return Err(ExportError::Empty);
+        }
+        let sources = file::sources(&report);
+        if !matches!(format, Format::Json | Format::Request) {
+            // No other format shows tool schemas, and they can outweigh the rest of a report.
+            let children = report.runs.iter_mut().flat_map(|run| &mut run.delegations);
+            children.for_each(|child| child.facts.tools.schemas = None);
+        }
+        if let Some(options) = redaction {
+            report = told_report::redact(report, options, environment.machine.home.to_str());
+        }
+        let mut remarks = match format {
+            Format::Otlp => vec!["A trace holds names, figures and rules, and no prompt text.".into()],
+            _ => told_report::Redaction::sentences(report.redaction.as_ref()),
+        };
+        if !matches!(format, Format::Otlp | Format::Sarif) {
+            remarks.extend(redaction.and_then(|options| pasted_results(&report, options)));
+        }
+        let text = match format {
+            Format::Html => told_report::html(&report, &told_page::page().map_err(ExportError::Page)?),
+            Format::Md => told_report::markdown(&report),
+            Format::Json => told_report::json(&report),
+            Format::Sarif => told_report::sarif(&report),
+            Format::Otlp => told_report::otlp_json(&report),
+            Format::Request => {
+                let request = match report.delegations().collect::<Vec<_>>()[..] {
+                    [(_, child)] if child.facts.started => told_report::request(child),
+                    [_] => return Err(ExportError::NeverStarted),
+                    _ => return Err(ExportError::Several(choices(&report))),
+                };
+                remarks.extend(request.gaps);
+                request.body
+            }
+        };
+        Ok(Self { format, text, report, remarks, sources })
+    }
+}
+
+/// A prompt is the evidence, so it goes whole, even where the orchestrator pasted a file into it.
+fn pasted_results(report: &Report, options: &RedactOptions) -> Option<String> {
+    let pasted = report.delegations().flat_map(|(_, child)| {
+        let copies = child.boundary.iter().flat_map(|boundary| &boundary.copies);
+        copies.filter(|copy| {
+            let part = child.facts.input.get(copy.child.part);
+            copy.source == TurnRole::Result
+                && part.is_some_and(|part| part.turn_role.is_none() && !options.outline.contains(&part.kind))
+        })
+    });
+    let tokens: usize = pasted.map(|copy| copy.tokens).sum();
+    (tokens > 0 && !options.include.contains(&Content::ToolResults)).then(|| {
+        format!("Prompts go whole, with {} that the orchestrator pasted from tool results.", counted(tokens, "token"))
+    })
+}
+
+fn choices(report: &Report) -> String {
+    let names = report.delegations().map(|(_, child)| format!("{} ({})", child.facts.agent_type, child.facts.id));
+    listed(&names.collect::<Vec<_>>(), 8)
+}

@@ -1,0 +1,75 @@
+import { type ReactNode, useContext, useMemo, useState } from "react";
+import { useBackend } from "../backend/backend";
+import { ask } from "../backend/tauri";
+import type { Annotations, Inspection, Note, Scope } from "../generated";
+import { Dialog } from "../parts/Dialog";
+import { useCommands } from "../state/commands";
+import { useQuery } from "../state/query";
+import { useRoute } from "../state/route";
+import { byteLength, textAt } from "../text/offsets";
+import { parseSpot } from "../text/section";
+import { selectedPassage } from "../text/selection";
+import { NotesContext } from "./context";
+import { NoteDialog } from "./NoteDialog";
+
+/** Gives the view inside it the notes on its run or delegation, and lets it edit them. */
+export function Annotated({ scope, children }: { scope: Scope; children: ReactNode }) {
+  const { data } = useQuery(scope.id, () => ask<Annotations>({ ask: "annotations", scope }));
+  const [editing, edit] = useState<Note>();
+  const notes = useMemo(() => data && { ...data, edit }, [data]);
+  return (
+    <NotesContext value={notes}>
+      {children}
+      {editing && <NoteDialog note={editing} onClose={() => edit(undefined)} />}
+    </NotesContext>
+  );
+}
+
+/** Marks the selected words; without a selection, the passage or withheld turn that a link led to. */
+export function AddNoteButton({ inspection: { id, input } }: { inspection: Inspection }) {
+  const backend = useBackend();
+  const edit = useContext(NotesContext)?.edit;
+  const spot = parseSpot(useRoute().at);
+  const [explaining, setExplaining] = useState(false);
+
+  const linkedPassage = async (): Promise<ReturnType<typeof selectedPassage>> => {
+    const [side, number] = spot?.section.split(":") ?? [];
+    const index = Number(number);
+    const text = side === "window" ? (await backend.turns(id))[index]?.text : side === "input" && input[index]?.text;
+    if (!text) return null;
+    const span = spot?.span ?? { start: 0, end: byteLength(text) };
+    const quote = textAt(text, span);
+    return {
+      quote,
+      anchor: side === "input" ? { in: "input", part: index, span } : { in: "window", position: index, span },
+    };
+  };
+  const add = async () => {
+    const passage = selectedPassage() ?? (await linkedPassage());
+    if (passage)
+      edit?.({ id: crypto.getRandomValues(new Uint32Array(3)).join("-"), delegation: id, text: "", ...passage });
+    else setExplaining(true);
+  };
+  useCommands([{ title: "Add a note on the selected passage", keys: "m", run: add }]);
+  return (
+    <>
+      <button
+        type="button"
+        className="button"
+        title="Add a note on the selected passage"
+        onMouseDown={(event) => event.preventDefault()}
+        onClick={add}
+      >
+        Note <kbd>m</kbd>
+      </button>
+      {explaining && (
+        <Dialog title="Add a note" className="note-dialog" onClose={() => setExplaining(false)}>
+          <p>
+            First select words in the child's input or the parent's window, or pick a finding's quotation or a withheld
+            turn in the sidebar. Then press <kbd>m</kbd>.
+          </p>
+        </Dialog>
+      )}
+    </>
+  );
+}

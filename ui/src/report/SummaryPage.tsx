@@ -1,0 +1,154 @@
+import { MarkQuote } from "../delegation/Findings";
+import type { Author, FindingGroup, PageData, Row } from "../generated";
+import { NoteQuote } from "../notes/NoteQuote";
+import { Capped } from "../parts/Capped";
+import { Facts } from "../parts/Facts";
+import { AUTHORS, baseName, count, counted, percent } from "../parts/format";
+import { Link } from "../parts/Link";
+import { FindingTags, SeverityIcon } from "../parts/Tags";
+import { TokenBar } from "../parts/TokenBar";
+import { oneLine, visible } from "../text/visible";
+import type { Child } from "./data";
+import { Handover } from "./Handover";
+
+const MOST_ROWS = 40;
+/** The reader of a report is not the one who wrote the project's files. */
+const WRITERS: Record<Author, string> = { ...AUTHORS, you: "the project's own files", child: "the sub-agent" };
+const day = new Intl.DateTimeFormat("en", { dateStyle: "long", timeZone: "UTC" });
+
+type Children = Map<string, Child>;
+
+function Fault({ group: { finding, occurrences }, all }: { group: FindingGroup; all: Children }) {
+  const inspection = all.get(occurrences[0]?.delegation ?? "")?.inspection;
+  const [mark] = finding.marks;
+  const details = [...finding.details, { label: "fix", text: finding.fix }];
+  return (
+    <article className={`fault is-${finding.severity}`}>
+      <h3>
+        <SeverityIcon severity={finding.severity} /> <span>{visible(finding.message)}</span>
+      </h3>
+      <p className="fault-origin">
+        <code>{finding.rule}</code>
+        {finding.unverified && <span className="tag">unverified</span>}
+        <span>from {WRITERS[finding.author]}, in</span>
+        <Capped items={occurrences} first={4}>
+          {({ delegation: id, agent_type, finding }) => (
+            <Link key={`${id}:${finding}`} to={{ view: "delegation", id, tab: "told", at: `finding:${finding}` }}>
+              {visible(agent_type)}
+            </Link>
+          )}
+        </Capped>
+      </p>
+      {inspection && mark && <MarkQuote inspection={inspection} mark={mark} />}
+      <Facts facts={details.map(({ label, text }) => [label, visible(text)])} />
+    </article>
+  );
+}
+
+function Roster({ rows }: { rows: Row[] }) {
+  const largest = rows.reduce((largest, row) => Math.max(largest, row.input_tokens), 1);
+  return (
+    <table className="roster">
+      <thead>
+        <tr>
+          <th>Sub-agent</th>
+          <th colSpan={2}>Input tokens</th>
+          <th className="number">Inherited</th>
+          <th>Findings</th>
+        </tr>
+      </thead>
+      <tbody>
+        {rows.slice(0, MOST_ROWS).map(({ id, agent_type, description, classes, input_tokens, findings }) => (
+          <tr key={id}>
+            <td className="cut">
+              <Link to={{ view: "delegation", id }}>{visible(agent_type)}</Link>{" "}
+              <span className="muted">{oneLine(description)}</span>
+            </td>
+            <td className="number">{count(input_tokens)}</td>
+            <td className="roster-bar">{classes && <TokenBar classes={classes} share={input_tokens / largest} />}</td>
+            <td className="number">{classes ? percent(classes.inherited_fraction) : "–"}</td>
+            <td>
+              <FindingTags findings={findings} />
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Origin({ runs }: PageData) {
+  const distinct = (texts: (string | null | undefined)[]) => [...new Set(texts.filter(Boolean))].slice(0, 3).join(", ");
+  const facts = [
+    distinct(runs.map(({ info }) => info.project && baseName(info.project))),
+    distinct(runs.map(({ info, delegations }) => `${info.harness} ${delegations[0]?.release ?? ""}`.trim())),
+    distinct(runs.map(({ info }) => info.started_at && day.format(new Date(info.started_at)))),
+  ];
+  return <p className="muted">{visible(facts.filter(Boolean).join(" · "))}</p>;
+}
+
+/** The first page of a report, for a reader who has never seen told. It is also what prints. */
+export function SummaryPage({ data, all }: { data: PageData; all: Children }) {
+  const { summary, writeup, notes, problems, overviews } = data;
+  const rows = overviews.flatMap((overview) => overview.rows);
+  const worst = summary.findings[0]?.finding.severity;
+  return (
+    <div className="sheet">
+      <header>
+        <Origin {...data} />
+        <h1>{visible(summary.title)}</h1>
+        {writeup.summary && <p className="lede">{visible(writeup.summary)}</p>}
+        <p className="primer">
+          An AI agent, the <b>orchestrator</b> or parent, handed work to {rows.length === 1 ? "a" : count(rows.length)}{" "}
+          <b>sub-agent{rows.length === 1 ? "" : "s"}</b>. A sub-agent knows only what it is sent, and the orchestrator
+          writes that prompt out of the person's sight. This report shows it, from the logs.
+        </p>
+      </header>
+      {rows.length > 1 && <Roster rows={rows} />}
+
+      <h2>
+        {worst ? "What went wrong" : "Findings"} <span className="muted">{summary.headline}</span>
+      </h2>
+      {!worst && <p>None of told's rules found a fault.</p>}
+      <Capped items={summary.findings} first={20}>
+        {(group, index) => <Fault key={index} group={group} all={all} />}
+      </Capped>
+
+      {notes.length > 0 && <h2>Notes</h2>}
+      {notes.map((note) => (
+        <div key={note.id} className="remark-on">
+          <p className="note-text">{visible(note.text)}</p>
+          <NoteQuote note={note} agent={all.get(note.delegation)?.inspection.agent_type} />
+        </div>
+      ))}
+
+      <h2>What was handed over</h2>
+      {summary.accounts.map((account) => {
+        const child = all.get(account.delegation);
+        return child && <Handover key={account.delegation} account={account} child={child} />;
+      })}
+      {rows.length > summary.accounts.length && (
+        <p>{counted(rows.length - summary.accounts.length, "more delegation")} can be opened from the Run view.</p>
+      )}
+
+      {problems.length > 0 && <h2>What could not be read</h2>}
+      <Capped items={problems} first={5}>
+        {({ file, line, cause }, index) => (
+          <p key={index}>
+            <code>{`${baseName(file)}${line ? `:${line}` : ""}`}</code> {visible(cause)}
+          </p>
+        )}
+      </Capped>
+
+      <footer>
+        <p>
+          <b>Setup</b> is what the agent's harness adds by itself, such as instruction files. <b>Inherited</b> text is
+          also in the parent's conversation. <b>Task-specific</b> is the rest: the agent's definition and what was
+          written for it. <b>Withheld</b> means not copied; a prompt may still paraphrase it. A token is about three
+          quarters of a word, and counts are estimates.
+        </p>
+        <p>Written by told. {summary.redaction.join(" ")}</p>
+      </footer>
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+/** The data inside a report, and the backend that the app's views read it through. */
+
+import type { Backend } from "../backend/backend";
+import type { InspectedRun, Inspection, PageData, Turn } from "../generated";
+
+/** Each long text is stored once, and `{"$": 3}` stands for `texts[3]`. */
+export function unpack(json: string): PageData {
+  const { texts, data } = JSON.parse(json) as { texts: string[]; data: unknown };
+  const restore = (value: unknown): unknown => {
+    if (typeof value !== "object" || value === null) return value;
+    if ("$" in value) return texts[value.$ as number];
+    return Object.assign(value, Object.fromEntries(Object.entries(value).map(([key, each]) => [key, restore(each)])));
+  };
+  return restore(data) as PageData;
+}
+
+export interface Child {
+  run: InspectedRun;
+  inspection: Inspection;
+}
+
+export function childrenOf({ runs }: PageData): Map<string, Child> {
+  return new Map(runs.flatMap((run) => run.delegations.map((inspection) => [inspection.id, { run, inspection }])));
+}
+
+export function windowOf({ run, inspection }: Child): Turn[] {
+  return (inspection.window ?? []).flatMap(({ start, end }) => run.turns.slice(start, end));
+}
+
+function present<T>(value: T | undefined): T {
+  if (value === undefined) throw new Error("That is not part of this report.");
+  return value;
+}
+
+export function backendOf(data: PageData): Backend {
+  const children = childrenOf(data);
+  return {
+    run: async (id) => present(data.overviews.find(({ info }) => info.id === id)),
+    delegation: async (id) => {
+      const { run, inspection } = present(children.get(id));
+      return { run: run.info, inspection, siblings: run.delegations.map((each) => each.id) };
+    },
+    turns: async (id) => windowOf(present(children.get(id))),
+    rules: async () => data.rules,
+  };
+}
