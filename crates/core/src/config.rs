@@ -49,6 +49,8 @@ pub struct Silence {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct VerdictPatterns {
+    /// The agent types that review.
+    pub agents: Vec<Pattern>,
     pub approve: Vec<Pattern>,
     pub reject: Vec<Pattern>,
 }
@@ -117,6 +119,7 @@ impl Default for VerdictPatterns {
     fn default() -> Self {
         let patterns = |texts: &[&str]| texts.iter().map(|text| Pattern((*text).into())).collect();
         Self {
+            agents: patterns(&["review|audit|critic|judge|verif|validat|approv"]),
             approve: patterns(&[
                 r"\b(verdict|decision|recommendation|result|status)\W{1,8}(approved?|accept(ed)?|pass(ed)?|go|ship)\b",
                 r"^\W*(approved?|lgtm|looks good)\b",
@@ -135,7 +138,13 @@ impl Default for VerdictPatterns {
 impl Pattern {
     /// In the expression, `^` and `$` match at every line.
     pub fn regex(&self) -> Result<regex::Regex, regex::Error> {
-        regex::RegexBuilder::new(&self.0).case_insensitive(true).multi_line(true).crlf(true).build()
+        // Unicode word boundaries are matched far more slowly, and ASCII words do not need them.
+        let source = if self.0.is_ascii() && !self.0.contains(r"\\") {
+            self.0.replace(r"\b", r"(?-u:\b)")
+        } else {
+            self.0.clone()
+        };
+        regex::RegexBuilder::new(&source).case_insensitive(true).multi_line(true).crlf(true).build()
     }
 }
 

@@ -14,11 +14,14 @@ macro_rules! exported {
 mod boundary;
 mod compare;
 pub mod config;
+mod format;
 mod inspect;
 mod inspection;
+pub mod mentions;
 mod model;
 mod notes;
 mod overview;
+mod prose;
 mod row;
 pub mod rules;
 pub mod text;

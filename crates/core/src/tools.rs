@@ -68,11 +68,12 @@ pub(crate) fn removed(facts: &Delegation) -> Vec<String> {
 
 fn overlaps(known: &str, written: &str) -> bool {
     // Prose often names a namespaced tool by its last part, or a namespace by itself.
-    let is_last_part = || known.strip_suffix(written).is_some_and(|prefix| prefix.ends_with(['_', '.', '/']));
+    let is_last_part = || {
+        known.strip_suffix(written).is_some_and(|prefix| {
+            prefix.ends_with("__") || written.contains(['_', '-']) && prefix.ends_with(['_', '.', '/'])
+        })
+    };
     let is_namespace =
         || known.strip_prefix(written).is_some_and(|rest| written.contains("__") && rest.starts_with("__"));
-    tool_matches(known, written)
-        || tool_matches(written, known)
-        || (written.contains(['_', '-']) && is_last_part())
-        || is_namespace()
+    tool_matches(known, written) || tool_matches(written, known) || is_last_part() || is_namespace()
 }

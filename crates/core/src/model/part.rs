@@ -117,6 +117,11 @@ impl Part {
         matches!(self.kind, PartKind::Instructions | PartKind::Hook | PartKind::Harness)
     }
 
+    /// Whether the person or the orchestrator speaks to the child in it, in words that are known.
+    pub fn directs(&self) -> bool {
+        self.author != Author::Harness && !matches!(self.kind, PartKind::History | PartKind::Harness) && self.text.is_some()
+    }
+
     fn blank(kind: PartKind) -> Self {
         Self {
             kind,

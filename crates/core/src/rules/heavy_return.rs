@@ -1,6 +1,6 @@
-use super::Rule;
+use super::{Case, Rule};
 use crate::text::{counted, first_line};
-use crate::{Author, Config, Finding, Inspection, Place, Severity, Status};
+use crate::{Author, Finding, Place, Severity, Status};
 
 pub(super) const RULE: Rule = Rule {
     name: "heavy-return",
@@ -15,14 +15,14 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
-fn check(inspection: &Inspection, config: &Config) -> Vec<Finding> {
-    let replies = inspection.facts.replies().enumerate().filter(|_| inspection.facts.status == Status::Finished);
-    let heavy = replies.filter(|(_, reply)| reply.received_tokens > config.thresholds.heavy_return_tokens);
+fn check(case: &Case) -> Vec<Finding> {
+    let replies = case.facts.replies().enumerate().filter(|_| case.facts.status == Status::Finished);
+    let heavy = replies.filter(|(_, reply)| reply.received_tokens > case.config.thresholds.heavy_return_tokens);
     let findings = heavy.map(|(number, reply)| {
         let size = counted(reply.received_tokens, "token");
         let mut finding = RULE.finding(Author::Child, format!("The report put {size} into the parent's window."));
         finding.mark(Place::Reply { reply: number, span: first_line(&reply.text) }, format!("the start of {size}"));
-        if let Some(window) = inspection.facts.usage.parent_window_tokens {
+        if let Some(window) = case.facts.usage.parent_window_tokens {
             finding.detail("parent", format!("Its window held {} at the spawn.", counted(window, "token")));
         }
         finding

@@ -2,30 +2,41 @@
 //!
 //! Invariant: a rule reads only the inspection, so it runs alike on a finished child, a planned one and a stored one.
 
+mod definition_fault;
+mod format_ignored;
 mod heavy_return;
+mod imagined_calls;
+mod inherited_context;
+mod instructions_absent;
+mod manual;
+mod missing_tool;
+mod model_mismatch;
+mod references;
+mod report_lost;
+mod unavailable_call;
+mod wording;
 
-use crate::{Author, Config, Detail, Finding, Inspection, Mark, Place, Severity, SilencedFinding};
+pub use manual::{RuleInfo, catalogue, names};
+
+use crate::{Author, Config, Delegation, Detail, Finding, Inspection, Mark, Place, Severity, SilencedFinding, Worth};
+use references::Reference;
 
 /// Moves whenever a rule's results do, so that stored findings are computed again.
 pub const VERSION: u32 = 1;
 
-const RULES: [&Rule; 1] = [&heavy_return::RULE];
-
-exported! {
-    /// A rule's manual. The texts are plain sentences, with `code` in backticks.
-    pub struct RuleInfo {
-        pub name: String,
-        /// The usual one; `explanation` says when it is lower.
-        pub severity: Severity,
-        pub summary: String,
-        /// When it fires, and why that matters.
-        pub explanation: String,
-        pub stays_quiet: String,
-        pub fix: String,
-        /// It can fire with no run, as in `told check`.
-        pub before_run: bool,
-    }
-}
+/// Causes come before their effects.
+const RULES: [&Rule; 10] = [
+    &missing_tool::RULE,
+    &definition_fault::RULE,
+    &unavailable_call::RULE,
+    &imagined_calls::RULE,
+    &report_lost::RULE,
+    &inherited_context::RULE,
+    &format_ignored::RULE,
+    &instructions_absent::RULE,
+    &model_mismatch::RULE,
+    &heavy_return::RULE,
+];
 
 struct Rule {
     name: &'static str,
@@ -35,39 +46,32 @@ struct Rule {
     stays_quiet: &'static str,
     fix: &'static str,
     before_run: bool,
-    check: fn(&Inspection, &Config) -> Vec<Finding>,
+    check: fn(&Case) -> Vec<Finding>,
 }
 
-pub fn names() -> impl Iterator<Item = &'static str> {
-    RULES.iter().map(|rule| rule.name)
-}
-
-pub fn catalogue() -> Vec<RuleInfo> {
-    let info = |rule: &Rule| RuleInfo {
-        name: rule.name.into(),
-        severity: rule.severity,
-        summary: rule.summary.into(),
-        explanation: rule.explanation.into(),
-        stays_quiet: rule.stays_quiet.into(),
-        fix: rule.fix.into(),
-        before_run: rule.before_run,
-    };
-    RULES.into_iter().map(info).collect()
+/// What a rule is given.
+struct Case<'a> {
+    inspection: &'a Inspection,
+    facts: &'a Delegation,
+    references: &'a [Reference<'a>],
+    config: &'a Config,
 }
 
 /// Replaces the references, findings and worth. It counts no tokens, so the hook can afford it.
 pub fn apply(inspection: &mut Inspection, config: &Config) {
-    inspection.worth = crate::Worth::of(inspection);
+    let facts = &inspection.facts;
+    let references = if facts.started { references::find(inspection) } else { Vec::new() };
+    let case = Case { inspection, facts, references: &references, config };
     let (mut findings, mut silenced) = (Vec::new(), Vec::new());
-    for rule in RULES {
-        let level = config.level(rule.name).map(|level| level.severity());
-        if level == Some(None) {
-            continue;
-        }
-        for mut finding in (rule.check)(inspection, config) {
-            finding.severity =
-                if finding.unverified { Severity::Note } else { level.flatten().unwrap_or(finding.severity) };
-            match config.silences(&finding, &inspection.facts.agent_type) {
+    // Of a child that never started, only the reason can be told.
+    for rule in RULES.into_iter().filter(|rule| facts.started || rule.name == definition_fault::RULE.name) {
+        let configured = match config.level(rule.name).map(|level| level.severity()) {
+            Some(None) => continue,
+            level => level.flatten(),
+        };
+        for mut finding in (rule.check)(&case) {
+            finding.severity = if finding.unverified { Severity::Note } else { configured.unwrap_or(finding.severity) };
+            match config.silences(&finding, &facts.agent_type) {
                 Some(reason) => {
                     silenced.push(SilencedFinding { rule: finding.rule, tool: finding.tool, reason: reason.into() })
                 }
@@ -76,6 +80,8 @@ pub fn apply(inspection: &mut Inspection, config: &Config) {
         }
     }
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    inspection.references = references.iter().map(Reference::exported).collect();
+    inspection.worth = Worth::of(inspection);
     (inspection.findings, inspection.silenced) = (findings, silenced);
 }
 

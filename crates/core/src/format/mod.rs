@@ -1,0 +1,127 @@
+//! The shape that a prompt asks an answer to have, and whether an answer has it.
+//!
+//! Invariant: in doubt there is no format, and in doubt a field is there.
+
+mod cues;
+mod fields;
+
+pub(crate) use cues::directions;
+
+use crate::prose::{self, Block, BlockKind, Remembered};
+use crate::{Part, PartKind, Span};
+use cues::Cue;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// A longer list is an outline, of which an answer uses what applies.
+const MOST_REQUIRED_FIELDS: usize = 8;
+const LONGEST_PLAIN_ANSWER: usize = 600;
+
+pub(crate) struct Format {
+    /// From the words that announce it to its last field.
+    pub span: Span,
+    pub fields: Vec<String>,
+    /// The text asks for every field.
+    is_strict: bool,
+}
+
+thread_local! {
+    static REMEMBERED: RefCell<Remembered<Vec<Format>>> = RefCell::new(Remembered::new());
+}
+
+/// The formats that a part offers. An answer needs to follow only one of them.
+pub(crate) fn asked_by(part: &Part) -> Rc<Vec<Format>> {
+    let Some(text) = &part.text else { return Rc::default() };
+    let is_shared = part.kind == PartKind::Instructions;
+    match part.kind {
+        PartKind::Task | PartKind::FollowUp => read(text, is_shared).into(),
+        _ => REMEMBERED.with_borrow_mut(|remembered| remembered.get(text, is_shared.into(), || read(text, is_shared))),
+    }
+}
+
+/// Whether the reply only says that there is nothing to report, or that the work could not be done.
+pub(crate) fn is_plain_answer(reply: &str) -> bool {
+    let reply = reply.trim();
+    if reply.len() > LONGEST_PLAIN_ANSWER {
+        return false;
+    }
+    let tokens = prose::tokens(reply);
+    let opening = prose::sentences(&tokens).into_iter().take(2).flat_map(|sentence| &tokens[sentence]);
+    let mut opening = opening.take(40);
+    let says_none = opening.any(|token| token.is("no nothing none zero clean lgtm cannot can't couldn't unable didn't"));
+    reply.is_empty() || reply.ends_with('?') || says_none || reply.contains("not find") || reply.contains("could not")
+}
+
+fn read(text: &str, is_shared: bool) -> Vec<Format> {
+    if !cues::may_hold_one(text) {
+        return Vec::new();
+    }
+    let blocks = prose::blocks(text);
+    let (mut formats, mut index) = (Vec::new(), 0);
+    while index < blocks.len() {
+        let Some(cue) = Cue::at(&blocks, index, is_shared) else {
+            index += 1;
+            continue;
+        };
+        let scope = &blocks[index + 1..][..extent(&blocks, index)];
+        let found = if cue.inline.len() >= 2 { vec![(cue.inline.clone(), blocks[index].span.end)] } else { fields::of_scope(scope) };
+        let is_for_something_else = scope.iter().take(2).any(|block| block.kind == BlockKind::Paragraph && cues::names_another_product(block.text));
+        index += 1 + if found.is_empty() { 0 } else { scope.len() };
+        for (fields, end) in found.into_iter().filter(|_| !is_for_something_else) {
+            let span = Span::new(cue.start, end);
+            let wording = span.of(text).to_lowercase();
+            let says = |words: &[&str]| words.iter().any(|word| wording.contains(word));
+            let is_strict = says(&["field", "exactly", "must ", "for each", "for every"])
+                && !says(&["optional", "omit", "if ", "when ", "only ", "skip", "as needed", "applicable"])
+                && fields.len() <= MOST_REQUIRED_FIELDS;
+            formats.push(Format { span, fields, is_strict });
+        }
+    }
+    formats
+}
+
+/// How many of the blocks after a cue belong to it.
+fn extent(blocks: &[Block], cue: usize) -> usize {
+    let rest = blocks[cue + 1..].iter().take(200);
+    let starts_with_heading = blocks.get(cue + 1).is_some_and(|block| matches!(block.kind, BlockKind::Heading { .. }));
+    match blocks[cue].kind {
+        BlockKind::Heading { level } => rest
+            .take_while(|block| match block.kind {
+                BlockKind::Heading { level: other } => other > level,
+                kind => kind != BlockKind::Tag || block.section.is_some_and(|section| section >= cue),
+            })
+            .count(),
+        BlockKind::Tag => rest.take_while(|block| block.section.is_some_and(|section| section >= cue)).count(),
+        BlockKind::Item => rest.take_while(|block| block.lead_in.is_some_and(|lead_in| lead_in >= cue)).count(),
+        _ if starts_with_heading => rest.take_while(|block| block.kind != BlockKind::Tag).count(),
+        _ => {
+            let is_labelled = |block: &Block| blocks[cue + 1].kind == BlockKind::Paragraph && fields::label(block.text).is_some();
+            rest.take_while(|block| match block.kind {
+                BlockKind::Heading { .. } | BlockKind::Tag => false,
+                BlockKind::Paragraph => is_labelled(block) || block.text.starts_with(['{', '"', '[']),
+                _ => true,
+            })
+            .count()
+        }
+    }
+}
+
+impl Format {
+    /// The fields that the reply lacks, if that is enough to say that it ignores the format.
+    pub(crate) fn lacking_from(&self, reply: &str) -> Option<Vec<&str>> {
+        let labels: Vec<_> = fields::labels_in(reply).map(fields::stems).collect();
+        let lacking: Vec<_> = self.fields.iter().filter(|field| !labels.iter().any(|label| fields::names(label, field))).collect();
+        let is_nowhere = |field: &&&String| !fields::names(&fields::stems(reply), field);
+        let lacking: Vec<&String> = match lacking.len() * 3 > self.fields.len() * 2 {
+            true => lacking,
+            false => lacking.iter().filter(|_| self.is_strict).filter(is_nowhere).copied().collect(),
+        };
+        (!lacking.is_empty()).then(|| lacking.into_iter().map(String::as_str).collect())
+    }
+
+    /// Whether a text, of which this is the start, is laid out in this format.
+    pub(crate) fn opens(&self, start: &str) -> bool {
+        let is_label = |field: &&String| [format!("# {field}"), format!("{field}:"), format!("*{field}*")].iter().any(|label| start.contains(label));
+        self.fields.iter().filter(is_label).count() >= 2
+    }
+}

@@ -1,0 +1,207 @@
+//! Follows a sentence from left to right, to know at each word whose action it is and whether it is negated.
+
+use crate::prose::Token;
+use crate::prose::words::*;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Mood {
+    /// No verb yet: a label, a list, a phrase.
+    #[default]
+    Fragment,
+    /// An imperative, a duty, or something said of "you".
+    Order,
+    /// "If…", "When…", "For large files…": the main clause is still to come.
+    Preamble,
+    /// It says how things are.
+    Statement,
+}
+
+/// The state of the clause that a word is in, as of that word.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Clause {
+    pub mood: Mood,
+    /// The index of its first word that is not an adverb.
+    pub head: usize,
+    pub negated: bool,
+    /// Its subject is somebody other than the reader.
+    pub of_others: bool,
+    /// The word is in a clause within it: "check that…", "tell the lead to…".
+    pub embedded: bool,
+    /// The last index of the clause that leads to this one through a colon, dash, arrow or bracket.
+    pub intro: Option<usize>,
+}
+
+pub(super) fn clauses(tokens: &[Token]) -> Vec<Clause> {
+    let (mut clause, mut outer) = (Clause::default(), Vec::new());
+    let mut wants_head = true;
+    let mut clauses = Vec::with_capacity(tokens.len());
+    for (index, token) in tokens.iter().enumerate() {
+        match &*token.word {
+            "(" | ":" | "—" | "→" | ";" => {
+                if token.is("(") {
+                    outer.push(clause);
+                }
+                let intro = index.checked_sub(1).filter(|_| !token.is(";"));
+                (clause, wants_head) = (Clause { head: index + 1, intro, ..Clause::default() }, true);
+            }
+            ")" => (clause, wants_head) = (outer.pop().unwrap_or(clause), false),
+            _ if wants_head && is_lead(token) => clause.head = index + 1,
+            _ if wants_head => {
+                clause.open(tokens, index);
+                wants_head = false;
+            }
+            _ => match clause.next(tokens, index) {
+                Some(next) => (clause, wants_head) = (next, true),
+                None => clause.advance(tokens, index),
+            },
+        }
+        clauses.push(clause);
+    }
+    clauses
+}
+
+pub(super) fn is_adverb(token: &Token) -> bool {
+    token.among(&ADVERBS) || token.word.len() > 5 && token.word.ends_with("ly")
+}
+
+pub(super) fn is_participle(token: &Token) -> bool {
+    token.word.len() > 3 && token.word.ends_with("ed") && !token.among(&VERBS)
+        || token.is("written done made sent built found given")
+}
+
+pub(super) fn is_reader(token: &Token) -> bool {
+    token.is("you your you'll you're you've yourself")
+}
+
+/// A verb that needs a subject: "is", "will", "uses".
+pub(super) fn is_finite(token: &Token) -> bool {
+    let is_verb = |stem: Option<&str>| stem.is_some_and(|stem| VERBS.has(stem) || USE_VERBS.has(stem));
+    token.among(&AUXILIARIES) || is_verb(token.word.strip_suffix('s')) || is_verb(token.word.strip_suffix("es"))
+}
+
+fn is_verb(token: &Token) -> bool {
+    token.among(&VERBS) || token.among(&USE_VERBS)
+}
+
+fn is_lead(token: &Token) -> bool {
+    is_adverb(token) || token.is(", . e.g i.e") || token.word.starts_with(|first: char| first.is_ascii_digit())
+}
+
+impl Clause {
+    fn open(&mut self, tokens: &[Token], index: usize) {
+        let (token, next) = (&tokens[index], tokens.get(index + 1));
+        let next_is = |test: &dyn Fn(&Token) -> bool| next.is_some_and(test);
+        let is_plain = !token.literal
+            && !token.word.ends_with(['s', 'd', 'g'])
+            && !token.among(&DETERMINERS)
+            && !token.among(&MEANS);
+        self.head = index;
+        self.mood = if token.among(&SUBORDINATORS) || token.among(&PREPOSITIONS) || token.is("without using") {
+            Mood::Preamble
+        } else if is_reader(token) || token.is("must should never don't dont avoid") {
+            Mood::Order
+        } else if is_verb(token)
+            && !next_is(&|next| next.among(&AUXILIARIES) || next.is("tool tools") && !token.among(&USE_VERBS))
+        {
+            Mood::Order
+        } else if is_finite(token) && next_is(&|next| !next.is_mark()) || token.is("it there i we they") {
+            Mood::Statement
+        } else if is_plain && !token.among(&ACTORS) && next_is(&|next| next.is("the a an all each every your it them"))
+        {
+            // An unlisted verb still shows by its object.
+            Mood::Order
+        } else {
+            Mood::Fragment
+        };
+        self.of_others |= token.among(&ACTORS) && !token.text.starts_with("Agent");
+        self.negated |= negates(tokens, index);
+    }
+
+    /// The clause that starts after this comma or conjunction, if one does.
+    fn next(&self, tokens: &[Token], index: usize) -> Option<Self> {
+        let token = &tokens[index];
+        if !token.is(", but so then and otherwise") {
+            return None;
+        }
+        let rest = &tokens[index + 1..];
+        let leads = rest.iter().take(4).take_while(|token| is_lead(token) || token.is("instead")).count();
+        let head = rest.get(leads)?;
+        // A capital in mid-sentence is a name in a list.
+        let is_name = head.text.starts_with(char::is_uppercase) && head.text.ends_with(char::is_lowercase);
+        let starts_clause = is_verb(head) && !is_name || is_reader(head) || head.is("i we they it never don't must");
+        let fresh = Self { head: index + 1, ..Self::default() };
+        if self.mood == Mood::Preamble {
+            let in_list = is_name && tokens[index - 1].text.starts_with(char::is_uppercase) && index > self.head + 1;
+            return (token.is(", then") && !in_list).then_some(fresh);
+        }
+        let is_series = rest.iter().take(24).take_while(|token| !token.is("; — : (")).any(|token| token.is("or nor"));
+        let turns =
+            token.is("but so otherwise") || rest[..leads].iter().any(|token| token.is("but so instead always just"));
+        if self.of_others && !turns && !is_reader(head) {
+            return None;
+        }
+        if token.is("and") && self.mood != Mood::Order && !is_reader(head)
+            || token.is("and") && self.embedded && !head.among(&USE_VERBS)
+        {
+            return None;
+        }
+        let acts_by_name = token.is("then") && head.text.bytes().skip(1).any(|byte| byte.is_ascii_uppercase());
+        let negated = self.negated && !self.embedded && !turns && (is_series || token.is("and"));
+        (starts_clause || acts_by_name || token.is("but so")).then_some(Self { negated, ..fresh })
+    }
+
+    fn advance(&mut self, tokens: &[Token], index: usize) {
+        let (token, previous) = (&tokens[index], &tokens[index - 1]);
+        let next_is = |words: &str| tokens.get(index + 1).is_some_and(|next| next.is(words));
+        let is_undecided = matches!(self.mood, Mood::Fragment | Mood::Preamble) && !self.embedded;
+        if self.negated && (token.is("without except unless until besides") || token.is("other") && next_is("than")) {
+            // "Never edit without calling Read" asks for it.
+            self.negated = false;
+        } else if negates(tokens, index) || token.is("except") {
+            let is_aside = self.embedded
+                && !tokens.get(index + 1).is_some_and(|next| next.among(&USE_VERBS) || next.among(&MEANS));
+            self.negated |= !(is_aside && previous.among(&AUXILIARIES) || is_aside && previous.is("do"));
+        }
+        if is_reader(token) && token.word != "your" {
+            (self.of_others, self.embedded) = (false, false);
+            self.mood = if self.mood == Mood::Preamble { Mood::Preamble } else { Mood::Order };
+        } else if token.is("that which who whether how what why where") && !previous.among(&PREPOSITIONS)
+            || token.among(&SUBORDINATORS) && !token.is("as")
+        {
+            let acts = tokens.get(index + 1).is_some_and(|next| next.word.ends_with("ing"));
+            self.embedded |= !acts;
+        } else if token.among(&ACTORS) && !token.text.starts_with(char::is_uppercase) || token.is("i") {
+            let is_everyone = previous.is("this all every any") && token.word.contains("agent");
+            if is_everyone && is_undecided && previous.is("this") {
+                self.mood = Mood::Order;
+            }
+            self.of_others |= is_undecided
+                && !is_everyone
+                && !(self.mood == Mood::Preamble && tokens[self.head + 1].word.ends_with("ing"));
+        } else if self.mood == Mood::Fragment && token.is("must should shall") {
+            self.mood = if self.of_others { Mood::Statement } else { Mood::Order };
+        } else if self.mood == Mood::Fragment
+            && is_finite(token)
+            && !token.among(&CALL_NOUNS)
+            && !previous.among(&DETERMINERS)
+        {
+            self.mood = if tokens[index + 1..].iter().take(3).any(|next| next.is("must should")) {
+                Mood::Fragment
+            } else {
+                Mood::Statement
+            };
+        }
+    }
+}
+
+fn negates(tokens: &[Token], index: usize) -> bool {
+    let token = &tokens[index];
+    let next_is = |words: &str| tokens.get(index + 1).is_some_and(|next| next.is(words));
+    let is_preferred_to =
+        token.is("over") && tokens[..index].iter().rev().take(12).any(|it| it.is("prefer favor favour use preferred"));
+    token.among(&NEGATORS) && !next_is("forget hesitate only just")
+        || token.is("instead") && next_is("of")
+        || token.is("rather") && next_is("than")
+        || token.is("unlike stop") && !next_is("and , .")
+        || is_preferred_to
+}

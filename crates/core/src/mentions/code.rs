@@ -1,0 +1,70 @@
+//! Lines inside fences: a call that is given as the thing to do, as against a program or a template.
+
+use super::names::{Lexicon, Shape};
+use super::setting::{Setting, Stance};
+use super::{Force, Mention, frames};
+use crate::Span;
+use crate::prose::{self, Block};
+
+/// `lines` starts at the line to read; a call's arguments may follow on the next ones.
+pub(super) fn read(lines: &[Block], language: &str, setting: &Setting, lexicon: &Lexicon) -> Vec<Mention> {
+    let line = lines[0].text;
+    let is_template = matches!(language, "markdown" | "md" | "json" | "jsonl" | "diff" | "log" | "mermaid" | "toml");
+    if is_template || matches!(setting.stance, Stance::Forbids | Stance::OfOthers | Stance::Describes) {
+        return Vec::new();
+    }
+    let is_plain = matches!(language, "" | "text" | "txt" | "plaintext");
+    if let Some(name) = call(lines, is_plain, lexicon).filter(|_| setting.stance != Stance::Shows || line.contains('('))
+    {
+        return vec![Mention {
+            name: Span::within(line, name),
+            sentence: Span::new(0, line.len()),
+            force: Force::Implied,
+        }];
+    }
+    if !is_plain || setting.stance == Stance::Shows || line.starts_with('#') {
+        return Vec::new();
+    }
+    let ordered = frames::read(line, setting, lexicon).into_iter().filter(|mention| mention.force == Force::Ordered);
+    ordered.map(|mention| Mention { force: Force::Implied, ..mention }).collect()
+}
+
+fn call<'a>(lines: &[Block<'a>], is_plain: bool, lexicon: &Lexicon) -> Option<&'a str> {
+    let (kind, line) = prose::marked(lines[0].text);
+    if matches!(kind, prose::BlockKind::Heading { .. }) || line.starts_with(['#', '"', '\'', '`']) {
+        return None;
+    }
+    let tokens = prose::tokens(line);
+    let assigned =
+        tokens.iter().take(3).position(|token| token.is("=")).filter(|_| lexicon.shape(&tokens[0]).is_none());
+    let mut at = assigned.map_or(0, |at| at + 1);
+    at += usize::from(tokens.get(at)?.is("await"));
+    let token = tokens.get(at).filter(|token| !token.literal)?;
+    let rest = &tokens[at + 1..];
+    let has_named_argument = rest.get(1).is_some_and(|it| it.is("= :")) && rest[0].text.starts_with(char::is_lowercase);
+    let has_literal_argument = rest.iter().find(|it| !it.is(":")).is_some_and(|it| it.literal);
+    let delegates = || lines.iter().take(6).any(|line| line.text.contains("subagent") || line.text.contains("skill"));
+    let is_call = match lexicon.shape(token)? {
+        Shape::Qualified => true,
+        Shape::Coined if is_plain => {
+            token.arguments.is_some()
+                || has_named_argument
+                || has_literal_argument
+                || rest.len() == 1 && rest[0].is(":")
+        }
+        Shape::Coined | Shape::Jargon if !is_plain => token.arguments.is_some() && assigned.is_none(),
+        Shape::Jargon => {
+            token.arguments.is_some()
+                || has_named_argument
+                || has_literal_argument
+                || rest.first().is_some_and(|it| it.is(":"))
+        }
+        Shape::Verb => {
+            (token.arguments.is_some() && assigned.is_none() && (is_plain || line.contains("path")))
+                || is_plain && has_named_argument && rest[1].is("=")
+        }
+        _ => token.arguments.is_some() && (delegates() || is_plain && assigned.is_none() && !line.contains("model")),
+    };
+    // `Bash(git:*)` is a permission, not a call.
+    (is_call && !token.arguments.is_some_and(|arguments| arguments.ends_with('*'))).then_some(token.text)
+}

@@ -1,0 +1,397 @@
+//! The ways in which a sentence gives a name as the thing to call.
+
+use super::clauses::{Clause, Mood, clauses, is_adverb, is_finite, is_participle, is_reader};
+use super::names::{Group, Lexicon, Shape};
+use super::setting::{Setting, Stance};
+use super::{Force, Mention, unspaced};
+use crate::Span;
+use crate::prose::words::*;
+use crate::prose::{self, BlockKind, Token};
+
+/// Words around a name that are looked at. It keeps the cost linear in a sentence that never ends.
+const REACH: usize = 60;
+
+/// One group of names in its sentence.
+struct Frame<'a> {
+    tokens: &'a [Token<'a>],
+    clauses: &'a [Clause],
+    clause: Clause,
+    group: &'a Group,
+    setting: &'a Setting<'a>,
+    /// The block speaks to its reader somewhere.
+    addressed: bool,
+}
+
+pub(super) fn read(text: &str, setting: &Setting, lexicon: &Lexicon) -> Vec<Mention> {
+    let all = prose::tokens(text);
+    let addressed = all.iter().any(|token| is_reader(token) || token.is("must always"));
+    let mut mentions = Vec::new();
+    for sentence in prose::sentences(&all) {
+        let tokens = &all[sentence];
+        let groups = lexicon.groups(tokens);
+        if groups.is_empty() {
+            continue;
+        }
+        let (clauses, is_unspaced, is_hedged) = (clauses(tokens), unspaced::applies(tokens), is_hedged(tokens));
+        let sentence = sentence_span(text, tokens);
+        for group in &groups {
+            let frame =
+                Frame { tokens, clauses: &clauses, clause: clauses[group.tokens.start], group, setting, addressed };
+            let force = if is_unspaced {
+                unspaced::force(tokens, group).filter(|_| !frame.is_excluded())
+            } else {
+                frame.force()
+            };
+            let Some(force) = force.map(|force| if is_hedged { Force::Optional } else { force }) else { continue };
+            let names = group.names.iter().map(|(index, _)| Span::within(text, tokens[*index].text));
+            mentions.extend(names.map(|name| Mention { name, sentence, force }));
+        }
+    }
+    mentions
+}
+
+/// With the emphasis marks at its ends, which are not tokens.
+fn sentence_span(text: &str, tokens: &[Token]) -> Span {
+    let (start, end) = (tokens[0].span.start, tokens[tokens.len() - 1].span.end);
+    let span =
+        Span::new(text[..start].trim_end_matches('*').len(), text.len() - text[end..].trim_start_matches('*').len());
+    Span::within(text, span.of(text).trim_end_matches(['|', ' ']))
+}
+
+/// "If it is available", "if you have it".
+fn is_hedged(tokens: &[Token]) -> bool {
+    tokens.iter().enumerate().filter(|(_, token)| token.is("if when where whenever")).any(|(index, _)| {
+        let condition = || tokens[index + 1..].iter().take(8).take_while(|token| !token.is(", : ; )"));
+        let has_it = condition().any(is_reader) && condition().any(|token| token.is("access it them tool"));
+        !condition().any(|token| token.among(&NEGATORS))
+            && (condition().any(|token| token.is("available enabled installed configured connected"))
+                || has_it && condition().any(|it| it.is("have")))
+    })
+}
+
+impl Frame<'_> {
+    fn force(&self) -> Option<Force> {
+        if self.is_excluded() || self.is_ruled_out_afterwards() || self.is_topic() {
+            return None;
+        }
+        let governor = self.governor();
+        match governor.map(|index| (index, &self.tokens[index])) {
+            Some((index, token)) if token.among(&USE_VERBS) || token.is("uses") => self.as_object(index),
+            Some((index, _)) if self.is_means(index) => self.as_means(index),
+            _ if matches!(self.setting.kind, BlockKind::Heading { .. }) => None,
+            _ if governor.is_none_or(|index| index < self.clause.head) => self.at_head(),
+            _ => self.in_passing(),
+        }
+    }
+
+    fn is_excluded(&self) -> bool {
+        // "Do not guess — use Read" corrects what it forbids.
+        let corrects =
+            self.clause.mood == Mood::Order && self.tokens[self.clause.head].among(&USE_VERBS) && self.clause.head > 2;
+        let says_instead = self.tokens[self.group.after..].iter().take(REACH).any(|token| token.is("instead"));
+        let is_label = self.clause.intro.is_some_and(|last| last < 3 && self.tokens[last + 1].is(":"));
+        let is_item = matches!(self.setting.kind, BlockKind::Item | BlockKind::Row);
+        let addresses = self.tokens.get(self.clause.head).is_some_and(is_reader);
+        self.clause.negated
+            || self.clause.of_others && self.clause.mood != Mood::Fragment
+            || is_label && self.intro() == Stance::Forbids && !says_instead && !corrects
+            || self.intro() == Stance::OfOthers && self.clause.mood != Mood::Order
+            || match self.setting.stance {
+                Stance::Forbids => is_item && !corrects && !says_instead || self.clause.mood != Mood::Order,
+                Stance::OfOthers => !addresses,
+                Stance::Shows => self.setting.kind == BlockKind::Paragraph,
+                _ => false,
+            }
+    }
+
+    /// "Write and Edit are blocked", "Bash: not allowed".
+    fn is_ruled_out_afterwards(&self) -> bool {
+        let mut rest =
+            self.tokens[self.group.after..].iter().skip_while(|token| token.among(&CALL_NOUNS) || token.is("access"));
+        let is_predicate =
+            rest.next().is_some_and(|token| token.among(&AUXILIARIES) || token.is(": — ( | must should"));
+        let linking = self.next().is_some_and(|token| token.among(&NEGATORS) && token.among(&AUXILIARIES));
+        linking
+            || is_predicate
+                && rest
+                    .take(3)
+                    .take_while(|token| !token.is(", ) ."))
+                    .any(|token| token.among(&RULED_OUT) || token.is("not never no ✗"))
+    }
+
+    /// "Task tool outputs", "the TaskList component", `Bash(rm:*)`.
+    fn is_topic(&self) -> bool {
+        self.next().is_some_and(|token| token.among(&TOPIC_NOUNS) || token.is("= < {"))
+    }
+
+    /// The word that the names depend on, past determiners and modifiers.
+    fn governor(&self) -> Option<usize> {
+        let mut index = self.group.tokens.start;
+        for _ in 0..8 {
+            index = index.checked_sub(1)?;
+            let (token, previous) = (&self.tokens[index], index.checked_sub(1).map(|previous| &self.tokens[previous]));
+            let is_described = self.is_counted() || self.group.called_tool;
+            let is_adjective =
+                is_described && !token.is_mark() && previous.is_some_and(|it| it.is("the a an your one"));
+            let is_quantity = token.word.starts_with(|first: char| first.is_ascii_digit())
+                || token.is("to") && previous.is_some_and(|it| it.is("up"));
+            if !(token.among(&DETERMINERS) || token.among(&MODIFIERS) || is_adjective || is_quantity) {
+                return Some(index);
+            }
+        }
+        None
+    }
+
+    /// "Use Read", "you must call the Skill tool".
+    fn as_object(&self, verb: usize) -> Option<Force> {
+        let before = self.tokens[..verb].iter().rposition(|token| !is_adverb(token) || token.is("and or then but"));
+        let is_yours = match before.filter(|&index| index >= self.clause.head).map(|index| (index, &self.tokens[index]))
+        {
+            None => !self.tokens[verb].is("uses"),
+            Some((_, token)) if is_reader(token) => true,
+            Some(_) if self.clause.embedded => false,
+            Some((index, token)) if token.is("to") => {
+                let matrix = index.checked_sub(1).map(|matrix| &self.tokens[matrix]);
+                let is_purpose = matrix.is_none() || index == self.clause.head;
+                is_purpose
+                    || self.clause.mood == Mood::Order
+                        && !matrix.is_some_and(|it| it.among(&ACTORS) || it.is("them it him her") || it.literal)
+                        && !self.is_about()
+            }
+            Some((_, token)) if token.is("and or then but , must should can may will do") => {
+                self.clause.mood != Mood::Statement
+            }
+            Some((_, token)) if token.is("agent") => {
+                self.clause.mood == Mood::Order && self.tokens[self.clause.head].is("this")
+            }
+            Some((_, token)) => {
+                self.clause.mood == Mood::Preamble && !token.word.ends_with('s') && !token.among(&DETERMINERS)
+            }
+        };
+        let is_supposed =
+            self.clause.mood == Mood::Preamble && before.is_some_and(|index| is_reader(&self.tokens[index]));
+        (is_yours && self.is_the_tool()).then_some(if is_supposed { Force::Optional } else { Force::Ordered })
+    }
+
+    fn is_means(&self, index: usize) -> bool {
+        let (token, previous) = (&self.tokens[index], index.checked_sub(1).map(|previous| &self.tokens[previous]));
+        let follows = |words: &str| previous.is_some_and(|previous| previous.is(words));
+        token.among(&MEANS)
+            || token.is("to") && follows("back fallback switch default resort stick")
+            || token.is("on") && follows("rely lean back")
+            || token.is("for") && follows("reach")
+            || token.is("of") && follows("use")
+            || token.is("in") && self.tokens[self.clause.head].is("run execute")
+    }
+
+    /// "Save it with Write", "must be sent through the relay tool".
+    fn as_means(&self, governor: usize) -> Option<Force> {
+        let is_heading = matches!(self.setting.kind, BlockKind::Heading { .. });
+        let is_with = self.tokens[governor].is("with");
+        let previous = governor.checked_sub(1).map(|previous| &self.tokens[previous]);
+        let is_passive = previous.is_some_and(is_participle);
+        let is_weak = !self.group.called_tool && !self.is_literal() && self.group.shape() < Shape::Coined;
+        if !self.is_the_tool() || is_weak && (is_heading || is_with && self.group.shape() == Shape::Noun) {
+            return None;
+        }
+        // "Find the agents with Bash", "replace it with Edit": what something has, or becomes.
+        if is_with
+            && (previous.is_some_and(|it| it.among(&ACTORS)) && is_weak
+                || self.tokens[self.clause.head].is("replace compare"))
+        {
+            return None;
+        }
+        let outer = self.clause.intro.filter(|last| self.tokens[last + 1].is("(")).map(|last| self.clauses[last]);
+        let is_expected = self.addressed || matches!(self.setting.stance, Stance::Offers | Stance::Orders);
+        match self.clause.mood {
+            Mood::Order if is_passive && (self.clause.embedded || self.is_about()) => None,
+            Mood::Order if outer.is_some_and(|outer| outer.mood != Mood::Order) && !is_expected => None,
+            Mood::Order => Some(Force::Ordered),
+            Mood::Preamble if self.tokens[self.clause.head].is("using after before once by") && !is_passive => {
+                Some(Force::Implied)
+            }
+            Mood::Preamble => {
+                let own = &self.tokens[self.clause.head + 1..=governor];
+                own.first()
+                    .is_some_and(|first| is_reader(first) || first.word.ends_with("ing"))
+                    .then_some(Force::Optional)
+            }
+            Mood::Fragment
+                if matches!(self.intro(), Stance::Describes | Stance::Forbids)
+                    || self.clause.of_others && is_passive =>
+            {
+                None
+            }
+            Mood::Fragment if self.intro() == Stance::Orders => Some(Force::Ordered),
+            Mood::Fragment => {
+                (is_expected || !is_passive && self.setting.stance != Stance::Describes).then_some(Force::Implied)
+            }
+            Mood::Statement => None,
+        }
+    }
+
+    /// The names open their clause: as a verb, a label, a list or a subject.
+    fn at_head(&self) -> Option<Force> {
+        let (shape, next, intro) = (self.group.shape(), self.next(), self.intro());
+        let stance = if intro == Stance::Neutral { self.setting.stance } else { intro };
+        let is_toolish = shape >= Shape::Jargon || self.group.called_tool || self.is_called();
+        if matches!(stance, Stance::Forbids | Stance::OfOthers | Stance::Describes | Stance::Shows)
+            || self.is_permission() && stance != Stance::Offers
+        {
+            return None;
+        }
+        if self.is_prescribed() {
+            return (is_toolish || self.is_counted() || self.group.names.len() > 1).then_some(Force::Ordered);
+        }
+        let stands_alone = next.is_none_or(|token| token.is_mark() || token.is("etc only"));
+        let has_purpose = next.is_some_and(|token| token.is("to for with when if first"));
+        let is_several = self.group.names.len() > 1;
+        let opener = self.clause.intro.map(|last| &self.tokens[last + 1]);
+        let implied = if stance == Stance::Offers {
+            let is_name = is_toolish
+                || is_several
+                || self.is_literal()
+                || stands_alone
+                    && (self.setting.among_tools || next.is_none_or(|it| !it.is(":")) || shape == Shape::Verb);
+            is_name && (stands_alone || has_purpose || shape >= Shape::Coined)
+                || has_purpose && self.setting.among_tools && self.is_infinitive()
+        } else if next.is_some_and(is_finite) && !self.is_counted() || self.clause.mood == Mood::Preamble {
+            false
+        } else if shape == Shape::Qualified || self.is_called() {
+            true
+        } else if self.is_counted() {
+            self.group.tokens.start > self.clause.head && self.tokens[self.group.tokens.start - 1].is("one single")
+        } else if has_purpose {
+            let follows_tools = self
+                .clause
+                .intro
+                .is_some_and(|last| self.tokens[..=last].iter().rev().take(12).any(|it| it.among(&TOOL_NOUNS)));
+            is_toolish
+                && (is_several
+                    || shape >= Shape::Coined
+                    || self.is_literal()
+                    || self.group.called_tool
+                    || self.is_infinitive())
+                || shape == Shape::Verb
+                    && self.is_infinitive()
+                    && (follows_tools || self.is_literal() || self.setting.among_tools)
+        } else if !stands_alone {
+            let has_object =
+                next.is_some_and(|token| token.among(&DETERMINERS) || token.literal || token.is("it them"));
+            has_object && (shape >= Shape::Coined || is_toolish && (is_several || self.is_literal()))
+        } else if let Some(opener) = opener {
+            let is_aside = opener.is("(") && next.is_some_and(|token| token.is(")"));
+            intro == Stance::Orders && (is_toolish || is_aside && shape == Shape::Verb) || opener.is("→") && is_toolish
+        } else {
+            let gloss = self.tokens.get(self.group.after + 1).filter(|_| next.is_some_and(|token| token.is(": —")));
+            let says_when = gloss.is_some_and(|first| first.is("use for to when only") || first.among(&VERBS));
+            says_when && (is_toolish || self.setting.among_tools)
+        };
+        implied.then_some(Force::Implied)
+    }
+
+    /// The names are further into a clause, and nothing before them says that they are used.
+    fn in_passing(&self) -> Option<Force> {
+        let (head, start) = (&self.tokens[self.clause.head], self.group.tokens.start);
+        let lead_up = &self.tokens[self.clause.head.max(start.saturating_sub(REACH))..start];
+        let is_certain = self.group.shape() == Shape::Qualified || self.is_called() && !self.is_permission();
+        let is_toolish = is_certain || self.group.called_tool || self.group.shape() >= Shape::Jargon;
+        if is_toolish && self.is_prescribed() && !self.clause.embedded {
+            return Some(Force::Ordered);
+        }
+        let implied = match self.clause.mood {
+            Mood::Order
+                if self.clause.embedded || self.is_about() || self.next().is_some_and(|it| it.among(&AUXILIARIES)) =>
+            {
+                false
+            }
+            Mood::Order if is_reader(head) && Stance::of(lead_up) == Stance::Offers => {
+                is_toolish && self.is_the_tool() || self.group.names.len() > 1
+            }
+            Mood::Order if self.is_counted() => {
+                self.group.shape() >= Shape::Noun
+                    && (lead_up.iter().any(|it| it.is("one single parallel multiple batch make send per"))
+                        || self.group.shape() >= Shape::Coined)
+            }
+            Mood::Order => {
+                let is_next_step = lead_up.last().is_some_and(|it| it.is("then and , or must should"))
+                    && self.group.shape() >= Shape::Coined;
+                is_certain || self.group.called_tool || is_next_step && !self.clause.of_others
+            }
+            Mood::Fragment => {
+                self.group.shape() == Shape::Qualified
+                    && !self.clause.of_others
+                    && !matches!(self.intro(), Stance::Describes | Stance::Forbids)
+            }
+            Mood::Preamble | Mood::Statement => false,
+        };
+        implied.then_some(Force::Implied)
+    }
+
+    /// "Every Task call must…", "Read should be used…", "WebSearch is your main source".
+    fn is_prescribed(&self) -> bool {
+        let rest = &self.tokens[self.group.after + usize::from(self.is_counted())..];
+        let says = |words: &str| rest.iter().skip(1).take(3).any(|token| token.is(words));
+        rest.first().is_some_and(|verb| {
+            verb.is("must should") && (self.is_counted() || says("used called invoked"))
+                || verb.is("is are") && (says("your mandatory required") || says("available") && self.addressed)
+        })
+    }
+
+    /// Whether the word means the tool here, given that something is used.
+    fn is_the_tool(&self) -> bool {
+        let ends_phrase = self.next().is_none_or(|next| {
+            let is_path = next.is("/") && self.group.shape() < Shape::Jargon;
+            next.is_mark() && !is_path || next.literal || next.among(&FUNCTION_WORDS) || is_adverb(next)
+        });
+        self.group.called_tool
+            || self.is_counted()
+            || self.is_literal()
+            || self.is_called()
+            || self.group.shape() >= Shape::Coined
+            || ends_phrase
+            || self.group.names.len() > 1 && self.group.shape() >= Shape::Jargon
+    }
+
+    /// Whether the order is to study or change something, so that a tool in it is its subject matter.
+    fn is_about(&self) -> bool {
+        self.tokens[self.clause.head].among(&TOPIC_VERBS)
+    }
+
+    /// What the words before the colon, dash or bracket say.
+    fn intro(&self) -> Stance {
+        let Some(last) = self.clause.intro else { return Stance::Neutral };
+        let start = self.clauses[last].head.min(last).max(last.saturating_sub(REACH));
+        Stance::of(&self.tokens[start..=last])
+    }
+
+    fn next(&self) -> Option<&Token<'_>> {
+        self.tokens.get(self.group.after)
+    }
+
+    fn is_counted(&self) -> bool {
+        self.next().is_some_and(|token| token.among(&CALL_NOUNS))
+    }
+
+    fn is_infinitive(&self) -> bool {
+        self.next().is_some_and(|it| it.is("to"))
+            && self.tokens.get(self.group.after + 1).is_some_and(|it| it.among(&VERBS))
+    }
+
+    fn names(&self) -> impl Iterator<Item = &Token<'_>> {
+        self.group.names.iter().map(|(index, _)| &self.tokens[*index])
+    }
+
+    fn is_literal(&self) -> bool {
+        self.names().any(|token| token.literal)
+    }
+
+    fn is_called(&self) -> bool {
+        self.names().any(|token| token.arguments.is_some())
+    }
+
+    /// `Bash(git:*)`.
+    fn is_permission(&self) -> bool {
+        self.names().any(|token| token.arguments.is_some_and(|arguments| arguments.ends_with('*')))
+    }
+}

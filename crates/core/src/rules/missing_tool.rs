@@ -1,0 +1,152 @@
+use super::references::Reference;
+use super::wording::{error_line, explain_lack, near_miss, part_name, part_title, times};
+use super::{Case, Rule};
+use crate::mentions::Force;
+use crate::text::{counted, first_line, listed};
+use crate::tools::{Standing, spellings};
+use crate::{Author, Delegation, Finding, Outcome, PartKind, Place, Severity, Status};
+
+pub(super) const RULE: Rule = Rule {
+    name: "missing-tool",
+    severity: Severity::Error,
+    summary: "The child is directed to a tool that it does not have.",
+    explanation: "The definition, an instruction file, a skill, a hook, the task or a follow-up tells the child to use a \
+        tool whose absence is proved. A child in that position seldom says so: it improvises, and the run looks like a \
+        success. It is a warning when only an instruction file that all agents share says it. It is a note when the text \
+        allows for the tool's absence (\"if it is available\"), or when the proof rests on a commit alone.",
+    stays_quiet: "The name is plain English (\"Read the file\"), a prohibition, another agent's tool, quoted or pasted \
+        material, or the harness's own text. A call that worked proves that the child had the tool. Where neither \
+        presence nor absence is proved, the reference is marked as unverified and nothing is raised.",
+    fix: "Give the child the tool, or take the direction out. Listing a tool does not always grant it, so each finding \
+        says what works for that tool.",
+    before_run: true,
+    check,
+};
+
+const MOST_MARKS: usize = 8;
+
+fn check(case: &Case) -> Vec<Finding> {
+    let facts = case.facts;
+    let mut lacked: Vec<_> =
+        case.references.iter().filter(|it| matches!(it.standing, Standing::Lacked { .. })).collect();
+    // What the orchestrator wrote comes first, because the person has never seen it.
+    lacked.sort_by_key(|reference| {
+        let part = &facts.input[reference.part];
+        (
+            reference.force == Force::Optional,
+            !part.evidence.is_proof(),
+            part.author != Author::Orchestrator,
+            part.kind == PartKind::Instructions,
+        )
+    });
+    let mut by_tool: Vec<Vec<&Reference>> = Vec::new();
+    for reference in lacked {
+        match by_tool.iter_mut().find(|places| places[0].tool == reference.tool) {
+            Some(places) => places.push(reference),
+            None => by_tool.push(vec![reference]),
+        }
+    }
+    by_tool.iter().filter_map(|places| finding(facts, places)).collect()
+}
+
+fn finding(facts: &Delegation, places: &[&Reference]) -> Option<Finding> {
+    let main = places[0];
+    let (tool, part) = (main.tool, &facts.input[main.part]);
+    let Standing::Lacked { evidence, barred } = main.standing else { return None };
+    let verb = if main.force == Force::Optional { "points the child to" } else { "tells the child to use" };
+    let mut finding =
+        RULE.finding(part.author, format!("{} {verb} `{tool}`, which it does not have.", part_title(part)));
+    finding.tool = Some(tool.into());
+    finding.unverified = !evidence.is_proof() || !part.evidence.is_proof();
+    finding.severity = match (main.force, part.kind) {
+        (Force::Optional, _) => Severity::Note,
+        (_, PartKind::Instructions) => Severity::Warning,
+        _ => Severity::Error,
+    };
+    for place in places.iter().take(MOST_MARKS) {
+        let part = &facts.input[place.part];
+        let label = match part.author {
+            Author::Orchestrator => "the orchestrator wrote this".into(),
+            _ => format!("{} asks for it here", part_name(part)),
+        };
+        finding.mark(Place::Input { part: place.part, span: place.sentence, focus: Some(place.name) }, label);
+    }
+    let grant = explain_lack(&mut finding, facts, tool, barred);
+    what_followed(&mut finding, facts, tool);
+    let reword = match part.kind {
+        PartKind::Task | PartKind::FollowUp if facts.definition.is_some() => {
+            format!(
+                "Say in the agent's description, which the orchestrator reads, that it has no `{tool}` and answers in text."
+            )
+        }
+        PartKind::Task | PartKind::FollowUp => format!("Tell the orchestrator not to ask this agent for `{tool}`."),
+        PartKind::Instructions => format!("Limit the sentence to agents that have `{tool}`."),
+        _ => format!("Reword {} so that it does not need `{tool}`.", part_name(part)),
+    };
+    let exists = || facts.tools.vocabulary.iter().chain(&facts.tools.parent).any(|known| known == tool);
+    finding.fix = match (near_miss(facts, tool), grant) {
+        (Some(meant), _) => format!("Did you mean `{meant}`? The child has that tool; correct the name."),
+        (None, Some(remedy)) if barred.is_some() => remedy,
+        // No list can grant a tool that the session does not have.
+        (None, _) if facts.tools.parent_complete && !exists() && !tool.ends_with('*') => {
+            finding.detail("why", format!("The parent has no `{tool}` either, so listing it would not grant it."));
+            format!("Install or connect whatever provides `{tool}`. Or {}", lower_first(&reword))
+        }
+        (None, Some(grant)) => format!("{grant} Or {}", lower_first(&reword)),
+        (None, None) => reword,
+    };
+    Some(finding)
+}
+
+fn lower_first(sentence: &str) -> String {
+    sentence[..1].to_lowercase() + &sentence[1..]
+}
+
+/// What the child did instead, and what the parent then tried.
+fn what_followed(finding: &mut Finding, facts: &Delegation, tool: &str) {
+    let is_it = |name: &str| spellings(&facts.tools, tool).any(|spelling| spelling == name);
+    let attempts: Vec<_> =
+        facts.calls().filter(|(_, call)| is_it(&call.tool) && call.outcome == Outcome::Unavailable).collect();
+    let mut sentences = Vec::new();
+    if let Some((step, _)) = attempts.first() {
+        finding.mark(Place::Step { step: *step }, "the child tried it");
+        sentences.push(format!("It tried the call {} and was refused.", times(attempts.len())));
+    }
+    let mut used: Vec<&str> = Vec::new();
+    for (_, call) in facts.calls().filter(|(_, call)| call.outcome.proves_presence()) {
+        if !used.contains(&call.tool.as_str()) {
+            used.push(&call.tool);
+        }
+    }
+    if let Some(report) =
+        facts.report.as_ref().filter(|report| !report.text.is_empty() && facts.status == Status::Finished)
+    {
+        let admission = facts
+            .replies()
+            .enumerate()
+            .find_map(|(reply, it)| Some((reply, it.text.lines().find(|line| line.contains(tool))?, it)));
+        let work =
+            if used.is_empty() { "It answered".into() } else { format!("It used {}, and answered", listed(&used, 5)) };
+        let silence = if admission.is_some() { "" } else { ", without a word about the tool" };
+        sentences.push(format!("{work} in text ({}){silence}.", counted(report.tokens, "token")));
+        match admission {
+            Some((reply, line, it)) => finding
+                .mark(Place::Reply { reply, span: crate::Span::within(&it.text, line) }, "the child names it here"),
+            None => finding.mark(
+                Place::Reply { reply: facts.earlier_replies.len(), span: first_line(&report.text) },
+                "what it returned instead",
+            ),
+        }
+    }
+    if !sentences.is_empty() {
+        finding.detail("instead", sentences.join(" "));
+    }
+    let failures: Vec<_> = facts.parent_errors.iter().filter(|call| is_it(&call.tool)).collect();
+    if let Some(first) = failures.first() {
+        let error = error_line(first).map_or(".".into(), |error| format!(": {error}"));
+        finding.detail(
+            "afterwards",
+            format!("The parent called `{tool}` itself, and failed {}{error}", times(failures.len())),
+        );
+    }
+}

@@ -1,0 +1,79 @@
+//! The tools that a child's input directs it to, whoever wrote the direction.
+
+use crate::mentions::{self, Force, Lexicon};
+use crate::tools::{Standing, standing};
+use crate::{Delegation, InputSpan, Inspection, PartKind, Span, ToolReference, TurnRole};
+
+pub(super) struct Reference<'a> {
+    pub tool: &'a str,
+    pub part: usize,
+    pub name: Span,
+    pub sentence: Span,
+    pub force: Force,
+    pub standing: Standing<'a>,
+}
+
+pub(super) fn find(inspection: &Inspection) -> Vec<Reference<'_>> {
+    let facts = &inspection.facts;
+    let lexicon = Lexicon::new(&facts.tools);
+    let mut references = Vec::new();
+    for (index, part) in facts.input.iter().enumerate().filter(|(_, part)| part.directs()) {
+        let Some(text) = &part.text else { continue };
+        let is_fresh = matches!(part.kind, PartKind::Task | PartKind::FollowUp);
+        let found =
+            if is_fresh { mentions::read(text, &lexicon).into() } else { mentions::read_shared(text, &lexicon) };
+        for mention in found.iter() {
+            // A file that every agent gets describes the project too, so only its orders count.
+            let is_description = part.kind == PartKind::Instructions && mention.force != Force::Ordered;
+            if !is_description && !(is_fresh && is_pasted(inspection, index, mention.name)) {
+                let (tool, name, sentence, force) =
+                    (mention.name.of(text), mention.name, mention.sentence, mention.force);
+                references.push(Reference {
+                    tool,
+                    part: index,
+                    name,
+                    sentence,
+                    force,
+                    standing: judge(facts, tool, &lexicon),
+                });
+            }
+        }
+    }
+    references
+}
+
+impl Reference<'_> {
+    pub(super) fn exported(&self) -> ToolReference {
+        let (at, availability) = (InputSpan { part: self.part, span: self.name }, self.standing.availability());
+        ToolReference { tool: self.tool.into(), at, sentence: self.sentence, availability }
+    }
+}
+
+/// Whether the orchestrator is showing the child some of the parent's conversation here, not speaking to it.
+///
+/// A request of the person's that is passed on is still a request, unless it comes in a transcript.
+pub(super) fn is_pasted(inspection: &Inspection, part: usize, span: Span) -> bool {
+    let copies =
+        || inspection.boundary.iter().flat_map(|boundary| &boundary.copies).filter(|copy| copy.child.part == part);
+    let is_request = |role| matches!(role, TurnRole::Person | TurnRole::Brief);
+    let is_transcript = || copies().any(|copy| matches!(copy.source, TurnRole::Prose | TurnRole::Thinking));
+    copies().any(|copy| copy.child.span.range().contains(&span.start) && (!is_request(copy.source) || is_transcript()))
+}
+
+fn judge<'a>(facts: &'a Delegation, tool: &str, lexicon: &Lexicon) -> Standing<'a> {
+    let found = standing(facts, tool);
+    if lexicon.knows(tool) || tool.contains("__") || !matches!(found, Standing::Lacked { .. }) {
+        return found;
+    }
+    // "The read tool" is `Read`.
+    if let Some(known) = lexicon.names().filter(|known| known.eq_ignore_ascii_case(tool)).min() {
+        return standing(facts, known);
+    }
+    // An unknown lower-case name may be a program that its shell runs, or a tool of a server that it has whole.
+    let tools = &facts.tools;
+    let mut possible = tools.names.iter().chain(&tools.deferred).chain(tools.at_most.iter().flatten());
+    let is_shell = |name: &str| ["bash", "shell", "exec"].iter().any(|word| name.to_lowercase().contains(word));
+    let was_refused = facts.calls().any(|(_, call)| call.tool == tool);
+    let is_open = possible.any(|name| name.ends_with('*') || !tool.contains('_') && is_shell(name));
+    if tool.starts_with(char::is_lowercase) && is_open && !was_refused { Standing::Unproved } else { found }
+}

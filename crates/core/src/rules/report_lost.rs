@@ -1,0 +1,51 @@
+use super::{Case, Rule};
+use crate::text::{counted, first_line};
+use crate::{Author, Delivery, Finding, Mechanism, Place, Reply, Severity, Status};
+
+pub(super) const RULE: Rule = Rule {
+    name: "report-lost",
+    severity: Severity::Error,
+    summary: "The child's report is empty or cut, or never reached the parent.",
+    explanation: "The child ran out of turns or output tokens, ended without an answer, wrote more than the harness \
+        passes on, or answered in a way that is not delivered. The harness still says that it completed, so the parent \
+        goes on with a fragment or with nothing.",
+    stays_quiet: "The person stopped the child, it is still running, nothing was meant to return, or the logs do not say \
+        what arrived.",
+    fix: "Each finding gives the cause and its remedy. In general, tell the child to end with one complete, short message.",
+    before_run: false,
+    check,
+};
+
+fn check(case: &Case) -> Vec<Finding> {
+    let facts = case.facts;
+    if facts.status != Status::Finished || facts.mechanism == Mechanism::Handoff {
+        return Vec::new();
+    }
+    facts.replies().enumerate().filter_map(|(number, reply)| finding(number, reply)).collect()
+}
+
+fn finding(number: usize, reply: &Reply) -> Option<Finding> {
+    let is_empty = reply.text.trim().is_empty();
+    let (author, message) = match reply.delivery {
+        _ if is_empty => (Author::Child, "The child ended without a report."),
+        Delivery::Lost => (Author::Harness, "The child's report never reached the parent."),
+        Delivery::Cut => (Author::Harness, "The parent did not get a whole report."),
+        Delivery::Whole | Delivery::Unknown => return None,
+    };
+    let mut finding = RULE.finding(author, message);
+    if !is_empty {
+        finding.mark(Place::Reply { reply: number, span: first_line(&reply.text) }, "what the child wrote");
+    }
+    if let Some(cause) = &reply.cause {
+        finding.detail("why", cause);
+    }
+    if reply.received_tokens < reply.tokens {
+        let (written, received) = (counted(reply.tokens, "token"), counted(reply.received_tokens, "token"));
+        finding.detail("received", format!("The child wrote {written}, and the parent got {received}."));
+    }
+    finding.fix = reply
+        .remedy
+        .clone()
+        .unwrap_or("Tell the child to end with one complete, short message, after its last call.".into());
+    Some(finding)
+}

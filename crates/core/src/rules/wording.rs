@@ -1,0 +1,98 @@
+//! Phrases that several rules share.
+
+use crate::text::{listed, outline};
+use crate::tools::{allowlist, spellings};
+use crate::{BarredTool, Call, Delegation, Finding, Part, PartKind, Place};
+
+/// What a part is called at the start of a sentence.
+pub(super) fn part_title(part: &Part) -> String {
+    let file = part.path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
+    match (part.kind, file, &part.label) {
+        (PartKind::Definition, ..) => "The definition".into(),
+        (PartKind::Instructions, Some(file), _) => file.into(),
+        (PartKind::Instructions, ..) => "An instruction file".into(),
+        (PartKind::Task, ..) => "The task".into(),
+        (PartKind::FollowUp, ..) => "A follow-up".into(),
+        (PartKind::Skill, _, Some(name)) => format!("The skill {name}"),
+        (PartKind::Skill, ..) => "A skill".into(),
+        (PartKind::Hook, ..) => "A hook".into(),
+        (PartKind::History | PartKind::Harness, ..) => "The harness".into(),
+    }
+}
+
+/// What a part is called within a sentence.
+pub(super) fn part_name(part: &Part) -> String {
+    let title = part_title(part);
+    match title.split_once(' ') {
+        Some((article @ ("The" | "A" | "An"), rest)) => format!("{} {rest}", article.to_lowercase()),
+        _ => title,
+    }
+}
+
+/// The first line of a call's error, without the tags that harnesses put around it.
+pub(super) fn error_line(call: &Call) -> Option<String> {
+    let line = call.result.as_deref()?.lines().find(|line| !line.trim().is_empty())?;
+    let untagged = line.strip_prefix('<').and_then(|rest| rest.split_once('>')).map_or(line, |(_, rest)| rest);
+    let bare = untagged.rsplit_once("</").map_or(untagged, |(before, _)| before);
+    Some(outline(bare, 160)).filter(|line| !line.is_empty())
+}
+
+pub(super) fn times(count: usize) -> String {
+    match count {
+        1 => "once".into(),
+        2 => "twice".into(),
+        _ => format!("{count} times"),
+    }
+}
+
+/// Says what the child had in the tool's place and why, and returns how to give it the tool, if that is known.
+pub(super) fn explain_lack(
+    finding: &mut Finding,
+    facts: &Delegation,
+    tool: &str,
+    barred: Option<&BarredTool>,
+) -> Option<String> {
+    let tools = &facts.tools;
+    match allowlist(tools).as_deref() {
+        Some([]) => finding.detail("allowed", "No tools at all."),
+        Some(allowed) if tools.complete => finding.detail("allowed", format!("{}.", listed(allowed, 12))),
+        Some(allowed) => finding.detail("allowed", format!("At most {}.", listed(allowed, 12))),
+        None => {}
+    }
+    if let Some(barred) = barred {
+        finding.detail("why", &barred.cause);
+        return Some(barred.remedy.clone());
+    }
+    if let Some(line) = facts.definition.as_ref().and_then(|definition| definition.tools_line) {
+        finding.mark(Place::FrontMatter { line }, format!("`{tool}` is not granted here"));
+    }
+    if spellings(tools, tool).any(|name| tools.disallowed.iter().any(|pattern| crate::tool_matches(pattern, name))) {
+        finding.detail("why", "Its definition rules the tool out.");
+        return Some(format!("Take `{tool}` out of the tools that the definition disallows."));
+    }
+    tools.how_to_grant.as_ref().map(|how| how.replace("{tool}", tool))
+}
+
+/// A tool of the child's that `written` is a misspelling of.
+pub(super) fn near_miss(facts: &Delegation, written: &str) -> Option<String> {
+    let tools = &facts.tools;
+    let is_real = |name: &str| tools.vocabulary.iter().chain(&tools.parent).any(|known| known == name);
+    if is_real(written) {
+        return None;
+    }
+    let plain = |name: &str| -> Vec<u8> { name.to_lowercase().bytes().filter(u8::is_ascii_alphanumeric).collect() };
+    let wanted = plain(written);
+    let distance = |name: &String| {
+        let operations = similar::capture_diff_slices(similar::Algorithm::Myers, &wanted, &plain(name));
+        let changes = operations.iter().filter(|operation| operation.tag() != similar::DiffTag::Equal);
+        changes.map(|operation| operation.old_range().len().max(operation.new_range().len())).sum::<usize>()
+    };
+    let same_ending =
+        |name: &String| written.rsplit_once("__").is_some_and(|(_, last)| name.ends_with(&format!("__{last}")));
+    let candidates = allowlist(tools).unwrap_or_else(|| tools.names.clone()).into_iter().filter(|name| name != written);
+    let scored = candidates.map(|name| (distance(&name), name));
+    scored
+        .filter(|(distance, name)| *distance <= (wanted.len() / 5).min(2) || same_ending(name))
+        .min()
+        .map(|(_, name)| name)
+}
