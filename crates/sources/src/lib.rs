@@ -2,14 +2,21 @@
 //!
 //! Invariant: bad content never fails a read; it becomes a `Problem`. No harness file is ever written.
 
+mod codex;
+mod compressed;
 mod configs;
 mod discover;
 pub mod disk;
+mod family;
+mod followed;
 pub mod front_matter;
+mod gemini;
 mod harness;
 pub mod json;
 pub mod lines;
 mod machine;
+mod opencode;
+mod otlp;
 pub mod turn_pool;
 
 pub use configs::{ConfigError, Configs};
@@ -21,4 +28,4 @@ pub use machine::Machine;
 /// Moves whenever a reader's results do, so that indexed logs are read again.
 pub const VERSION: u32 = 1;
 
-pub static HARNESSES: &[&dyn Harness] = &[];
+pub static HARNESSES: &[&dyn Harness] = &[&codex::Codex, &opencode::OpenCode, &gemini::GeminiCli, &otlp::Otlp];

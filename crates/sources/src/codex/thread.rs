@@ -1,0 +1,317 @@
+//! Replays a rollout into a transcript, with the spawns that the thread made and the replies that it got.
+
+use super::blocks::{self, Mail, SYSTEM_PROMPT};
+use super::calls::{self, Address, SPAWN};
+use super::rollout::{Block, Item, Meta, Record};
+use super::tools::Offer;
+use crate::family::{Event, Transcript};
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+use told_core::{Outcome, Part, PartKind, Reply, Text, Timestamp, Turn, TurnRole};
+
+pub struct Thread<'a> {
+    pub meta: &'a Meta,
+    pub transcript: Transcript,
+    pub offer: Offer<'a>,
+    pub model: Option<&'a str>,
+    pub spawns: Vec<SpawnCall<'a>>,
+    /// Its later messages to children, and their replies, by the child's id, path or task name.
+    pub follow_ups: FxHashMap<String, Vec<Option<Text>>>,
+    pub received: FxHashMap<String, Vec<Text>>,
+    pub was_aborted: bool,
+    /// When it last ended a turn, if it has done nothing since.
+    pub idle_since: Option<Timestamp>,
+    error: Option<&'a str>,
+    developer_instructions: Vec<&'a str>,
+    /// The agent type for each child's id and path.
+    types: &'a FxHashMap<&'a str, &'a str>,
+    /// Where each turn that is still in the window began.
+    turn_starts: Vec<usize>,
+}
+
+pub struct SpawnCall<'a> {
+    pub id: &'a str,
+    pub entry: usize,
+    pub address: Address,
+    pub thread: Option<String>,
+    pub path: Option<String>,
+}
+
+impl<'a> Thread<'a> {
+    /// `parent` is the records of the thread that this one may be a fork of.
+    pub fn replay(
+        meta: &'a Meta,
+        records: &'a [Record],
+        parent: Option<&[Record]>,
+        types: &'a FxHashMap<&'a str, &'a str>,
+    ) -> Self {
+        let developer_instructions = records.iter().filter_map(|record| match &record.item {
+            Item::Context { developer_instructions, .. } => developer_instructions.as_deref().map(str::trim),
+            _ => None,
+        });
+        let mut developer_instructions: Vec<&str> = developer_instructions.collect();
+        developer_instructions.dedup();
+        let mut thread = Self {
+            meta,
+            transcript: Transcript::default(),
+            offer: Offer::default(),
+            model: None,
+            spawns: Vec::new(),
+            follow_ups: FxHashMap::default(),
+            received: FxHashMap::default(),
+            was_aborted: false,
+            idle_since: None,
+            error: None,
+            developer_instructions,
+            types,
+            turn_starts: Vec::new(),
+        };
+        let (inherited, own) = records.split_at(first_own(meta, records, parent));
+        thread.inherit(inherited);
+        for record in own {
+            thread.take(record.at, &record.item);
+        }
+        thread
+    }
+
+    /// A fork repeats its parent's records. They are its history, not its own spawns and calls.
+    fn inherit(&mut self, records: &'a [Record]) {
+        let keeps_calls = self.meta.spawn.as_ref().is_none_or(|spawn| spawn.agent_path.is_some());
+        for record in records {
+            match &record.item {
+                Item::Compacted { summary, kept } => {
+                    self.transcript = Transcript::default();
+                    kept.iter().for_each(|item| self.take(record.at, item));
+                    if kept.is_empty() {
+                        self.transcript.tell(record.at, Part::history(TurnRole::Summary, summary.clone()));
+                    }
+                }
+                Item::RolledBack(turns) => {
+                    let start = self.roll_back(*turns);
+                    self.transcript.forget_from(start);
+                }
+                Item::Call { .. } | Item::Output { .. } | Item::Thought(_) if !keeps_calls => {}
+                item => self.take(record.at, item),
+            }
+        }
+        self.transcript.inherit();
+        if self.meta.has_history_elsewhere {
+            self.transcript
+                .tell(None, Part::unknown(PartKind::History, "The inherited turns are kept in another rollout."));
+        }
+        self.spawns.clear();
+        self.follow_ups.clear();
+        self.received.clear();
+        self.turn_starts.clear();
+        self.offer.is_settled = false;
+        (self.model, self.was_aborted, self.idle_since) = (None, false, None);
+    }
+
+    fn take(&mut self, at: Option<Timestamp>, item: &'a Item) {
+        match item {
+            Item::Message { role, blocks } if role == "assistant" => {
+                for text in blocks.iter().filter_map(|block| block.text.clone()) {
+                    self.transcript.push(at, Event::Said(text));
+                }
+                self.offer.is_settled = true;
+            }
+            Item::Message { role, blocks } => blocks.iter().for_each(|block| self.take_block(at, role, block)),
+            Item::Mail { author, blocks } => self.take_mail(at, author, blocks),
+            Item::Thought(text) if text.is_empty() => {}
+            Item::Thought(text) => drop(self.transcript.push(at, Event::Thought(text.clone()))),
+            Item::Call { id, name, arguments } => self.take_call(at, id, name, arguments),
+            Item::Output { id, text } => self.take_output(at, id, text),
+            Item::Tools { search, json } => {
+                self.offer.add(json, search.is_some());
+                if let Some(id) = search {
+                    self.transcript.answer(at, id, Outcome::Worked, None, None);
+                }
+            }
+            Item::Context { model, .. } => self.model = self.model.or(model.as_deref()),
+            Item::TurnStarted(_) => {
+                self.turn_starts.push(self.transcript.entries.len());
+                (self.was_aborted, self.idle_since, self.error) = (false, None, None);
+            }
+            Item::TurnEnded(text) => {
+                let cause =
+                    self.error.filter(|_| text.is_none()).map(|error| format!("Its turn ended in an error: {error}"));
+                self.transcript.reply(at, Reply { text: text.clone().unwrap_or_default(), cause, ..Reply::default() });
+                self.idle_since = at;
+            }
+            Item::TurnAborted => self.was_aborted = true,
+            Item::Error(message) => self.error = Some(message),
+            Item::RolledBack(turns) => {
+                let start = self.roll_back(*turns);
+                self.transcript.push(at, Event::Rewound(start));
+            }
+            Item::Usage { input, output } => {
+                drop(self.transcript.push(at, Event::Usage { input: *input, output: *output }))
+            }
+            Item::ChildStarted { call, thread } => {
+                if let Some(spawn) = self.spawns.iter_mut().rfind(|spawn| spawn.id == call) {
+                    spawn.thread = Some(thread.clone());
+                }
+            }
+            Item::Compacted { summary, kept } => {
+                drop(self.transcript.push(at, Event::Restarted(kept_turns(summary, kept))))
+            }
+        }
+    }
+
+    fn take_block(&mut self, at: Option<Timestamp>, role: &str, block: &'a Block) {
+        if let Some((child, status)) = blocks::notification(block) {
+            return self.take_status(at, &child, &status);
+        }
+        if role != "user" {
+            self.offer.note(block.text.as_deref().unwrap_or_default());
+        }
+        for part in blocks::parts(role, block, &self.developer_instructions) {
+            self.transcript.tell(at, part);
+        }
+    }
+
+    fn take_mail(&mut self, at: Option<Timestamp>, author: &str, blocks: &[Block]) {
+        let own_path = self.meta.spawn.as_ref().and_then(|spawn| spawn.agent_path.as_deref()).unwrap_or("/root");
+        let is_from_above = own_path.strip_prefix(author).is_some_and(|rest| rest.starts_with('/'));
+        match blocks::mail(blocks) {
+            Mail::Answer(text) => self.take_reply(at, author, text),
+            Mail::Addressed(envelope, payload) if is_from_above => {
+                self.transcript.tell(at, Part::recorded(PartKind::Harness, envelope).labelled("envelope"));
+                self.transcript.tell(at, blocks::task(payload));
+            }
+            Mail::Addressed(_, Some(text)) => {
+                drop(self.transcript.push(at, Event::Report { agent: self.type_of(author), text }))
+            }
+            Mail::Addressed(_, None) => {}
+        }
+    }
+
+    fn take_call(&mut self, at: Option<Timestamp>, id: &'a str, name: &str, arguments: &Text) {
+        if !id.is_empty()
+            && self
+                .transcript
+                .call_named(id)
+                .is_some_and(|(_, call)| call.arguments == *arguments && call.outcome == Outcome::Pending)
+        {
+            return;
+        }
+        let (mut call, address) = calls::call(name, arguments);
+        // The provider runs these itself, so no output follows.
+        if id.is_empty() {
+            call.outcome = Outcome::Worked;
+        }
+        let entry = self.transcript.call(at, id, call);
+        self.offer.is_settled = true;
+        match address {
+            Some(address) if name == SPAWN => {
+                self.spawns.push(SpawnCall { id, entry, address, thread: None, path: None })
+            }
+            Some(Address { arguments, message }) => {
+                let target = arguments["target"].as_str().or(arguments["id"].as_str()).unwrap_or_default();
+                self.follow_ups.entry(target.into()).or_default().push(message);
+            }
+            None => {}
+        }
+    }
+
+    fn take_output(&mut self, at: Option<Timestamp>, id: &str, text: &Text) {
+        let Some((_, call)) = self.transcript.call_named(id).filter(|(_, call)| call.outcome == Outcome::Pending)
+        else {
+            return;
+        };
+        let mut outcome = calls::settle(call, text);
+        let is_about_children = matches!(call.tool.as_str(), SPAWN | "wait_agent" | "wait" | "close_agent");
+        let answer: Value = if is_about_children { crate::json::parse(text).unwrap_or_default() } else { Value::Null };
+        let statuses = answer["status"].as_object().filter(|statuses| !statuses.is_empty());
+        call.delegates |= statuses.is_some() || answer.get("previous_status").is_some();
+        if call.tool == SPAWN
+            && let Some(spawn) = self.spawns.iter_mut().rfind(|spawn| spawn.id == id)
+        {
+            spawn.thread = spawn.thread.take().or(answer["agent_id"].as_str().map(Into::into));
+            spawn.path = answer["task_name"].as_str().map(Into::into);
+            if outcome == Outcome::Worked && spawn.thread.is_none() && spawn.path.is_none() {
+                outcome = Outcome::Failed;
+            }
+        }
+        let closed = answer.get("previous_status").map(|status| (call.parsed(), status));
+        self.transcript.answer(at, id, outcome, Some(text.clone()), None);
+        for (child, status) in statuses.into_iter().flatten() {
+            self.take_status(at, child, status);
+        }
+        if let Some((arguments, status)) = closed {
+            self.take_status(at, arguments["target"].as_str().unwrap_or_default(), status);
+        }
+    }
+
+    fn take_status(&mut self, at: Option<Timestamp>, child: &str, status: &Value) {
+        if let Some(text) = status.get("completed") {
+            self.take_reply(at, child, text.as_str().unwrap_or_default().into());
+        }
+    }
+
+    /// One reply can arrive three times: in a notification, from a wait and on closing.
+    fn take_reply(&mut self, at: Option<Timestamp>, child: &str, text: Text) {
+        let agent = self.type_of(child);
+        let received = self.received.entry(child.into()).or_default();
+        if received.last() != Some(&text) {
+            received.push(text.clone());
+            self.transcript.push(at, Event::Report { agent, text });
+        }
+    }
+
+    fn type_of(&self, child: &str) -> String {
+        self.types.get(child).copied().unwrap_or(child).into()
+    }
+
+    /// Drops the last turns, and says at which entry the first of them began.
+    fn roll_back(&mut self, turns: usize) -> usize {
+        let dropped = self.turn_starts.split_off(self.turn_starts.len().saturating_sub(turns));
+        dropped.first().copied().unwrap_or(self.transcript.entries.len())
+    }
+
+    /// The vendor's prompt, where it was sent beside the messages and not among them.
+    pub fn unlisted_system_prompt(&self) -> Option<&'a Text> {
+        let is_listed =
+            |event: &Event| matches!(event, Event::Told(part) if part.label.as_deref() == Some(SYSTEM_PROMPT));
+        self.meta
+            .base_instructions
+            .as_ref()
+            .filter(|_| !self.transcript.entries.iter().any(|entry| is_listed(&entry.event)))
+    }
+}
+
+/// The index of the first record that is not a copy of the parent's.
+fn first_own(meta: &Meta, records: &[Record], parent: Option<&[Record]>) -> usize {
+    let turn = |record: &Record| if let Item::TurnStarted(id) = &record.item { Some(id.clone()) } else { None };
+    let own = match (meta.first_own_ordinal, parent) {
+        (Some(first), _) => records.iter().position(|record| record.ordinal >= Some(first)),
+        (None, _) if !meta.is_fork => Some(0),
+        (None, Some(parent)) => {
+            let parents: rustc_hash::FxHashSet<String> = parent.iter().filter_map(turn).collect();
+            records.iter().position(|record| turn(record).is_some_and(|id| !parents.contains(&id)))
+        }
+        // Ids begin with their time, so a thread's own turns sort after it.
+        (None, None) => records.iter().position(|record| turn(record).is_some_and(|id| id > meta.id)),
+    };
+    own.unwrap_or(records.len())
+}
+
+/// What compaction left in the window.
+fn kept_turns(summary: &Text, kept: &[Item]) -> Vec<Turn> {
+    let mut turns = Vec::new();
+    for item in kept {
+        let Item::Message { role, blocks } = item else { continue };
+        for part in blocks.iter().flat_map(|block| blocks::parts(role, block, &[])) {
+            let is_summary = !summary.is_empty() && part.text.as_ref().is_some_and(|text| text.contains(&**summary));
+            match part.text {
+                Some(text) if role == "assistant" => turns.push(Turn::new(TurnRole::Prose, text)),
+                Some(text) if part.kind == PartKind::Task && !is_summary => {
+                    turns.push(Turn::new(TurnRole::Person, text))
+                }
+                _ => {}
+            }
+        }
+    }
+    turns.extend((!summary.is_empty()).then(|| Turn::new(TurnRole::Summary, summary.clone())));
+    turns
+}

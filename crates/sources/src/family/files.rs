@@ -1,0 +1,103 @@
+//! What the harnesses that keep definitions and instruction files in a repository have in common.
+
+use crate::disk::{Disk, Period, Version};
+use std::path::{Path, PathBuf};
+use told_core::{Defect, DefectKind, Delegation, Evidence, Part, PartKind};
+
+/// Whether a file of this name is one in which some harness keeps credentials. Such a file is never opened.
+pub fn holds_secrets(name: &str) -> bool {
+    const ENDINGS: [&str; 6] =
+        ["auth.json", "creds.json", "credentials.json", "tokens.json", "settings.json", "opencode.json"];
+    name.starts_with(".env") || ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// A file that another names, by a path that is absolute, under `~` or relative to `folder`.
+pub fn resolve(disk: &Disk, folder: &Path, reference: &str) -> Option<PathBuf> {
+    let joined = match reference.strip_prefix("~/") {
+        Some(rest) => disk.machine()?.home.join(rest),
+        None => disk.locate(reference).unwrap_or_else(|| folder.join(reference)),
+    };
+    let mut path = PathBuf::new();
+    for component in joined.components() {
+        match component {
+            std::path::Component::ParentDir => drop(path.pop()),
+            name => path.push(name),
+        }
+    }
+    Some(path).filter(|path| !path.file_name().is_some_and(|name| holds_secrets(&name.to_string_lossy())))
+}
+
+/// The folders from the repository's root down to `start`. Outside a repository, only `start`.
+pub fn from_repository_root(disk: &Disk, start: &Path) -> Vec<PathBuf> {
+    let depth = disk.ancestors(start).position(|folder| folder.join(".git").exists()).unwrap_or(0);
+    let mut folders: Vec<PathBuf> = start.ancestors().take(depth + 1).map(Into::into).collect();
+    folders.reverse();
+    folders
+}
+
+/// The first of these files that existed.
+pub fn first_file(disk: &Disk, paths: impl IntoIterator<Item = PathBuf>, period: Period) -> Option<(PathBuf, Version)> {
+    paths.into_iter().find_map(|path| disk.read(&path, period).map(|version| (path, version)))
+}
+
+/// A whole instruction file as a part.
+pub fn instructions(disk: &Disk, path: &Path, version: &Version) -> Part {
+    let text = version.text.trim_start_matches('\u{feff}');
+    Part { first_line: Some(1), ..version.part(PartKind::Instructions, disk.recorded(path), text) }
+}
+
+/// A settings file as it is now, and whether it was already so in the period. It is never kept or exported.
+pub fn settings(disk: &Disk, path: &Path, period: Period) -> Option<Version> {
+    let text = disk.settings(path)?;
+    let modified = told_core::Timestamp::try_from(path.metadata().ok()?.modified().ok()?).ok()?;
+    let evidence = if modified <= period.session_start { Evidence::Disk } else { Evidence::DiskChanged };
+    Some(Version { evidence, text: text.trim_start_matches('\u{feff}').into() })
+}
+
+/// The line of `text` on which the byte at `offset` stands.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()
+}
+
+pub fn defect(
+    kind: DefectKind,
+    subject: &str,
+    line: Option<usize>,
+    cause: impl Into<String>,
+    remedy: impl Into<String>,
+) -> Defect {
+    Defect {
+        kind,
+        subject: (!subject.is_empty()).then(|| subject.into()),
+        line,
+        cause: cause.into(),
+        remedy: remedy.into(),
+    }
+}
+
+/// For a definition that hides the one at `hidden`.
+pub fn shadows(name: &str, hidden: &str) -> Defect {
+    let cause = format!("{hidden} also defines `{name}`, and is not used.");
+    defect(DefectKind::Shadowed, hidden, None, cause, "Rename or remove one of the two.")
+}
+
+/// The part for a definition of which no file is known.
+pub fn unknown_definition(disk: &Disk, project: Option<&Path>) -> Part {
+    let gap = if project.is_none() && disk.machine().is_none() {
+        "The log does not hold the definition. Name the project with --project to read it from there."
+    } else {
+        "The log does not hold the definition, and no file that defined it is left."
+    };
+    Part::unknown(PartKind::Definition, gap)
+}
+
+/// An agent that has not been spawned, for `Harness::plan`.
+pub fn planned(harness: &str, name: &str, path: &str) -> Delegation {
+    Delegation {
+        id: format!("{path}#{name}"),
+        harness: harness.into(),
+        agent_type: name.into(),
+        depth: 1,
+        ..Delegation::default()
+    }
+}

@@ -1,0 +1,74 @@
+//! OpenCode: sessions in JSON files or SQLite. No release logs a child's definition or tools, so those come from disk.
+
+mod agents;
+mod database;
+mod find;
+mod permissions;
+mod prompt;
+mod reader;
+mod records;
+mod replay;
+mod run;
+mod settings;
+mod storage;
+mod store;
+
+use crate::disk::{Disk, Period};
+use crate::family::files;
+use crate::{Context, Harness, LogSet, Machine, Plan, Reader};
+use agents::Agent;
+use permissions::SessionRules;
+use settings::Settings;
+use std::path::{Path, PathBuf};
+
+const NAME: &str = "opencode";
+
+pub struct OpenCode;
+
+impl Harness for OpenCode {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn newest_known_release(&self) -> Option<&'static str> {
+        Some("2.2.5")
+    }
+
+    /// The same on macOS and Windows. A database that `OPENCODE_DB` names otherwise is listed as a file.
+    fn usual_folders(&self, machine: &Machine) -> Vec<PathBuf> {
+        let data = machine.folder("XDG_DATA_HOME", ".local/share").join("opencode");
+        let named = machine.path("OPENCODE_DB").map(|name| data.join(name));
+        let named = named.filter(|file| !(file.starts_with(&data) && find::is_database(file)));
+        [data].into_iter().chain(named).collect()
+    }
+
+    fn find(&'static self, path: &Path) -> Vec<LogSet> {
+        find::stores(path).into_iter().map(|(key, files)| LogSet { harness: self, key, files }).collect()
+    }
+
+    fn reader(&self) -> Box<dyn Reader> {
+        Box::<reader::StoreReader>::default()
+    }
+
+    fn plan(&self, project: &Path, context: &Context) -> Plan {
+        let disk = Disk::local(context);
+        let settings = Settings::read(&disk, Some(project), Period::NOW);
+        let instructions = std::cell::LazyCell::new(|| prompt::from_disk(&settings));
+        let planned = |name: String| {
+            let agent = Agent::find(&settings, &name, None);
+            let is_primary = agent.merged["mode"]
+                .as_str()
+                .map_or(["build", "plan"].contains(&name.as_str()), |mode| mode == "primary");
+            let is_off = is_primary || agent.merged["disable"] == true || agent.merged["disabled"] == true;
+            let mut planned =
+                files::planned(NAME, &name, agent.definition.as_ref().filter(|_| !is_off)?.path.as_deref()?);
+            planned.started = agent.loads();
+            planned.tools = permissions::tools(&settings, &name, &agent, &SessionRules::default(), None);
+            planned.input = agent.body.iter().chain(instructions.iter()).cloned().collect();
+            agent.describe(&mut planned);
+            Some(planned)
+        };
+        let agents = agents::names(&settings).into_iter().filter_map(planned).collect();
+        Plan { agents, problems: settings.problems.clone(), files: disk.files_read() }
+    }
+}

@@ -1,0 +1,124 @@
+//! The JSON of messages and their parts, in the spellings of 1.x and 2.x.
+
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+use told_core::Text;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Message {
+    pub role: Option<String>,
+    pub time: Times,
+    pub agent: Option<String>,
+    /// The agent, before it had a field of its own.
+    pub mode: Option<String>,
+    #[serde(rename = "modelID")]
+    model_id: Option<String>,
+    model: Value,
+    pub path: Value,
+    pub tokens: Option<Tokens>,
+    pub finish: Option<String>,
+    pub error: Value,
+    /// `true` on the reply that compaction wrote; in 2.x, that text itself.
+    pub summary: Value,
+    /// The tools that were switched off.
+    pub tools: Value,
+    pub text: Option<Text>,
+    pub content: Vec<Piece>,
+    pub files: Vec<Value>,
+    pub outcome: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
+pub struct Times {
+    #[serde(alias = "start")]
+    pub created: Option<i64>,
+    #[serde(alias = "end")]
+    pub completed: Option<i64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Tokens {
+    input: usize,
+    pub output: usize,
+    cache: Cache,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Cache {
+    read: usize,
+    write: usize,
+}
+
+/// A part of a message.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Piece {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub text: Option<Text>,
+    /// The harness added it.
+    pub synthetic: bool,
+    /// It is for the screen only.
+    pub ignored: bool,
+    pub mime: Option<String>,
+    #[serde(alias = "name")]
+    pub tool: String,
+    pub state: Option<State>,
+    pub time: Times,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct State {
+    pub status: String,
+    pub input: Option<Box<RawValue>>,
+    output: Option<Text>,
+    content: Vec<Piece>,
+    error: Value,
+    pub metadata: Option<Metadata>,
+    pub time: Times,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Metadata {
+    #[serde(rename = "sessionId", alias = "sessionID")]
+    pub session: Option<String>,
+    /// The instruction files that came with a `read`.
+    pub loaded: Value,
+    pub exit: Value,
+}
+
+impl Message {
+    pub fn model(&self) -> Option<&str> {
+        self.model_id.as_deref().or(self.model["id"].as_str())
+    }
+}
+
+impl Tokens {
+    /// A request that failed is stored with zeros.
+    pub fn request(&self) -> Option<usize> {
+        Some(self.input.saturating_add(self.cache.read).saturating_add(self.cache.write)).filter(|&tokens| tokens > 0)
+    }
+}
+
+impl State {
+    /// Its result or its error.
+    pub fn text(&self) -> Option<Text> {
+        let blocks = || {
+            (!self.content.is_empty()).then(|| {
+                self.content.iter().filter_map(|block| block.text.as_deref()).collect::<Vec<_>>().join("\n").into()
+            })
+        };
+        error_message(&self.error).map(Into::into).or_else(|| self.output.clone()).or_else(blocks)
+    }
+}
+
+pub fn error_message(error: &Value) -> Option<&str> {
+    error.as_str().or(error["message"].as_str()).or(error["data"]["message"].as_str()).or(error["name"].as_str())
+}
