@@ -52,6 +52,16 @@ impl<'a> Setup<'a> {
         self.layers().find_map(|layer| self.config(&layer)?.remove(key))
     }
 
+    /// Whether settings that have not changed since switch the `update_plan` tool on.
+    pub fn has_plan_tool(&self) -> bool {
+        let is_unchanged = |layer: PathBuf| {
+            files::settings(self.disk, &layer.join("config.toml"), self.period)
+                .is_none_or(|file| file.evidence.is_proof())
+        };
+        let switch = self.setting("tools").and_then(|tools| tools.get("update_plan")?.get("enabled")?.as_bool());
+        switch == Some(true) && self.layers().all(is_unchanged)
+    }
+
     /// Every role file, the one that wins first.
     pub fn roles(&self) -> Vec<Role> {
         let mut roles: Vec<Role> = Vec::new();

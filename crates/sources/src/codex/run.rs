@@ -26,8 +26,9 @@ struct Family<'a> {
     threads: &'a [Thread<'a>],
     setup: Setup<'a>,
     roles: Vec<Role>,
+    has_plan_tool: bool,
     instructions: InstructionFiles,
-    /// Each thread's tools, where it takes part in a delegation.
+    /// Each thread's tools.
     tools: Vec<Tools>,
     /// The logs in which some line could not be read.
     damaged: Vec<String>,
@@ -87,6 +88,7 @@ pub fn read(logs: &[Log], context: &Context, reading: &mut Reading) -> Option<Ru
         logs,
         threads: &threads,
         roles: setup.roles(),
+        has_plan_tool: setup.has_plan_tool(),
         instructions: InstructionFiles::find(&setup),
         setup,
         tools: threads.iter().map(|thread| thread.offer.tools()).collect(),
@@ -167,7 +169,11 @@ impl Family<'_> {
     }
 
     fn describe(&self, own: &Thread, above: Option<&Thread>, received: &[Text], child: &mut Delegation) {
-        child.input.extend(own.unlisted_system_prompt().map(|prompt| system_prompt(own, prompt)).unwrap_or_default());
+        child.input.extend(
+            own.unlisted_system_prompt()
+                .map(|prompt| system_prompt(own, prompt, self.has_plan_tool))
+                .unwrap_or_default(),
+        );
         own.transcript.describe(child, |part| self.instructions.attribute(&self.setup, part));
         child.mechanism = if own.meta.is_fork { Mechanism::Fork } else { Mechanism::Call };
         child.model.ran = own.model.map(Into::into);
@@ -257,9 +263,10 @@ fn describe_from_call(
 }
 
 /// From 0.177 the line about checklists is sent only with the `update_plan` tool, which the log need not show.
-fn system_prompt(own: &Thread, prompt: &str) -> Vec<Part> {
+fn system_prompt(own: &Thread, prompt: &str, has_plan_tool: bool) -> Vec<Part> {
     let part = |text: &str| Part::recorded(PartKind::Harness, text).labelled(SYSTEM_PROMPT).through(Channel::System);
-    let is_in_doubt = minor_release(own.meta.release.as_deref()).is_some_and(|minor| minor > 130)
+    let is_in_doubt = !has_plan_tool
+        && minor_release(own.meta.release.as_deref()).is_some_and(|minor| minor > 130)
         && !own.transcript.calls().any(|(_, call)| call.tool == "update_plan" && call.outcome.proves_presence());
     let line = prompt.split_inclusive('\n').find(|line| is_in_doubt && line.contains("create a checklist"));
     match line.and_then(|line| prompt.split_once(line)) {

@@ -118,7 +118,7 @@ impl<'a> Thread<'a> {
             Item::Message { role, blocks } => blocks.iter().for_each(|block| self.take_block(at, role, block)),
             Item::Mail { author, blocks } => self.take_mail(at, author, blocks),
             Item::Thought(text) if text.is_empty() => {}
-            Item::Thought(text) => drop(self.transcript.push(at, Event::Thought(text.clone()))),
+            Item::Thought(text) => self.transcript.push(at, Event::Thought(text.clone())),
             Item::Call { id, name, arguments } => self.take_call(at, id, name, arguments),
             Item::Output { id, text } => self.take_output(at, id, text),
             Item::Tools { search, json } => {
@@ -144,17 +144,13 @@ impl<'a> Thread<'a> {
                 let start = self.roll_back(*turns);
                 self.transcript.push(at, Event::Rewound(start));
             }
-            Item::Usage { input, output } => {
-                drop(self.transcript.push(at, Event::Usage { input: *input, output: *output }))
-            }
+            Item::Usage { input, output } => self.transcript.push(at, Event::Usage { input: *input, output: *output }),
             Item::ChildStarted { call, thread } => {
                 if let Some(spawn) = self.spawns.iter_mut().rfind(|spawn| spawn.id == call) {
                     spawn.thread = Some(thread.clone());
                 }
             }
-            Item::Compacted { summary, kept } => {
-                drop(self.transcript.push(at, Event::Restarted(kept_turns(summary, kept))))
-            }
+            Item::Compacted { summary, kept } => self.transcript.push(at, Event::Restarted(kept_turns(summary, kept))),
         }
     }
 
@@ -180,7 +176,7 @@ impl<'a> Thread<'a> {
                 self.transcript.tell(at, blocks::task(payload));
             }
             Mail::Addressed(_, Some(text)) => {
-                drop(self.transcript.push(at, Event::Report { agent: self.type_of(author), text }))
+                self.transcript.push(at, Event::Report { agent: self.type_of(author), text })
             }
             Mail::Addressed(_, None) => {}
         }
@@ -200,7 +196,8 @@ impl<'a> Thread<'a> {
         if id.is_empty() {
             call.outcome = Outcome::Worked;
         }
-        let entry = self.transcript.call(at, id, call);
+        let entry = self.transcript.entries.len();
+        self.transcript.call(at, id, call);
         self.offer.is_settled = true;
         match address {
             Some(address) if name == SPAWN => {

@@ -56,9 +56,8 @@ pub struct ToolCall {
 }
 
 impl Transcript {
-    pub fn push(&mut self, at: Option<Timestamp>, event: Event) -> usize {
+    pub fn push(&mut self, at: Option<Timestamp>, event: Event) {
         self.entries.push(Entry { at, event });
-        self.entries.len() - 1
     }
 
     pub fn tell(&mut self, at: Option<Timestamp>, part: Part) {
@@ -71,10 +70,9 @@ impl Transcript {
         self.push(at, Event::Replied(Box::new(Reply { at, ..reply })));
     }
 
-    /// Records a call, and returns its index.
-    pub fn call(&mut self, at: Option<Timestamp>, id: &str, call: ToolCall) -> usize {
+    pub fn call(&mut self, at: Option<Timestamp>, id: &str, call: ToolCall) {
         self.calls.insert(id.into(), self.entries.len());
-        self.push(at, Event::Call(Box::new(call)))
+        self.push(at, Event::Call(Box::new(call)));
     }
 
     /// The latest call with this id, and its index.
@@ -114,7 +112,7 @@ impl Transcript {
         match (agent, text) {
             (Some(agent), Some(text)) => self.push(at, Event::Report { agent: agent.into(), text }),
             _ => self.push(at, Event::Returned(index)),
-        };
+        }
     }
 
     pub fn forget_from(&mut self, index: usize) {

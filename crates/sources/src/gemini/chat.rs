@@ -47,7 +47,7 @@ impl<'a> Chat<'a> {
             match slot {
                 Slot::Message(message) if message.kind == "user" => chat.take_input(message),
                 Slot::Message(message) => chat.take_reply(message, &responses),
-                Slot::Rewind(slot) => drop(chat.transcript.push(None, Event::Rewound(starts[*slot]))),
+                Slot::Rewind(slot) => chat.transcript.push(None, Event::Rewound(starts[*slot])),
                 Slot::Replace(slots) => {
                     let entries = slots.iter().flat_map(|&slot| starts[slot]..starts[slot + 1]);
                     let turns = entries.filter_map(|entry| chat.transcript.turn(entry, TurnRole::Person)).collect();

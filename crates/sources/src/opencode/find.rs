@@ -14,9 +14,13 @@ pub fn stores(path: &Path) -> BTreeMap<PathBuf, Vec<LogFile>> {
     if let Some(database) = name.strip_suffix("-wal").filter(|_| path.is_file()) {
         return stores(&path.with_file_name(database));
     }
-    // One JSON file is of no use without the rest of its store.
+    // One file brings the rest of its store along, and in a data folder the other stores too.
     let is_stored = ["ses_", "msg_", "prt_"].iter().any(|prefix| name.starts_with(prefix));
     let start = path.ancestors().find(|folder| is_stored && folder.ends_with("storage")).unwrap_or(path);
+    let start = start
+        .parent()
+        .filter(|data| data.ends_with("opencode") && (start != path || is_database(path)))
+        .unwrap_or(start);
     let is_wanted =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !SKIPPED.iter().any(|name| entry.file_name() == *name);
     let mut stores: BTreeMap<PathBuf, Vec<LogFile>> = BTreeMap::new();
@@ -55,9 +59,6 @@ pub fn is_database(file: &Path) -> bool {
 
 fn is_renamed_database(file: &Path) -> bool {
     let is_named_so =
-        file.extension().is_none_or(|extension| !["json", "jsonl", "toml"].iter().any(|text| extension == *text));
-    is_named_so
-        && file.is_file()
-        && !crate::family::files::holds_secrets(&file.file_name().unwrap_or_default().to_string_lossy())
-        && Database::open(file).is_ok_and(|database| database.holds_sessions())
+        file.extension().is_some_and(|found| ["db", "sqlite", "sqlite3", "bak"].iter().any(|known| found == *known));
+    is_named_so && file.is_file() && Database::open(file).is_ok_and(|database| database.holds_sessions())
 }

@@ -181,8 +181,9 @@ impl Replay {
                     self.open_call(started, &id, piece, state, is_own);
                     open.push((id, piece, state));
                 }
-                ("text", text, _) => drop(text.map(|text| self.transcript.push(at, Event::Said(text)))),
-                ("reasoning", text, _) => drop(text.map(|text| self.transcript.push(at, Event::Thought(text)))),
+                ("text", Some(text), _) => self.transcript.push(at, Event::Said(text)),
+                ("reasoning", Some(text), _) => self.transcript.push(at, Event::Thought(text)),
+                ("text" | "reasoning", None, _) => {}
                 (kind, ..) => self.skip(kind),
             }
         }

@@ -182,7 +182,7 @@ impl<'a> Replay<'a> {
             }
         }
         // Where the reply is lost, or code ran the tool, its span is the only record of the call.
-        for (tool, _) in unclaimed.into_iter().filter(|(tool, _)| !tool.name.starts_with("handoff")) {
+        for (tool, _) in unclaimed.into_iter().filter(|(tool, _)| !tool.is_handoff()) {
             let arguments =
                 tool.text(&["gen_ai.tool.call.arguments", "tool_arguments", "input.value"]).unwrap_or_default();
             self.open_call(span, &tool.id, ToolCall::new(tool.tool_name(), arguments), Some(tool), children);
@@ -216,8 +216,8 @@ impl<'a> Replay<'a> {
     fn open_call(&mut self, span: &Span, id: &str, call: ToolCall, tool: Option<&'a Span>, children: &Children) {
         let id = if id.is_empty() { self.transcript.entries.len().to_string() } else { id.into() };
         let delegates = tool.is_some_and(|tool| children.contains_key(tool.id.as_str()));
-        let index = self.transcript.call(span.ended_at(), &id, ToolCall { delegates, ..call });
-        self.calls.extend(tool.map(|tool| (tool.id.as_str(), index)));
+        self.calls.extend(tool.map(|tool| (tool.id.as_str(), self.transcript.entries.len())));
+        self.transcript.call(span.ended_at(), &id, ToolCall { delegates, ..call });
         self.open.push((id, tool));
     }
 
@@ -235,7 +235,7 @@ impl<'a> Replay<'a> {
             let pattern = r"^\W*(error\W+)?(Unknown tool name: |Tool '[^']+' not found|Error: \S+ is not a valid tool)";
             Regex::new(pattern).expect("the pattern is valid")
         });
-        let text = text.or_else(|| result_of(tool?));
+        let text = text.or_else(|| result_of(tool.filter(|tool| !tool.is_handoff())?));
         let outcome = match (tool, &text) {
             (_, Some(text))
                 if REFUSAL.is_match(text) && tool.is_none_or(|tool| !children.contains_key(tool.id.as_str())) =>
@@ -260,12 +260,12 @@ impl<'a> Replay<'a> {
             Item::Text(Role::User, Some(text)) => transcript.tell(at, Part::recorded(PartKind::Task, text)),
             Item::Text(Role::System, Some(text)) => transcript
                 .tell(at, Part::recorded(PartKind::Harness, text).labelled("system notice").through(Channel::System)),
-            Item::Text(Role::Assistant, Some(text)) => drop(transcript.push(at, Event::Said(text))),
+            Item::Text(Role::Assistant, Some(text)) => transcript.push(at, Event::Said(text)),
             Item::Text(Role::System, None) => transcript.tell(at, Part::unknown(PartKind::Harness, text_gap(span))),
             Item::Text(_, None) => transcript.tell(at, Part::unknown(PartKind::Task, text_gap(span))),
-            Item::Thinking(text) => drop(transcript.push(at, Event::Thought(text))),
+            Item::Thinking(text) => transcript.push(at, Event::Thought(text)),
             Item::Call { id, name, arguments } => {
-                drop(transcript.call(at, &id, ToolCall::new(name, arguments.unwrap_or_default())))
+                transcript.call(at, &id, ToolCall::new(name, arguments.unwrap_or_default()))
             }
             Item::Result { id, text } if transcript.call_named(&id).is_some() => {
                 transcript.answer(at, &id, Outcome::Worked, text, None)
@@ -286,8 +286,10 @@ fn claim<'a>(
     arguments: Option<&str>,
 ) -> Option<&'a Span> {
     let parse = |json: Option<&str>| crate::json::parse::<Value>(json?).ok();
-    let is_candidate =
-        |(span, own): &(&Span, Option<String>)| (own.is_none() || id.is_empty()) && span.tool_name() == name;
+    let is_candidate = |(span, own): &(&Span, Option<String>)| {
+        (own.is_none() || id.is_empty())
+            && (span.tool_name() == name || span.is_handoff() && name.starts_with("transfer_to_"))
+    };
     let arguments = parse(arguments);
     let place = (spans.iter().position(|(_, own)| own.as_deref() == Some(id)))
         .or_else(|| {

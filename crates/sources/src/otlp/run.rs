@@ -32,7 +32,7 @@ pub fn read(spans: &[&Span], log: &Path) -> Option<Run> {
         agents
             .iter()
             .flat_map(|agent| &agent.tools)
-            .filter(|tool| !tool.name.starts_with("handoff"))
+            .filter(|tool| !tool.is_handoff())
             .map(|tool| tool.tool_name().into()),
     );
     vocabulary.sort();
@@ -40,7 +40,7 @@ pub fn read(spans: &[&Span], log: &Path) -> Option<Run> {
 
     let log = log.display().to_string();
     let first = spans.first()?;
-    let mut spawns = Vec::new();
+    let (mut spawns, mut unreadable) = (Vec::new(), rustc_hash::FxHashSet::default());
     for (index, (agent, replay)) in agents.iter().zip(&replays).enumerate() {
         let (parent, entry, mechanism) = match agent.origin {
             Origin::Root => continue,
@@ -73,9 +73,9 @@ pub fn read(spans: &[&Span], log: &Path) -> Option<Run> {
                 call.filter(|call| call.outcome == Outcome::Worked).and_then(|call| call.result.as_ref()),
             );
         }
-        // A window with holes would make a copy look like the child's own, and the rest look withheld.
-        let entry =
-            entry.filter(|&entry| parent.is_some_and(|parent| entry <= replays[parent].readable_until && entry > 0));
+        if parent.zip(entry).is_some_and(|(parent, entry)| entry >= replays[parent].readable_until) {
+            unreadable.insert(child.id.clone());
+        }
         spawns.push(Spawn { parent, entry, child: Some(index), delegation: child });
     }
     let info = RunInfo {
@@ -88,7 +88,12 @@ pub fn read(spans: &[&Span], log: &Path) -> Option<Run> {
         ended_at: spans.iter().filter_map(|span| span.ended_at()).max(),
         ..RunInfo::default()
     };
-    family::assemble(info, &replays.iter().map(|replay| &replay.transcript).collect::<Vec<_>>(), spawns)
+    let mut run = family::assemble(info, &replays.iter().map(|replay| &replay.transcript).collect::<Vec<_>>(), spawns)?;
+    // A window with holes would make a copy look like the child's own, and the rest look withheld.
+    for child in run.delegations.iter_mut().filter(|child| unreadable.contains(&child.id)) {
+        child.window = None;
+    }
+    Some(run)
 }
 
 impl Replay<'_> {

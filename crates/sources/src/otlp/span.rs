@@ -174,6 +174,11 @@ impl Span {
         self.text(&["gen_ai.tool.name", "tool.name"]).unwrap_or(self.name.trim_start_matches("execute_tool "))
     }
 
+    /// The Agents SDK's span for a handoff, which names neither the tool nor the call.
+    pub fn is_handoff(&self) -> bool {
+        self.kind == Kind::Tool && self.name.starts_with("handoff") && self.get("tool.name").is_none()
+    }
+
     pub fn call_id(&self) -> Option<String> {
         let id = self.text(&["gen_ai.tool.call.id", "tool.id", "tool_call.id"]).map(Into::into);
         id.or_else(|| self.metadata("lc_tool_call_id"))

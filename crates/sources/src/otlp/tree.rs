@@ -167,8 +167,7 @@ impl<'a> Agent<'a> {
     }
 
     fn hands_off_to(&self, next: &Agent) -> bool {
-        let is_transfer =
-            |tool: &&Span| tool.name.starts_with("handoff") || tool.tool_name().starts_with("transfer_to_");
+        let is_transfer = |tool: &&Span| tool.is_handoff() || tool.tool_name().starts_with("transfer_to_");
         let named = next
             .span
             .filter(|span| span.source.dialect == Dialect::OpenAiAgents)
