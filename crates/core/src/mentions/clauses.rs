@@ -145,8 +145,11 @@ impl Clause {
         {
             return None;
         }
+        // "Do not, for any reason, use…".
+        let is_interrupted =
+            tokens[self.head..].windows(2).take(3).any(|pair| pair[0].is("not never don't") && pair[1].is(","));
         let acts_by_name = token.is("then") && head.text.bytes().skip(1).any(|byte| byte.is_ascii_uppercase());
-        let negated = self.negated && !self.embedded && !turns && (is_series || token.is("and"));
+        let negated = self.negated && !self.embedded && !turns && (is_series || token.is("and") || is_interrupted);
         (starts_clause || acts_by_name || token.is("but so")).then_some(Self { negated, ..fresh })
     }
 
@@ -162,7 +165,18 @@ impl Clause {
                 && !tokens.get(index + 1).is_some_and(|next| next.among(&USE_VERBS) || next.among(&MEANS));
             self.negated |= !(is_aside && previous.among(&AUXILIARIES) || is_aside && previous.is("do"));
         }
-        if is_reader(token) && token.word != "your" {
+        if self.mood == Mood::Order
+            && is_reader(&tokens[self.head])
+            && !self.embedded
+            && is_done_to_reader(previous, token)
+        {
+            self.mood = Mood::Statement;
+        } else if is_reader(token)
+            && token.word != "your"
+            && !is_finite(previous)
+            && !is_participle(previous)
+            && !previous.among(&PREPOSITIONS)
+        {
             (self.of_others, self.embedded) = (false, false);
             self.mood = if self.mood == Mood::Preamble { Mood::Preamble } else { Mood::Order };
         } else if token.is("that which who whether how what why where") && !previous.among(&PREPOSITIONS)
@@ -178,6 +192,13 @@ impl Clause {
             self.of_others |= is_undecided
                 && !is_everyone
                 && !(self.mood == Mood::Preamble && tokens[self.head + 1].word.ends_with("ing"));
+        } else if self.mood == Mood::Fragment
+            && self.of_others
+            && previous.among(&ACTORS)
+            && previous.word.ends_with('s')
+            && is_verb(token)
+        {
+            self.mood = Mood::Statement;
         } else if self.mood == Mood::Fragment && token.is("must should shall") {
             self.mood = if self.of_others { Mood::Statement } else { Mood::Order };
         } else if self.mood == Mood::Fragment
@@ -192,6 +213,14 @@ impl Clause {
             };
         }
     }
+}
+
+/// "You were spawned with…", "your output is passed to…", but not "you are expected to…".
+fn is_done_to_reader(previous: &Token, token: &Token) -> bool {
+    let grants = "expected required allowed limited restricted equipped encouraged asked given provided supposed permitted granted tasked";
+    (previous.is("are were is been you're") || previous.is("be") && token.is("passed given spawned invoked called"))
+        && is_participle(token)
+        && !token.is(grants)
 }
 
 fn negates(tokens: &[Token], index: usize) -> bool {

@@ -25,8 +25,10 @@ pub(super) fn read(lines: &[Block], language: &str, setting: &Setting, lexicon: 
     if !is_plain || setting.stance == Stance::Shows || line.starts_with('#') {
         return Vec::new();
     }
-    let ordered = frames::read(line, setting, lexicon).into_iter().filter(|mention| mention.force == Force::Ordered);
-    ordered.map(|mention| Mention { force: Force::Implied, ..mention }).collect()
+    frames::read(line, setting, lexicon)
+        .into_iter()
+        .map(|it| Mention { force: it.force.min(Force::Implied), ..it })
+        .collect()
 }
 
 fn call<'a>(lines: &[Block<'a>], is_plain: bool, lexicon: &Lexicon) -> Option<&'a str> {
@@ -63,7 +65,10 @@ fn call<'a>(lines: &[Block<'a>], is_plain: bool, lexicon: &Lexicon) -> Option<&'
             (token.arguments.is_some() && assigned.is_none() && (is_plain || line.contains("path")))
                 || is_plain && has_named_argument && rest[1].is("=")
         }
-        _ => token.arguments.is_some() && (delegates() || is_plain && assigned.is_none() && !line.contains("model")),
+        _ => {
+            token.arguments.is_some()
+                && (delegates() || is_plain && assigned.is_none() && !frames::builds_an_object(line))
+        }
     };
     // `Bash(git:*)` is a permission, not a call.
     (is_call && !token.arguments.is_some_and(|arguments| arguments.ends_with('*'))).then_some(token.text)

@@ -1,6 +1,6 @@
 //! The ways in which a sentence gives a name as the thing to call.
 
-use super::clauses::{Clause, Mood, clauses, is_adverb, is_finite, is_participle, is_reader};
+use super::clauses::{Clause, Mood, clauses, is_adverb, is_participle, is_reader};
 use super::names::{Group, Lexicon, Shape};
 use super::setting::{Setting, Stance};
 use super::{Force, Mention, unspaced};
@@ -9,17 +9,19 @@ use crate::prose::words::*;
 use crate::prose::{self, BlockKind, Token};
 
 /// Words around a name that are looked at. It keeps the cost linear in a sentence that never ends.
-const REACH: usize = 60;
+pub(super) const REACH: usize = 60;
 
 /// One group of names in its sentence.
-struct Frame<'a> {
-    tokens: &'a [Token<'a>],
+pub(super) struct Frame<'a> {
+    pub tokens: &'a [Token<'a>],
     clauses: &'a [Clause],
-    clause: Clause,
-    group: &'a Group,
-    setting: &'a Setting<'a>,
+    pub clause: Clause,
+    pub group: &'a Group,
+    pub setting: &'a Setting<'a>,
     /// The block speaks to its reader somewhere.
-    addressed: bool,
+    pub addressed: bool,
+    /// An earlier name in the sentence was a direction.
+    pub follows_one: bool,
 }
 
 pub(super) fn read(text: &str, setting: &Setting, lexicon: &Lexicon) -> Vec<Mention> {
@@ -35,8 +37,9 @@ pub(super) fn read(text: &str, setting: &Setting, lexicon: &Lexicon) -> Vec<Ment
         let (clauses, is_unspaced, is_hedged) = (clauses(tokens), unspaced::applies(tokens), is_hedged(tokens));
         let sentence = sentence_span(text, tokens);
         for group in &groups {
-            let frame =
-                Frame { tokens, clauses: &clauses, clause: clauses[group.tokens.start], group, setting, addressed };
+            let (clause, follows_one) =
+                (clauses[group.tokens.start], mentions.last().is_some_and(|it: &Mention| it.sentence == sentence));
+            let frame = Frame { tokens, clauses: &clauses, clause, group, setting, addressed, follows_one };
             let force = if is_unspaced {
                 unspaced::force(tokens, group).filter(|_| !frame.is_excluded())
             } else {
@@ -58,6 +61,11 @@ fn sentence_span(text: &str, tokens: &[Token]) -> Span {
     Span::within(text, span.of(text).trim_end_matches(['|', ' ']))
 }
 
+/// Whether these are a constructor's arguments, as in `Agent(model, tools=…)`, and not a spawn's.
+pub(super) fn builds_an_object(arguments: &str) -> bool {
+    !arguments.contains("subagent") && ["model", "=>", "agent=", "role="].iter().any(|word| arguments.contains(word))
+}
+
 /// "If it is available", "if you have it".
 fn is_hedged(tokens: &[Token]) -> bool {
     tokens.iter().enumerate().filter(|(_, token)| token.is("if when where whenever")).any(|(index, _)| {
@@ -74,13 +82,15 @@ impl Frame<'_> {
         if self.is_excluded() || self.is_ruled_out_afterwards() || self.is_topic() {
             return None;
         }
-        let governor = self.governor();
-        match governor.map(|index| (index, &self.tokens[index])) {
+        let is_heading = matches!(self.setting.kind, BlockKind::Heading { .. });
+        match self.governor().map(|index| (index, &self.tokens[index])) {
+            // Titles capitalise ordinary words.
+            _ if is_heading && !self.group.called_tool && self.group.shape() < Shape::Jargon => None,
             Some((index, token)) if token.among(&USE_VERBS) || token.is("uses") => self.as_object(index),
             Some((index, _)) if self.is_means(index) => self.as_means(index),
-            _ if matches!(self.setting.kind, BlockKind::Heading { .. }) => None,
-            _ if governor.is_none_or(|index| index < self.clause.head) => self.at_head(),
-            _ => self.in_passing(),
+            _ if is_heading => None,
+            Some((index, token)) if index >= self.clause.head => self.in_passing(token),
+            _ => self.at_head(),
         }
     }
 
@@ -104,24 +114,27 @@ impl Frame<'_> {
             }
     }
 
-    /// "Write and Edit are blocked", "Bash: not allowed".
+    /// "Write and Edit are blocked".
     fn is_ruled_out_afterwards(&self) -> bool {
-        let mut rest =
+        let rest =
             self.tokens[self.group.after..].iter().skip_while(|token| token.among(&CALL_NOUNS) || token.is("access"));
-        let is_predicate =
-            rest.next().is_some_and(|token| token.among(&AUXILIARIES) || token.is(": — ( | must should"));
-        let linking = self.next().is_some_and(|token| token.among(&NEGATORS) && token.among(&AUXILIARIES));
-        linking
-            || is_predicate
-                && rest
-                    .take(3)
-                    .take_while(|token| !token.is(", ) ."))
-                    .any(|token| token.among(&RULED_OUT) || token.is("not never no ✗"))
+        let mut predicate = rest.take(4).take_while(|token| !token.is_mark()).peekable();
+        predicate.peek().is_some_and(|verb| verb.among(&AUXILIARIES) || verb.is("must should"))
+            && predicate.any(|token| token.among(&RULED_OUT) || token.among(&NEGATORS))
     }
 
-    /// "Task tool outputs", "the TaskList component", `Bash(rm:*)`.
+    /// "Task tool outputs", "the TaskList component", or a type in a program.
     fn is_topic(&self) -> bool {
+        let is_program = || {
+            let mut nearby = self.tokens[self.group.after.saturating_sub(REACH)..].iter().take(2 * REACH);
+            nearby
+                .any(|token| token.text.split(' ').any(|word| matches!(word, "async" | "await" | "void" | "ValueTask")))
+                || self.names().any(|name| name.arguments.is_some_and(builds_an_object))
+        };
+        let is_tag = self.group.tokens.start > 0 && self.tokens[self.group.tokens.start - 1].is("<");
         self.next().is_some_and(|token| token.among(&TOPIC_NOUNS) || token.is("= < {"))
+            || is_tag
+            || self.group.shape() == Shape::Noun && !self.group.called_tool && is_program()
     }
 
     /// The word that the names depend on, past determiners and modifiers.
@@ -154,8 +167,11 @@ impl Frame<'_> {
                 let matrix = index.checked_sub(1).map(|matrix| &self.tokens[matrix]);
                 let is_purpose = matrix.is_none() || index == self.clause.head;
                 is_purpose
+                    || matrix.is_some_and(is_reader)
                     || self.clause.mood == Mood::Order
                         && !matrix.is_some_and(|it| it.among(&ACTORS) || it.is("them it him her") || it.literal)
+                        && !self.tokens[self.clause.head]
+                            .is("tell ask instruct remind require teach direct configure update change modify")
                         && !self.is_about()
             }
             Some((_, token)) if token.is("and or then but , must should can may will do") => {
@@ -165,7 +181,8 @@ impl Frame<'_> {
                 self.clause.mood == Mood::Order && self.tokens[self.clause.head].is("this")
             }
             Some((_, token)) => {
-                self.clause.mood == Mood::Preamble && !token.word.ends_with('s') && !token.among(&DETERMINERS)
+                let may_be_subject = token.word.ends_with('s') && !self.tokens[self.clause.head].among(&PREPOSITIONS);
+                self.clause.mood == Mood::Preamble && !may_be_subject && !token.among(&DETERMINERS)
             }
         };
         let is_supposed =
@@ -177,7 +194,7 @@ impl Frame<'_> {
         let (token, previous) = (&self.tokens[index], index.checked_sub(1).map(|previous| &self.tokens[previous]));
         let follows = |words: &str| previous.is_some_and(|previous| previous.is(words));
         token.among(&MEANS)
-            || token.is("to") && follows("back fallback switch default resort stick")
+            || token.is("to") && follows("back fallback switch default resort stick limited restricted")
             || token.is("on") && follows("rely lean back")
             || token.is("for") && follows("reach")
             || token.is("of") && follows("use")
@@ -186,12 +203,11 @@ impl Frame<'_> {
 
     /// "Save it with Write", "must be sent through the relay tool".
     fn as_means(&self, governor: usize) -> Option<Force> {
-        let is_heading = matches!(self.setting.kind, BlockKind::Heading { .. });
         let is_with = self.tokens[governor].is("with");
         let previous = governor.checked_sub(1).map(|previous| &self.tokens[previous]);
         let is_passive = previous.is_some_and(is_participle);
         let is_weak = !self.group.called_tool && !self.is_literal() && self.group.shape() < Shape::Coined;
-        if !self.is_the_tool() || is_weak && (is_heading || is_with && self.group.shape() == Shape::Noun) {
+        if !self.is_the_tool() || is_weak && is_with && self.group.shape() == Shape::Noun {
             return None;
         }
         // "Find the agents with Bash", "replace it with Edit": what something has, or becomes.
@@ -226,120 +242,14 @@ impl Frame<'_> {
             Mood::Fragment => {
                 (is_expected || !is_passive && self.setting.stance != Stance::Describes).then_some(Force::Implied)
             }
-            Mood::Statement => None,
+            // "All messages go through it" lays down a rule.
+            Mood::Statement => (self.tokens[self.clause.head].is("all every everything") && !self.clause.embedded)
+                .then_some(Force::Implied),
         }
-    }
-
-    /// The names open their clause: as a verb, a label, a list or a subject.
-    fn at_head(&self) -> Option<Force> {
-        let (shape, next, intro) = (self.group.shape(), self.next(), self.intro());
-        let stance = if intro == Stance::Neutral { self.setting.stance } else { intro };
-        let is_toolish = shape >= Shape::Jargon || self.group.called_tool || self.is_called();
-        if matches!(stance, Stance::Forbids | Stance::OfOthers | Stance::Describes | Stance::Shows)
-            || self.is_permission() && stance != Stance::Offers
-        {
-            return None;
-        }
-        if self.is_prescribed() {
-            return (is_toolish || self.is_counted() || self.group.names.len() > 1).then_some(Force::Ordered);
-        }
-        let stands_alone = next.is_none_or(|token| token.is_mark() || token.is("etc only"));
-        let has_purpose = next.is_some_and(|token| token.is("to for with when if first"));
-        let is_several = self.group.names.len() > 1;
-        let opener = self.clause.intro.map(|last| &self.tokens[last + 1]);
-        let implied = if stance == Stance::Offers {
-            let is_name = is_toolish
-                || is_several
-                || self.is_literal()
-                || stands_alone
-                    && (self.setting.among_tools || next.is_none_or(|it| !it.is(":")) || shape == Shape::Verb);
-            is_name && (stands_alone || has_purpose || shape >= Shape::Coined)
-                || has_purpose && self.setting.among_tools && self.is_infinitive()
-        } else if next.is_some_and(is_finite) && !self.is_counted() || self.clause.mood == Mood::Preamble {
-            false
-        } else if shape == Shape::Qualified || self.is_called() {
-            true
-        } else if self.is_counted() {
-            self.group.tokens.start > self.clause.head && self.tokens[self.group.tokens.start - 1].is("one single")
-        } else if has_purpose {
-            let follows_tools = self
-                .clause
-                .intro
-                .is_some_and(|last| self.tokens[..=last].iter().rev().take(12).any(|it| it.among(&TOOL_NOUNS)));
-            is_toolish
-                && (is_several
-                    || shape >= Shape::Coined
-                    || self.is_literal()
-                    || self.group.called_tool
-                    || self.is_infinitive())
-                || shape == Shape::Verb
-                    && self.is_infinitive()
-                    && (follows_tools || self.is_literal() || self.setting.among_tools)
-        } else if !stands_alone {
-            let has_object =
-                next.is_some_and(|token| token.among(&DETERMINERS) || token.literal || token.is("it them"));
-            has_object && (shape >= Shape::Coined || is_toolish && (is_several || self.is_literal()))
-        } else if let Some(opener) = opener {
-            let is_aside = opener.is("(") && next.is_some_and(|token| token.is(")"));
-            intro == Stance::Orders && (is_toolish || is_aside && shape == Shape::Verb) || opener.is("→") && is_toolish
-        } else {
-            let gloss = self.tokens.get(self.group.after + 1).filter(|_| next.is_some_and(|token| token.is(": —")));
-            let says_when = gloss.is_some_and(|first| first.is("use for to when only") || first.among(&VERBS));
-            says_when && (is_toolish || self.setting.among_tools)
-        };
-        implied.then_some(Force::Implied)
-    }
-
-    /// The names are further into a clause, and nothing before them says that they are used.
-    fn in_passing(&self) -> Option<Force> {
-        let (head, start) = (&self.tokens[self.clause.head], self.group.tokens.start);
-        let lead_up = &self.tokens[self.clause.head.max(start.saturating_sub(REACH))..start];
-        let is_certain = self.group.shape() == Shape::Qualified || self.is_called() && !self.is_permission();
-        let is_toolish = is_certain || self.group.called_tool || self.group.shape() >= Shape::Jargon;
-        if is_toolish && self.is_prescribed() && !self.clause.embedded {
-            return Some(Force::Ordered);
-        }
-        let implied = match self.clause.mood {
-            Mood::Order
-                if self.clause.embedded || self.is_about() || self.next().is_some_and(|it| it.among(&AUXILIARIES)) =>
-            {
-                false
-            }
-            Mood::Order if is_reader(head) && Stance::of(lead_up) == Stance::Offers => {
-                is_toolish && self.is_the_tool() || self.group.names.len() > 1
-            }
-            Mood::Order if self.is_counted() => {
-                self.group.shape() >= Shape::Noun
-                    && (lead_up.iter().any(|it| it.is("one single parallel multiple batch make send per"))
-                        || self.group.shape() >= Shape::Coined)
-            }
-            Mood::Order => {
-                let is_next_step = lead_up.last().is_some_and(|it| it.is("then and , or must should"))
-                    && self.group.shape() >= Shape::Coined;
-                is_certain || self.group.called_tool || is_next_step && !self.clause.of_others
-            }
-            Mood::Fragment => {
-                self.group.shape() == Shape::Qualified
-                    && !self.clause.of_others
-                    && !matches!(self.intro(), Stance::Describes | Stance::Forbids)
-            }
-            Mood::Preamble | Mood::Statement => false,
-        };
-        implied.then_some(Force::Implied)
-    }
-
-    /// "Every Task call must…", "Read should be used…", "WebSearch is your main source".
-    fn is_prescribed(&self) -> bool {
-        let rest = &self.tokens[self.group.after + usize::from(self.is_counted())..];
-        let says = |words: &str| rest.iter().skip(1).take(3).any(|token| token.is(words));
-        rest.first().is_some_and(|verb| {
-            verb.is("must should") && (self.is_counted() || says("used called invoked"))
-                || verb.is("is are") && (says("your mandatory required") || says("available") && self.addressed)
-        })
     }
 
     /// Whether the word means the tool here, given that something is used.
-    fn is_the_tool(&self) -> bool {
+    pub(super) fn is_the_tool(&self) -> bool {
         let ends_phrase = self.next().is_none_or(|next| {
             let is_path = next.is("/") && self.group.shape() < Shape::Jargon;
             next.is_mark() && !is_path || next.literal || next.among(&FUNCTION_WORDS) || is_adverb(next)
@@ -354,44 +264,44 @@ impl Frame<'_> {
     }
 
     /// Whether the order is to study or change something, so that a tool in it is its subject matter.
-    fn is_about(&self) -> bool {
+    pub(super) fn is_about(&self) -> bool {
         self.tokens[self.clause.head].among(&TOPIC_VERBS)
     }
 
     /// What the words before the colon, dash or bracket say.
-    fn intro(&self) -> Stance {
+    pub(super) fn intro(&self) -> Stance {
         let Some(last) = self.clause.intro else { return Stance::Neutral };
         let start = self.clauses[last].head.min(last).max(last.saturating_sub(REACH));
         Stance::of(&self.tokens[start..=last])
     }
 
-    fn next(&self) -> Option<&Token<'_>> {
+    pub(super) fn next(&self) -> Option<&Token<'_>> {
         self.tokens.get(self.group.after)
     }
 
-    fn is_counted(&self) -> bool {
+    pub(super) fn next_is(&self, words: &str) -> bool {
+        self.next().is_some_and(|token| token.is(words))
+    }
+
+    pub(super) fn is_counted(&self) -> bool {
         self.next().is_some_and(|token| token.among(&CALL_NOUNS))
     }
 
-    fn is_infinitive(&self) -> bool {
-        self.next().is_some_and(|it| it.is("to"))
-            && self.tokens.get(self.group.after + 1).is_some_and(|it| it.among(&VERBS))
-    }
-
-    fn names(&self) -> impl Iterator<Item = &Token<'_>> {
+    pub(super) fn names(&self) -> impl Iterator<Item = &Token<'_>> {
         self.group.names.iter().map(|(index, _)| &self.tokens[*index])
     }
 
-    fn is_literal(&self) -> bool {
+    pub(super) fn is_literal(&self) -> bool {
         self.names().any(|token| token.literal)
     }
 
-    fn is_called(&self) -> bool {
+    pub(super) fn is_called(&self) -> bool {
         self.names().any(|token| token.arguments.is_some())
     }
 
     /// `Bash(git:*)`.
-    fn is_permission(&self) -> bool {
-        self.names().any(|token| token.arguments.is_some_and(|arguments| arguments.ends_with('*')))
+    pub(super) fn is_permission(&self) -> bool {
+        self.names()
+            .any(|token| token.arguments.is_some_and(|arguments| arguments.ends_with('*') && !arguments.contains('/')))
     }
 }

@@ -11,6 +11,7 @@ mod frames;
 mod names;
 mod setting;
 mod unspaced;
+mod unverbed;
 
 pub(crate) use names::Lexicon;
 

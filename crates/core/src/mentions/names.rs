@@ -162,7 +162,9 @@ impl Group {
     fn new(tokens: &[Token], range: Range<usize>, mut names: Vec<(usize, Shape)>) -> Option<Self> {
         let is = |index: usize, words: &str| tokens.get(index).is_some_and(|token| token.is(words));
         let noun = range.end + usize::from(is(range.end, "mcp built-in"));
-        let followed = is(noun, "tool tools");
+        // "Read tools" are a kind of tool.
+        let is_kind = is(noun, "tools") && matches!(names[..], [(_, Shape::Noun | Shape::Verb)]);
+        let followed = is(noun, "tool tools") && !is_kind;
         let before = range.start.checked_sub(1 + usize::from(range.start > 1 && is(range.start - 1, "called named")));
         let preceded = before.is_some_and(|before| tokens[before].among(&TOOL_NOUNS));
         // One unknown word before "tools" names a server or a kind, as in "the `github` tools".

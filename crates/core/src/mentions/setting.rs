@@ -81,7 +81,7 @@ impl<'a> Setting<'a> {
             blocks[index.saturating_sub(3)..]
                 .iter()
                 .take(7)
-                .filter(|other| other.kind == block.kind && other.section == block.section)
+                .filter(|other| other.span != block.span && other.kind == block.kind && other.section == block.section)
         };
         let first_words = || {
             nearby().filter_map(|other| {
@@ -111,7 +111,16 @@ impl Stance {
         let says = |words: &str| own.iter().any(|token| token.is(words));
         let is_label = clause.mood == Mood::Fragment || own.len() <= 2;
         let is_main = clause.mood != Mood::Preamble;
-        if is_main && (clause.negated || has(&RULED_OUT) && (is_label || has(&TOOL_NOUNS))) || says("✗") {
+        if is_main
+            && (clause.negated
+                && own
+                    .iter()
+                    .take(4)
+                    .chain(own.iter().rev().take(3))
+                    .any(|it| it.among(&NEGATORS) && !it.is("without"))
+                || has(&RULED_OUT) && (is_label || has(&TOOL_NOUNS)))
+            || says("✗")
+        {
             Self::Forbids
         } else if is_main && clause.of_others && (clause.mood == Mood::Statement || says("tools"))
             || says("tell instruct give grant") && has(&ACTORS)

@@ -54,8 +54,8 @@ pub(super) fn force(tokens: &[Token], group: &Group) -> Option<Force> {
         return None;
     }
     let previous = group.tokens.start.checked_sub(1).map_or("", |index| tokens[index].text);
-    let next = tokens.get(group.tokens.end).map_or("", |token| token.text);
-    let called_tool = ["ツール", "工具", "도구"].iter().any(|word| next.starts_with(word));
+    let next = tokens.get(group.after).map_or("", |token| token.text);
+    let called_tool = group.called_tool || ["ツール", "工具", "도구"].iter().any(|word| next.starts_with(word));
     let is_means =
         BEFORE.iter().any(|word| previous.ends_with(word)) || AFTER.iter().any(|word| next.starts_with(word));
     let is_called = group.names.iter().any(|(index, _)| tokens[*index].arguments.is_some());

@@ -92,6 +92,7 @@ fn identifier(rest: &str) -> &str {
     let ends = |&(at, character): &(usize, char)| match character {
         '_' => unspaced,
         '*' => !(rest[..at].ends_with('_') && rest[..at].contains("__")),
+        '-' if rest[at..].starts_with("-Tool") => true,
         '-' | '.' | '\'' | '’' => unspaced || !rest[at + character.len_utf8()..].starts_with(is_letter),
         _ => !is_letter(character),
     };
@@ -129,6 +130,11 @@ fn enclosed(rest: &str, before: Option<char>) -> Option<Token<'_>> {
     let (text, arguments) = match inner[name.len()..].chars().next() {
         Some('(') if opening == '`' => (name, Some(bracketed(&inner[name.len() + 1..]))),
         Some(' ') if opening == '`' && (name.contains("__") || inner.contains(['=', '"'])) => {
+            (name, Some(&inner[name.len()..]))
+        }
+        Some(':')
+            if opening == '`' && name.starts_with(char::is_uppercase) && inner[name.len()..].starts_with(": ") =>
+        {
             (name, Some(&inner[name.len()..]))
         }
         _ => (inner, None),

@@ -60,7 +60,7 @@ pub(crate) static MEANS: Words = Words::new(
 pub(crate) static TOPIC_VERBS: Words = Words::new(
     "add allow analyse analyze audit benchmark build compare configure count debug define delete describe design detect \
      discuss display document enable explain filter find fix focus grant handle identify implement include investigate \
-     keep mine note parse refactor register remove rename render replace research review rewrite see study summarise \
+     mine parse refactor register remove rename render replace research review rewrite see study summarise \
      summarize test",
 );
 
@@ -92,7 +92,7 @@ pub(crate) static AUXILIARIES: Words = Words::new(
 
 pub(crate) static DETERMINERS: Words = Words::new(
     "the a an your this that these those each every all any both either its their some one el la los las le les das \
-     den die o il lo",
+     den dem die o il lo",
 );
 
 /// Words that may stand before a verb without changing whose action it is.
@@ -130,7 +130,7 @@ pub(crate) static TOOL_NOUNS: Words = Words::new(
 /// Nouns for one use of a tool.
 pub(crate) static CALL_NOUNS: Words = Words::new(
     "call calls invocation invocations query queries search searches probe probes lookup lookups pass command commands \
-     redirect redirection heredoc",
+     redirect redirection heredoc operation operations check checks",
 );
 
 /// Nouns that make the name before them a subject of discussion, or a piece of a program.
