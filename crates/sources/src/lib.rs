@@ -2,6 +2,7 @@
 //!
 //! Invariant: bad content never fails a read; it becomes a `Problem`. No harness file is ever written.
 
+pub mod claude_code;
 mod codex;
 mod compressed;
 mod configs;
@@ -28,4 +29,5 @@ pub use machine::Machine;
 /// Moves whenever a reader's results do, so that indexed logs are read again.
 pub const VERSION: u32 = 1;
 
-pub static HARNESSES: &[&dyn Harness] = &[&codex::Codex, &opencode::OpenCode, &gemini::GeminiCli, &otlp::Otlp];
+pub static HARNESSES: &[&dyn Harness] =
+    &[&claude_code::ClaudeCode, &codex::Codex, &opencode::OpenCode, &gemini::GeminiCli, &otlp::Otlp];

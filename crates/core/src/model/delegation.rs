@@ -7,6 +7,8 @@ exported! {
     pub struct Delegation {
         /// From the harness's own ids, so it holds when either log appears or disappears.
         pub id: String,
+        /// The harness's id for the child. Where only the parent's log names the call, this is what both logs share.
+        pub agent_id: Option<String>,
         /// The id of the run.
         pub run: String,
         /// The delegation whose child spawned this one.

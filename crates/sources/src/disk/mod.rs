@@ -53,8 +53,13 @@ pub struct Disk<'a> {
     scope: Scope,
     snapshots: Option<&'a dyn Snapshots>,
     files: RefCell<FxHashMap<PathBuf, Option<FileCopy>>>,
-    commits: RefCell<FxHashMap<PathBuf, Option<Rc<Commit>>>>,
+    commits: Memo<Option<Rc<Commit>>>,
+    versions: Memo<Option<Version>>,
+    listings: Memo<Vec<PathBuf>>,
 }
+
+/// Answers by path and session start. Every child of a session asks the same questions.
+type Memo<T> = RefCell<FxHashMap<(PathBuf, Timestamp), T>>;
 
 impl Period {
     /// Files as they are, for a spawn that has not happened yet.
@@ -92,7 +97,8 @@ impl<'a> Disk<'a> {
     }
 
     fn new(scope: Scope, context: &Context<'a>) -> Self {
-        Self { scope, snapshots: context.snapshots, files: RefCell::default(), commits: RefCell::default() }
+        let (files, commits, versions, listings) = Default::default();
+        Self { scope, snapshots: context.snapshots, files, commits, versions, listings }
     }
 
     /// The home folder whose user-level files the harness read, if they may be consulted.
@@ -127,15 +133,29 @@ impl<'a> Disk<'a> {
 
     /// The file in that period, or nothing if there is no sign that it existed.
     pub fn read(&self, path: &Path, period: Period) -> Option<Version> {
-        let version = |evidence| move |text| Version { evidence, text };
         if !self.scope.contains(path) {
             return None;
         }
-        let current = self.current(path);
-        if let Some(text) = self.snapshots.and_then(|kept| kept.text(path, period.session_start, period.spawn)) {
-            return Some(Version { evidence: Evidence::Snapshot, text });
-        }
-        match current {
+        let found = remembered(&self.versions, path, period, || self.version(path, period));
+        let kept = self.snapshots.and_then(|kept| kept.text(path, period.session_start, period.spawn));
+        kept.map(|text| Version { evidence: Evidence::Snapshot, text }).or(found)
+    }
+
+    /// The files under `folder` with that extension which `read` may know, deleted ones included, sorted.
+    pub fn list(&self, folder: &Path, extension: &str, period: Period) -> Vec<PathBuf> {
+        let mut paths = remembered(&self.listings, folder, period, || self.listing(folder, period));
+        paths.retain(|path| path.extension().is_some_and(|found| found == extension));
+        paths
+    }
+
+    /// Every definition and instruction file that was read, for `Reading::files`.
+    pub fn files_read(&self) -> Vec<FileCopy> {
+        self.files.borrow().values().flatten().cloned().collect()
+    }
+
+    fn version(&self, path: &Path, period: Period) -> Option<Version> {
+        let version = |evidence| move |text| Version { evidence, text };
+        match self.current(path) {
             Some(copy) if copy.modified <= period.session_start => Some(copy.text).map(version(Evidence::Disk)),
             None if !changed_since(path, period) => None,
             later => {
@@ -147,8 +167,7 @@ impl<'a> Disk<'a> {
         }
     }
 
-    /// The files under `folder` with that extension which `read` may know, deleted ones included, sorted.
-    pub fn list(&self, folder: &Path, extension: &str, period: Period) -> Vec<PathBuf> {
+    fn listing(&self, folder: &Path, period: Period) -> Vec<PathBuf> {
         if !self.scope.contains(folder) {
             return Vec::new();
         }
@@ -158,15 +177,9 @@ impl<'a> Disk<'a> {
         if changed_since(folder, period) {
             paths.extend(self.commit(folder, period).map(|commit| commit.paths_under(folder)).unwrap_or_default());
         }
-        paths.retain(|path| path.extension().is_some_and(|found| found == extension));
         paths.sort();
         paths.dedup();
         paths
-    }
-
-    /// Every definition and instruction file that was read, for `Reading::files`.
-    pub fn files_read(&self) -> Vec<FileCopy> {
-        self.files.borrow().values().flatten().cloned().collect()
     }
 
     fn copy(&self, path: &Path) -> Option<FileCopy> {
@@ -178,8 +191,12 @@ impl<'a> Disk<'a> {
     fn commit(&self, path: &Path, period: Period) -> Option<Rc<Commit>> {
         let root = self.ancestors(path).find(|folder| folder.join(".git").exists())?;
         let open = || Commit::before(root, period.session_start, |git_folder| self.scope.holds(git_folder));
-        self.commits.borrow_mut().entry(root.into()).or_insert_with(|| open().map(Rc::new)).clone()
+        remembered(&self.commits, root, period, || open().map(Rc::new))
     }
+}
+
+fn remembered<T: Clone>(memo: &Memo<T>, path: &Path, period: Period, find: impl FnOnce() -> T) -> T {
+    memo.borrow_mut().entry((path.into(), period.session_start)).or_insert_with(find).clone()
 }
 
 /// Whether something may have been removed at `path` since the session began. It spares most look-ups in git.

@@ -1,0 +1,85 @@
+//! Groups the files under a projects folder into sessions.
+
+use super::ClaudeCode;
+use crate::{LogFile, LogSet, lines};
+use memchr::memmem;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// Enough to get past the summaries and snapshots that may open a log.
+const HEAD_BYTES: usize = 64 << 10;
+const META_SUFFIX: &str = ".meta.json";
+
+pub fn find(path: &Path) -> Vec<LogSet> {
+    let mut sessions: BTreeMap<PathBuf, Vec<LogFile>> = BTreeMap::new();
+    let wanted = if path.is_file() { session_of(path) } else { None };
+    let files = match &wanted {
+        Some(session) => relatives(session),
+        None if path.is_file() => Vec::new(),
+        None => LogFile::under(path, is_candidate),
+    };
+    for file in files {
+        if let Some(session) = session_of(&file.path).filter(|session| wanted.as_ref().is_none_or(|one| one == session))
+        {
+            sessions.entry(session).or_default().push(file);
+        }
+    }
+    sessions.into_iter().map(|(key, files)| LogSet { harness: &ClaudeCode, key, files }).collect()
+}
+
+/// The agent's id, if this is a child's log.
+pub fn agent_id(log: &Path) -> Option<&str> {
+    log.file_name()?.to_str()?.strip_prefix("agent-")?.strip_suffix(".jsonl")
+}
+
+pub fn meta_path(log: &Path) -> PathBuf {
+    log.with_extension(&META_SUFFIX[1..])
+}
+
+pub fn is_meta(path: &Path) -> bool {
+    path.to_str().is_some_and(|path| path.ends_with(META_SUFFIX))
+}
+
+fn is_candidate(name: &str) -> bool {
+    name.ends_with(".jsonl") || (name.starts_with("agent-") && name.ends_with(META_SUFFIX))
+}
+
+fn relatives(session: &Path) -> Vec<LogFile> {
+    let neighbours = session.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let flat_children = neighbours.map(|entry| entry.path()).filter(|path| agent_id(path).is_some());
+    let mut files: Vec<LogFile> = flat_children.chain([session.into()]).filter_map(LogFile::at).collect();
+    files.extend(LogFile::under(&session.with_extension(""), is_candidate));
+    files.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+    files
+}
+
+/// The main log of the session that a file belongs to, whether or not that log exists.
+fn session_of(path: &Path) -> Option<PathBuf> {
+    let is_childs = agent_id(path).is_some() || is_meta(path);
+    if let Some(subagents) = path.ancestors().skip(1).take(3).find(|folder| folder.ends_with("subagents")) {
+        return is_childs.then(|| subagents.parent().map(|folder| folder.with_added_extension("jsonl")))?;
+    }
+    if is_meta(path) {
+        return session_of(&path.with_extension("").with_extension("jsonl"));
+    }
+    let in_usual_place = path.ancestors().nth(2).is_some_and(|folder| folder.ends_with(".claude/projects"));
+    if in_usual_place && !is_childs {
+        return path.extension().is_some_and(|extension| extension == "jsonl").then(|| path.into());
+    }
+    // The session's id follows the first message in newer releases, and that may be long.
+    let head = [4 << 10, HEAD_BYTES].into_iter().map(|bytes| lines::head(path, bytes)).find(|head| is_ours(head))?;
+    let named = session_id(&head).filter(|_| is_childs);
+    Some(named.map_or_else(|| path.into(), |session| path.with_file_name(format!("{session}.jsonl"))))
+}
+
+fn is_ours(head: &[u8]) -> bool {
+    ["\"parentUuid\":", "\"leafUuid\":"].iter().any(|key| memmem::find(head, key.as_bytes()).is_some())
+}
+
+fn session_id(head: &[u8]) -> Option<&str> {
+    const KEY: &[u8] = b"\"sessionId\":";
+    let value = head[memmem::find(head, KEY)? + KEY.len()..].split(|&byte| byte == b'"').nth(1)?;
+    str::from_utf8(value)
+        .ok()
+        .filter(|id| id.chars().all(|character| character.is_alphanumeric() || "-_".contains(character)))
+}

@@ -1,0 +1,185 @@
+//! The blocks of user and assistant records.
+
+use super::wire::{self, Message, Record};
+use super::{Key, Thread, Voice, key};
+use crate::json;
+use serde_json::Value;
+use serde_json::value::RawValue;
+use told_core::text::start_of;
+use told_core::{Outcome, Text};
+
+/// Calls whose arguments and results say something about a delegation.
+const DELEGATING: [&str; 8] =
+    ["Agent", "Task", "Skill", "Workflow", "SendMessage", "TaskOutput", "SubagentHandback", "StructuredOutput"];
+
+pub enum Block {
+    /// Text in a user record.
+    Heard(Voice, Text),
+    Prose(Text),
+    Thinking(Text),
+    Call(Box<ToolCall>),
+    Result(Box<ToolResult>),
+    /// An image or a document.
+    Media,
+}
+
+/// One record of a model's reply. A reply has a record for each block.
+pub struct Said {
+    pub message: Key,
+    pub blocks: Vec<Block>,
+    pub model: Option<String>,
+    pub ended_turn: bool,
+    pub hit_output_limit: bool,
+    /// Written by the harness in the model's place, such as an API error.
+    pub is_synthetic: bool,
+    pub input_tokens: Option<usize>,
+    pub output_tokens: usize,
+}
+
+pub struct ToolCall {
+    pub id: String,
+    pub name: String,
+    pub subject: Option<String>,
+    pub input_excerpt: Text,
+    /// The arguments' values, where the call may be in a window.
+    pub text: Option<Text>,
+    /// Null unless the call concerns a delegation.
+    pub arguments: Value,
+}
+
+pub struct ToolResult {
+    pub call: Key,
+    /// Only its start, unless it may be in a window.
+    pub text: Text,
+    pub bytes: usize,
+    pub outcome: Outcome,
+    /// The harness's own account of it; null unless the call concerns a delegation.
+    pub details: Value,
+}
+
+impl ToolCall {
+    pub fn is_spawn(&self) -> bool {
+        self.name == "Agent" || self.name == "Task"
+    }
+
+    pub fn argument(&self, name: &str) -> Option<&str> {
+        self.arguments[name].as_str().filter(|value| !value.is_empty())
+    }
+}
+
+impl ToolResult {
+    pub fn detail(&self, name: &str) -> Option<&str> {
+        self.details[name].as_str()
+    }
+}
+
+pub(super) fn said(message: Message, record: &Record, keeps_all: bool) -> Said {
+    let block = |block: wire::Block| match block.kind {
+        "text" => block.text.filter(|text| !text.trim().is_empty()).map(|text| Block::Prose(text.into())),
+        "thinking" => block.text.filter(|text| !text.trim().is_empty()).map(|text| Block::Thinking(text.into())),
+        "tool_use" => call(block, keeps_all).map(|call| Block::Call(call.into())),
+        _ => None,
+    };
+    let usage = message.usage.unwrap_or_default();
+    let input = [usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens];
+    Said {
+        message: key(message.id.or(record.uuid).unwrap_or_default()),
+        blocks: message.content.into_iter().filter_map(block).collect(),
+        model: message.model.map(Into::into),
+        ended_turn: message.stop_reason == Some("end_turn"),
+        hit_output_limit: message.stop_reason == Some("max_tokens"),
+        is_synthetic: message.model == Some("<synthetic>") || record.is_api_error_message == Some(true),
+        input_tokens: Some(input.into_iter().flatten().fold(0, usize::saturating_add)).filter(|&tokens| tokens > 0),
+        output_tokens: usage.output_tokens.unwrap_or(0),
+    }
+}
+
+pub(super) fn heard(message: Message, record: &Record, thread: &Thread, keeps_all: bool) -> Vec<Block> {
+    let block = |block: wire::Block| match block.kind {
+        "text" => {
+            let text = block.text.filter(|text| !text.trim().is_empty())?;
+            let voice = match record.is_compact_summary {
+                Some(true) => Voice::Summary,
+                _ => Voice::of(&text, record.is_meta == Some(true), record.origin),
+            };
+            Some(Block::Heard(voice, text.into()))
+        }
+        "tool_result" => result(&block, record, thread, keeps_all).map(|result| Block::Result(result.into())),
+        "image" | "document" => Some(Block::Media),
+        _ => None,
+    };
+    message.content.into_iter().filter_map(block).collect()
+}
+
+fn call(block: wire::Block, keeps_all: bool) -> Option<ToolCall> {
+    let name = block.name?;
+    let arguments: Value = block.input.and_then(json::decode).unwrap_or_default();
+    Some(ToolCall {
+        id: block.id?.into(),
+        subject: json::call_subject(&arguments),
+        input_excerpt: json::excerpt(block.input.map_or("{}", RawValue::get)),
+        text: keeps_all.then(|| json::argument_text(&arguments).into()),
+        arguments: if DELEGATING.contains(&&*name) { arguments } else { Value::Null },
+        name,
+    })
+}
+
+fn result(block: &wire::Block, record: &Record, thread: &Thread, keeps_all: bool) -> Option<ToolResult> {
+    let call = key(block.id?);
+    // A result may be written before its call.
+    let may_delegate = thread.call(call).is_none_or(|call| !call.arguments.is_null());
+    let text: Text = match block.content {
+        Some(content) if keeps_all || may_delegate => content_text(content).into(),
+        Some(content) => json::string_excerpt(content).unwrap_or_else(|| json::excerpt(&content_text(content))),
+        None => "".into(),
+    };
+    Some(ToolResult {
+        call,
+        bytes: block.content.map_or(0, |content| content.get().len()),
+        outcome: if block.is_error == Some(true) { failure(start_of(&text, 400), record) } else { Outcome::Worked },
+        details: record.tool_use_result.filter(|_| may_delegate).and_then(json::decode).unwrap_or_default(),
+        text,
+    })
+}
+
+/// A string, or the text blocks of a list.
+pub(super) fn content_text(content: &RawValue) -> String {
+    #[derive(serde::Deserialize)]
+    struct TextBlock {
+        text: Option<String>,
+    }
+    if content.get().starts_with('"') {
+        return json::decode(content).unwrap_or_default();
+    }
+    let blocks: Vec<TextBlock> = json::decode(content).unwrap_or_default();
+    blocks.into_iter().filter_map(|block| block.text).collect::<Vec<_>>().join("\n")
+}
+
+fn failure(error: &str, record: &Record) -> Outcome {
+    let error = error.trim_start_matches("<tool_use_error>").trim_start_matches("Error: ");
+    let starts = |openings: &[&str]| openings.iter().any(|opening| error.starts_with(opening));
+    let decision: Value = record.permission_decision.and_then(json::decode).unwrap_or_default();
+    if starts(&["No such tool available"]) {
+        Outcome::Unavailable
+    } else if starts(&[
+        "[Request interrupted",
+        "Interrupted by user",
+        "Sibling tool call errored",
+        "Cancelled: parallel",
+    ]) {
+        // The call never ran, so it proves nothing.
+        Outcome::Pending
+    } else if decision["decision"] == "reject" {
+        let by_person = decision["source"].as_str().is_some_and(|source| source.starts_with("user"));
+        if by_person { Outcome::Declined } else { Outcome::Denied }
+    } else if starts(&["The user doesn't want to", "Permission for this tool use was denied"]) {
+        Outcome::Declined
+    } else if record.tool_denial_kind.is_some()
+        || starts(&["Claude requested permissions"])
+        || (starts(&["Permission to use "]) && error.contains("denied"))
+    {
+        Outcome::Denied
+    } else {
+        Outcome::Failed
+    }
+}

@@ -1,0 +1,137 @@
+//! A record as it lies in the log. What may be large or may change shape is left raw.
+
+use serde::Deserialize;
+use serde::de::{Deserializer, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Record<'a> {
+    #[serde(rename = "type")]
+    pub kind: &'a str,
+    pub subtype: Option<&'a str>,
+    pub uuid: Option<&'a str>,
+    pub parent_uuid: Option<&'a str>,
+    pub logical_parent_uuid: Option<&'a str>,
+    pub agent_id: Option<&'a str>,
+    pub session_id: Option<&'a str>,
+    pub is_sidechain: Option<bool>,
+    pub timestamp: Option<&'a str>,
+    pub cwd: Option<&'a RawValue>,
+    pub version: Option<&'a str>,
+
+    pub message: Option<Message<'a>>,
+    pub is_meta: Option<bool>,
+    pub is_compact_summary: Option<bool>,
+    pub is_api_error_message: Option<bool>,
+    pub origin: Option<&'a RawValue>,
+    pub tool_use_result: Option<&'a RawValue>,
+    pub tool_denial_kind: Option<&'a RawValue>,
+    pub permission_decision: Option<&'a RawValue>,
+    pub tool_limits: Option<&'a RawValue>,
+
+    pub attachment: Option<Attachment<'a>>,
+    pub rendered: Option<&'a RawValue>,
+    pub rendered_role: Option<&'a str>,
+    pub shape: Option<Shape<'a>>,
+    pub compact_metadata: Option<&'a RawValue>,
+    pub parent_last_uuid: Option<&'a str>,
+    pub data: Option<Progress<'a>>,
+    #[serde(rename = "parentToolUseID")]
+    pub parent_tool_use_id: Option<&'a str>,
+}
+
+#[derive(Deserialize)]
+pub struct Message<'a> {
+    pub id: Option<&'a str>,
+    pub model: Option<&'a str>,
+    pub stop_reason: Option<&'a str>,
+    pub usage: Option<Usage>,
+    #[serde(default, borrow, deserialize_with = "text_or_blocks")]
+    pub content: Vec<Block<'a>>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+pub struct Usage {
+    pub input_tokens: Option<usize>,
+    pub cache_creation_input_tokens: Option<usize>,
+    pub cache_read_input_tokens: Option<usize>,
+    pub output_tokens: Option<usize>,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Block<'a> {
+    #[serde(rename = "type")]
+    pub kind: &'a str,
+    #[serde(alias = "thinking")]
+    pub text: Option<String>,
+    #[serde(alias = "tool_use_id")]
+    pub id: Option<&'a str>,
+    pub name: Option<String>,
+    pub input: Option<&'a RawValue>,
+    pub content: Option<&'a RawValue>,
+    pub is_error: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Attachment<'a> {
+    #[serde(rename = "type")]
+    pub kind: &'a str,
+    pub system_prompt: Option<&'a RawValue>,
+    pub cli_prefix: Option<&'a RawValue>,
+    pub tools: Option<&'a RawValue>,
+    pub files: Option<&'a RawValue>,
+    pub content: Option<&'a RawValue>,
+    pub prompt: Option<&'a RawValue>,
+    pub origin: Option<&'a RawValue>,
+    pub hook_name: Option<&'a RawValue>,
+    pub added_types: Option<&'a RawValue>,
+    pub added_lines: Option<&'a RawValue>,
+    pub added_names: Option<&'a RawValue>,
+    pub failed_mcp_servers: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+pub struct Shape<'a> {
+    #[serde(borrow)]
+    pub tools: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+pub struct Tool<'a> {
+    pub name: &'a str,
+    pub description: Option<&'a RawValue>,
+    #[serde(alias = "input_schema")]
+    pub schema: Option<&'a RawValue>,
+    pub defer_loading: Option<bool>,
+}
+
+#[derive(Deserialize)]
+pub struct Progress<'a> {
+    #[serde(rename = "type")]
+    pub kind: Option<&'a str>,
+    pub message: Option<&'a RawValue>,
+}
+
+fn text_or_blocks<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Block<'de>>, D::Error> {
+    struct Content;
+
+    impl<'de> Visitor<'de> for Content {
+        type Value = Vec<Block<'de>>;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            formatter.write_str("a string or a list of blocks")
+        }
+
+        fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+            Ok(vec![Block { kind: "text", text: Some(text.into()), ..Block::default() }])
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut blocks: A) -> Result<Self::Value, A::Error> {
+            std::iter::from_fn(|| blocks.next_element().transpose()).collect()
+        }
+    }
+
+    deserializer.deserialize_any(Content)
+}

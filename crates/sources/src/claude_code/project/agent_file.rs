@@ -1,0 +1,195 @@
+//! One agent definition, and what a release makes of its front matter.
+
+use crate::claude_code::release::*;
+use crate::front_matter::{Document, Entry};
+use told_core::{Defect, DefectKind, Text};
+
+const KEYS: [&str; 16] = [
+    "name",
+    "description",
+    "tools",
+    "disallowedTools",
+    "model",
+    "color",
+    "skills",
+    "memory",
+    "maxTurns",
+    "permissionMode",
+    "effort",
+    "isolation",
+    "background",
+    "hooks",
+    "mcpServers",
+    "initialPrompt",
+];
+/// Keys of other products, which their author expects to change what the agent does.
+const FOREIGN_SETTINGS: [&str; 8] =
+    ["temperature", "maxtokens", "timeout", "permissions", "permission", "readonly", "prompt", "systemprompt"];
+
+pub struct AgentFile {
+    pub name: Option<String>,
+    pub description: Option<Text>,
+    pub model: Option<String>,
+    pub tools: Option<List>,
+    pub disallowed: Option<List>,
+    pub skills: Option<List>,
+    pub has_memory: bool,
+    pub max_turns: Option<usize>,
+    pub front_matter: Text,
+    pub body: Text,
+    pub body_line: usize,
+    /// Keys that the harness does not read although they look like settings, with their lines.
+    stray_keys: Vec<(String, usize)>,
+    has_bom: bool,
+    has_crlf: bool,
+    /// The line of a value that breaks YAML with a colon, and whether that is its only oddity.
+    bare_colon: Option<(usize, bool)>,
+}
+
+pub struct List {
+    pub names: Vec<String>,
+    pub line: usize,
+    is_yaml_list: bool,
+}
+
+impl AgentFile {
+    pub fn parse(text: &str) -> Self {
+        let document = Document::parse(text);
+        let list = |key: &str| {
+            let entry = document.get(key)?;
+            let is_yaml_list = entry.yaml.as_ref().is_some_and(|value| value.is_array());
+            Some(List { names: entry.list(), line: entry.line, is_yaml_list })
+        };
+        let has_bare_colon = |entry: &&Entry| entry.yaml.is_none() && entry.inline.contains(": ");
+        let stray_keys = document.entries.iter().filter(|entry| looks_like_a_setting(entry.key));
+        Self {
+            name: document.text("name"),
+            description: document.text("description").map(Into::into),
+            model: document.text("model").filter(|model| model != "inherit"),
+            tools: list("tools"),
+            disallowed: list("disallowedTools"),
+            skills: list("skills"),
+            has_memory: document.text("memory").is_some(),
+            max_turns: document.text("maxTurns").and_then(|turns| turns.parse().ok()),
+            front_matter: document.front_matter.into(),
+            body: document.body.into(),
+            body_line: document.body_line,
+            stray_keys: stray_keys.map(|entry| (entry.key.into(), entry.line)).collect(),
+            has_bom: text.starts_with('\u{feff}'),
+            has_crlf: document.front_matter.contains('\r'),
+            bare_colon: document
+                .entries
+                .iter()
+                .find(has_bare_colon)
+                .map(|entry| (entry.line, !entry.inline.contains(|character| "{}[]*&#!|>%@`".contains(character)))),
+        }
+    }
+
+    /// Whether a file without front matter was meant as a definition, as opposed to notes kept beside them.
+    pub fn is_meant_as_definition(&self) -> bool {
+        let opens_like_one = |line: &str| line.starts_with("name:") || line.starts_with("You are");
+        !self.front_matter.is_empty() || self.body.lines().take(12).any(opens_like_one)
+    }
+
+    /// Why the release would not load it. `is_refused` says that it did not, so a possible cause is the cause.
+    pub fn load_error(&self, release: Release, is_refused: bool) -> Option<Defect> {
+        let fails = |loads| release.does(loads).map_or(is_refused, |loads| !loads);
+        let quote = "Put the value in double quotes.";
+        let (line, cause, remedy) = match self.bare_colon {
+            _ if self.front_matter.is_empty() => (
+                1,
+                "The file does not open with front matter, so it was not loaded.",
+                "Start the file with a `---` block that has `name:` and `description:`.",
+            ),
+            _ if self.name.is_none() => (1, "The file has no `name:`, so it was not loaded.", "Add a `name:` line."),
+            _ if self.description.is_none() => {
+                (1, "The file has no `description:`, so it was not loaded.", "Add a `description:` line.")
+            }
+            _ if self.has_bom && fails(LOADS_WITH_BOM) => (
+                1,
+                "The file starts with a byte-order mark, which stops this release from loading it.",
+                "Save it as UTF-8 without a byte-order mark.",
+            ),
+            Some((line, _)) if self.has_crlf && fails(LOADS_CRLF_WITH_COLON) => (
+                line,
+                "This release does not load a file that has both CRLF line ends and an unquoted `: ` in a value.",
+                quote,
+            ),
+            Some((line, true)) if fails(LOADS_PLAIN_COLON) => {
+                (line, "This release does not load a file that has an unquoted `: ` in a value.", quote)
+            }
+            _ => return None,
+        };
+        Some(Defect {
+            kind: DefectKind::NotLoaded,
+            subject: None,
+            line: Some(line),
+            cause: cause.into(),
+            remedy: remedy.into(),
+        })
+    }
+
+    /// Whether the release reads its `tools:` as no tools at all, because they are written as a YAML list.
+    pub fn has_unread_list(&self, release: Release) -> bool {
+        self.tools.as_ref().is_some_and(|tools| tools.is_yaml_list) && release.never(READS_YAML_LISTS)
+    }
+
+    pub fn ignored_keys(&self, release: Release) -> Vec<Defect> {
+        let defect = |key: &str, line, cause, remedy| Defect {
+            kind: DefectKind::IgnoredKey,
+            subject: Some(key.into()),
+            line: Some(line),
+            cause,
+            remedy,
+        };
+        let stray = |(key, line): &(String, usize)| {
+            let meant = intended_key(key);
+            let effect =
+                if meant == Some("tools") && self.tools.is_none() { ", so the agent gets every tool" } else { "" };
+            let remedy =
+                meant.map_or_else(|| format!("Remove `{key}:`."), |meant| format!("Write `{meant}:` instead."));
+            defect(key, *line, format!("Claude Code does not read `{key}:` in an agent's definition{effect}."), remedy)
+        };
+        let mut defects: Vec<Defect> = self.stray_keys.iter().map(stray).collect();
+        for (key, list, is_read) in
+            [("disallowedTools", &self.disallowed, READS_DISALLOWED_TOOLS), ("skills", &self.skills, PRELOADS_SKILLS)]
+        {
+            if let Some(list) = list.as_ref().filter(|_| release.never(is_read)) {
+                defects.push(defect(
+                    key,
+                    list.line,
+                    format!("This release does not read `{key}:`."),
+                    "Upgrade Claude Code.".into(),
+                ));
+            }
+        }
+        if let Some(tools) = self.tools.as_ref().filter(|_| self.has_unread_list(release)) {
+            let cause = "This release cannot read `tools:` as a YAML list, so the agent got no tools.";
+            defects.push(defect(
+                "tools",
+                tools.line,
+                cause.into(),
+                format!("Write `tools: {}`.", tools.names.join(", ")),
+            ));
+        }
+        defects
+    }
+}
+
+/// Labels such as `version:` or `tags:` are ignored too, but nobody expects otherwise.
+fn looks_like_a_setting(key: &str) -> bool {
+    !KEYS.contains(&key) && (intended_key(key).is_some() || FOREIGN_SETTINGS.contains(&&*letters(key)))
+}
+
+fn intended_key(key: &str) -> Option<&'static str> {
+    let written = letters(key);
+    let misspelt = KEYS
+        .into_iter()
+        .find(|known| strsim::osa_distance(&letters(known), &written) <= usize::from(written != "mode"));
+    let forbids = ["disallow", "den", "block", "forbid", "exclu"].iter().any(|stem| written.starts_with(stem));
+    misspelt.or(written.ends_with("tools").then_some(if forbids { "disallowedTools" } else { "tools" }))
+}
+
+fn letters(key: &str) -> String {
+    key.replace(['-', '_'], "").to_lowercase()
+}

@@ -1,0 +1,245 @@
+//! Finds the definition file that an agent type stood for.
+
+use super::{AgentFile, Project, Setting};
+use crate::claude_code::release::FINDS_AGENTS_ABOVE;
+use crate::disk::Version;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use told_core::text::flattened;
+use told_core::{Defect, DefectKind, Definition, Evidence, Part, PartKind, Text};
+
+const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
+
+/// What the log says of the spawn. It is trusted over the files.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spawned<'a> {
+    /// With the body that was sent, if the log holds it.
+    Started(Option<&'a str>),
+    TypeNotFound,
+    /// Refused for another reason, or yet to happen.
+    Untried,
+}
+
+/// A definition file, as of the run.
+#[derive(Clone)]
+pub struct Loaded {
+    pub agent_type: String,
+    pub file: Rc<AgentFile>,
+    pub local_path: PathBuf,
+    pub path: String,
+    pub evidence: Evidence,
+    pub body: Text,
+    pub defects: Vec<Defect>,
+    pub plugin: Option<String>,
+    /// Lower wins.
+    rank: usize,
+}
+
+impl Loaded {
+    /// The file, if what it says was the case at the time of the run, or probably so.
+    pub fn as_of_run(&self) -> Option<&AgentFile> {
+        (self.evidence <= Evidence::Git).then_some(&*self.file)
+    }
+
+    pub fn part(&self) -> Part {
+        if self.evidence == Evidence::Unknown {
+            return Part::unknown(
+                PartKind::Definition,
+                "Several files define this agent, and the log does not say which was used.",
+            );
+        }
+        let version = Version { evidence: self.evidence, text: self.body.clone() };
+        Part {
+            first_line: Some(self.file.body_line),
+            ..version.part(PartKind::Definition, self.path.clone(), self.body.clone())
+        }
+    }
+
+    pub fn definition(&self) -> Definition {
+        let file = self.as_of_run();
+        Definition {
+            path: Some(self.path.clone()),
+            evidence: self.evidence,
+            description: file.and_then(|file| file.description.clone()),
+            front_matter: file.map(|file| file.front_matter.clone()),
+            tools_line: file.and_then(|file| Some(file.tools.as_ref()?.line)),
+            defects: self.defects.clone(),
+            ..Definition::default()
+        }
+    }
+
+    fn defect(&mut self, kind: DefectKind, subject: Option<&str>, cause: String, remedy: &str) {
+        self.defects.push(Defect { kind, subject: subject.map(Into::into), line: None, cause, remedy: remedy.into() });
+    }
+}
+
+impl Project<'_> {
+    pub fn definition(&self, agent_type: &str, setting: Setting, spawned: Spawned) -> Option<Loaded> {
+        let all = match agent_type.split_once(':') {
+            Some((plugin, _)) => self.plugin_definitions(plugin, setting),
+            None => self.definitions(setting),
+        };
+        let mut named: Vec<Loaded> = all.iter().filter(|loaded| loaded.agent_type == agent_type).cloned().collect();
+        if spawned == Spawned::TypeNotFound {
+            let by_file_name =
+                || all.iter().find(|loaded| loaded.local_path.file_stem().is_some_and(|stem| stem == agent_type));
+            return named
+                .first()
+                .or_else(by_file_name)
+                .cloned()
+                .map(|loaded| self.not_found(loaded, agent_type, setting));
+        }
+        let loads = |loaded: &Loaded| loaded.file.load_error(setting.release, false).is_none();
+        if named.iter().any(loads) || spawned == Spawned::Untried {
+            named.retain(loads);
+        }
+        let sent = if let Spawned::Started(body) = spawned { body.map(flattened) } else { None };
+        let was_sent = |loaded: &Loaded| sent.as_ref().is_some_and(|sent| *sent == flattened(&loaded.body));
+        let mut chosen = named.iter().find(|loaded| was_sent(loaded)).or(named.first())?.clone();
+        if sent.is_some() && !was_sent(&chosen) {
+            return self.not_what_was_sent(chosen, setting);
+        }
+        let others =
+            named.iter().filter(|other| other.local_path != chosen.local_path && other.evidence <= Evidence::Git);
+        let others: Vec<&Loaded> = others.collect();
+        if chosen.as_of_run().is_some() {
+            chosen.defects = chosen.file.ignored_keys(setting.release);
+            for other in &others {
+                let cause =
+                    format!("{} defines `{agent_type}` too. Only one is used, and nothing is merged.", other.path);
+                chosen.defect(
+                    DefectKind::Shadowed,
+                    Some(&other.path),
+                    cause,
+                    "Give one of them another `name:`, or delete it.",
+                );
+            }
+        }
+        if spawned == Spawned::Started(None)
+            && others.iter().any(|other| other.rank == chosen.rank && other.body != chosen.body)
+        {
+            chosen.evidence = Evidence::Unknown;
+        }
+        Some(chosen)
+    }
+
+    /// Every file in the agents folders, the one that wins first.
+    pub fn definitions(&self, setting: Setting) -> Vec<Loaded> {
+        let folders = self.settings_folders(!setting.release.never(FINDS_AGENTS_ABOVE));
+        let mut all: Vec<Loaded> = Vec::new();
+        for (rank, folder) in folders.iter().enumerate() {
+            for loaded in self.definitions_in(&folder.join("agents"), rank, setting) {
+                // A link to a file that is already there defines nothing new.
+                if !all.iter().any(|seen| {
+                    Rc::ptr_eq(&seen.file, &loaded.file) && is_same_file(&seen.local_path, &loaded.local_path)
+                }) {
+                    all.push(loaded);
+                }
+            }
+        }
+        all
+    }
+
+    fn plugin_definitions(&self, name: &str, setting: Setting) -> Vec<Loaded> {
+        self.plugin_folder(name).map(|root| self.definitions_of_plugin(name, root, setting)).unwrap_or_default()
+    }
+
+    pub fn definitions_of_plugin(&self, name: &str, root: &Path, setting: Setting) -> Vec<Loaded> {
+        let agents = root.join("agents");
+        let mut all = self.definitions_in(&agents, 0, setting);
+        for loaded in &mut all {
+            let subfolders =
+                loaded.local_path.parent().and_then(|folder| folder.strip_prefix(&agents).ok()).into_iter().flatten();
+            let prefix: String = subfolders.map(|folder| format!("{}:", folder.display())).collect();
+            loaded.agent_type = format!("{name}:{prefix}{}", loaded.agent_type);
+            loaded.plugin = Some(name.into());
+            loaded.body = loaded.body.replace(PLUGIN_ROOT, &self.disk.recorded(root)).into();
+        }
+        all
+    }
+
+    fn definitions_in(&self, folder: &Path, rank: usize, setting: Setting) -> Vec<Loaded> {
+        let load = |local_path: PathBuf| {
+            let Version { evidence, text } = self.disk.read(&local_path, setting.period)?;
+            let file = self
+                .agent_files
+                .borrow_mut()
+                .entry(text)
+                .or_insert_with_key(|text| AgentFile::parse(text).into())
+                .clone();
+            Some(Loaded {
+                agent_type: file.name.clone().or_else(|| Some(local_path.file_stem()?.to_str()?.into()))?,
+                path: self.disk.recorded(&local_path),
+                body: file.body.clone(),
+                defects: Vec::new(),
+                plugin: None,
+                file,
+                local_path,
+                evidence,
+                rank,
+            })
+        };
+        self.disk.list(folder, "md", setting.period).into_iter().filter_map(load).collect()
+    }
+
+    fn not_found(&self, mut loaded: Loaded, asked_for: &str, setting: Setting) -> Loaded {
+        let was_edited = self.note_edit_before_spawn(&mut loaded, setting);
+        if loaded.as_of_run().is_none() {
+            return loaded;
+        }
+        if let Some(defect) = loaded.file.load_error(setting.release, !was_edited) {
+            loaded.defects.push(defect);
+        } else if loaded.agent_type != asked_for {
+            let cause =
+                format!("An agent goes by its `name:`, which is `{}`, and not by its file's name.", loaded.agent_type);
+            loaded.defect(
+                DefectKind::NotLoaded,
+                None,
+                cause,
+                &format!("Write `name: {asked_for}`, or ask for the agent by its name."),
+            );
+        } else if was_edited {
+            let cause = "The file was written after the session began, and the harness had not loaded it.";
+            loaded.defect(DefectKind::NotLoaded, None, cause.into(), "Restart the session after adding a definition.");
+        } else {
+            let cause = "The file was there, but the harness did not offer the agent.";
+            loaded.defect(
+                DefectKind::NotLoaded,
+                None,
+                cause.into(),
+                "Check that its front matter is valid YAML, and that no setting disables it.",
+            );
+        }
+        loaded
+    }
+
+    /// The file is an edit that came too late, or the agent was defined some other way, as by `--agents`.
+    fn not_what_was_sent(&self, mut loaded: Loaded, setting: Setting) -> Option<Loaded> {
+        if loaded.evidence.is_proof() {
+            return None;
+        }
+        if self.note_edit_before_spawn(&mut loaded, setting) {
+            let cause =
+                "The file was edited before the spawn, but the child got the text that the harness read at start-up.";
+            loaded.defect(DefectKind::Stale, None, cause.into(), "Restart the session after editing a definition.");
+            loaded.file = AgentFile::parse("").into();
+        } else {
+            loaded.evidence = Evidence::DiskChanged;
+        }
+        Some(loaded)
+    }
+
+    /// A file last written between the session's start and the spawn is known to have been so at the spawn.
+    fn note_edit_before_spawn(&self, loaded: &mut Loaded, setting: Setting) -> bool {
+        let during = setting.period.session_start..setting.period.spawn;
+        let edit = self.disk.current(&loaded.local_path).filter(|copy| during.contains(&copy.modified));
+        edit.is_some_and(|copy| {
+            (loaded.file, loaded.evidence) = (AgentFile::parse(&copy.text).into(), Evidence::Disk);
+            true
+        })
+    }
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}

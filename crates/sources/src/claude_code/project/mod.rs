@@ -1,0 +1,70 @@
+//! What the harness loads from files for a session started in one folder, by each release's own rules.
+
+mod agent_file;
+mod definitions;
+mod instructions;
+mod plugins;
+mod skills;
+
+pub use agent_file::AgentFile;
+pub use definitions::{Loaded, Spawned};
+pub use instructions::doubt;
+
+use super::release::Release;
+use crate::disk::{Disk, Period};
+use rustc_hash::FxHashMap;
+use std::cell::{OnceCell, RefCell};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use told_core::Text;
+
+pub struct Project<'a> {
+    pub disk: Disk<'a>,
+    /// Where the session started, on this machine.
+    pub start: Option<PathBuf>,
+    /// The name of the project's folder among the logs.
+    slug: String,
+    agent_files: RefCell<FxHashMap<Text, Rc<AgentFile>>>,
+    plugins: OnceCell<Vec<plugins::Plugin>>,
+}
+
+/// When, and by which release, the files were read.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub release: Release,
+    pub period: Period,
+}
+
+impl<'a> Project<'a> {
+    pub fn new(disk: Disk<'a>, start: Option<PathBuf>, slug: String) -> Self {
+        Self { disk, start, slug, agent_files: RefCell::default(), plugins: OnceCell::new() }
+    }
+
+    fn user_folder(&self) -> Option<PathBuf> {
+        self.disk.machine().map(super::config_folder)
+    }
+
+    /// The `.claude` folders that may hold agents, skills and settings, the one that wins first.
+    fn settings_folders(&self, looks_above: bool) -> Vec<PathBuf> {
+        let home = self.disk.machine().map(|machine| machine.home.as_path());
+        let mut folders = Vec::new();
+        for folder in
+            self.start.iter().flat_map(|start| self.disk.ancestors(start)).take_while(|&folder| Some(folder) != home)
+        {
+            folders.push(folder.join(".claude"));
+            if !looks_above || folder.join(".git").exists() {
+                break;
+            }
+        }
+        folders.extend(self.user_folder());
+        folders
+    }
+
+    /// Whether the settings, as they are now, have a hook that runs when a child starts.
+    pub fn has_start_hook(&self) -> bool {
+        let has_hook =
+            |path: &Path| self.disk.settings(path).is_some_and(|settings| settings.contains("\"SubagentStart\""));
+        let files = |folder: &PathBuf| ["settings.json", "settings.local.json"].map(|name| folder.join(name));
+        self.settings_folders(false).iter().flat_map(files).any(|path| has_hook(&path))
+    }
+}

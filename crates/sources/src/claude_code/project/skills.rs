@@ -1,0 +1,102 @@
+//! The skills that a definition asks to have preloaded, and those that run as children.
+
+use super::{Loaded, Project, Setting};
+use crate::disk::Version;
+use crate::front_matter::Document;
+use std::path::PathBuf;
+use told_core::{Defect, DefectKind, Evidence, Part, PartKind};
+
+impl Project<'_> {
+    /// The skills' bodies as their files had them.
+    pub fn preloaded_skills(&self, loaded: &Loaded, setting: Setting) -> Vec<Part> {
+        let part = |name: &String| {
+            let Some((path, version)) = self.skill(name, loaded.plugin.as_deref(), setting) else {
+                return Some(Part::unknown(PartKind::Skill, "No file was found for this skill.").labelled(name));
+            };
+            let document = Document::parse(&version.text);
+            let part = version.part(PartKind::Skill, self.disk.recorded(&path), document.body).labelled(name);
+            (!is_for_people_only(&document)).then_some(Part { first_line: Some(document.body_line), ..part })
+        };
+        loaded
+            .as_of_run()
+            .and_then(|file| file.skills.as_ref())
+            .iter()
+            .flat_map(|skills| &skills.names)
+            .filter_map(part)
+            .collect()
+    }
+
+    /// The listed skills that the child did not get. `sent` names those that it did, where the log says.
+    pub fn dropped_skills(&self, loaded: &Loaded, sent: Option<&[&str]>, setting: Setting) -> Vec<Defect> {
+        let Some(skills) = loaded.as_of_run().and_then(|file| file.skills.as_ref()) else { return Vec::new() };
+        let dropped = |name: &String| {
+            if sent.is_some_and(|sent| sent.iter().any(|sent| sent.rsplit(':').next() == name.rsplit(':').next())) {
+                return None;
+            }
+            let (cause, remedy) = match self.skill(name, loaded.plugin.as_deref(), setting) {
+                Some((path, version))
+                    if version.evidence <= Evidence::Git && is_for_people_only(&Document::parse(&version.text)) =>
+                {
+                    (
+                        format!(
+                            "The skill `{name}` is not preloaded, because it has `disable-model-invocation: true`."
+                        ),
+                        format!("Remove that line from {}.", self.disk.recorded(&path)),
+                    )
+                }
+                _ if sent.is_some() => (
+                    format!("The skill `{name}` was not preloaded."),
+                    "Check the name against the skill's folder.".into(),
+                ),
+                _ => return None,
+            };
+            Some(Defect {
+                kind: DefectKind::DroppedSkill,
+                subject: Some(name.clone()),
+                line: Some(skills.line),
+                cause,
+                remedy,
+            })
+        };
+        skills.names.iter().filter_map(dropped).collect()
+    }
+
+    /// The agent type that a forked skill runs as.
+    pub fn skill_agent(&self, folder: &str, setting: Setting) -> Option<String> {
+        let version = self.disk.read(&self.disk.locate(folder)?.join("SKILL.md"), setting.period)?;
+        let named = Document::parse(&version.text).text("agent").unwrap_or_else(|| "general-purpose".into());
+        (version.evidence <= Evidence::Git).then_some(named)
+    }
+
+    /// The project's skills that run as children: each one's agent type, and its body as the task.
+    pub fn forked_skills(&self, setting: Setting) -> Vec<(String, Part)> {
+        let forked = |path: PathBuf| {
+            let version = self.disk.read(&path, setting.period).filter(|_| path.ends_with("SKILL.md"))?;
+            let document = Document::parse(&version.text);
+            let part = version.part(PartKind::Skill, self.disk.recorded(&path), document.body);
+            let part =
+                Part { first_line: Some(document.body_line), ..part.labelled(path.parent()?.file_name()?.to_str()?) };
+            (document.text("context")? == "fork")
+                .then(|| (document.text("agent").unwrap_or_else(|| "general-purpose".into()), part))
+        };
+        let files =
+            self.start.iter().flat_map(|start| self.disk.list(&start.join(".claude/skills"), "md", setting.period));
+        files.filter(|path| path.ends_with("SKILL.md")).filter_map(forked).collect()
+    }
+
+    fn skill(&self, name: &str, own_plugin: Option<&str>, setting: Setting) -> Option<(PathBuf, Version)> {
+        let (plugin, name) = name.split_once(':').map_or((own_plugin, name), |(plugin, name)| (Some(plugin), name));
+        let folders = self
+            .settings_folders(true)
+            .into_iter()
+            .chain(plugin.and_then(|plugin| self.plugin_folder(plugin)).map(Into::into));
+        let mut paths = folders
+            .filter(|_| !name.contains(['/', '\\']))
+            .map(|folder| folder.join("skills").join(name).join("SKILL.md"));
+        paths.find_map(|path| self.disk.read(&path, setting.period).map(|version| (path, version)))
+    }
+}
+
+fn is_for_people_only(skill: &Document) -> bool {
+    skill.text("disable-model-invocation").is_some_and(|value| value == "true")
+}

@@ -1,0 +1,279 @@
+//! Everything that bears on one spawn, gathered, and the delegation that it adds up to.
+
+use super::inbox::Arrival;
+use super::input::{Input, SystemPrompt};
+use super::link::{Agent, Site, Spawn};
+use super::{Session, conduct, parts};
+use crate::claude_code::frames;
+use crate::claude_code::grants::{self, Role};
+use crate::claude_code::log::{Listed, Owner, Said};
+use crate::claude_code::project::{Loaded, Project, Setting, Spawned};
+use crate::claude_code::release::{MODEL_VARIABLE_WINS, Release};
+use crate::disk::Period;
+use told_core::{
+    Defect, DefectKind, Definition, Delegation, Evidence, Mechanism, Model, Outcome, PartKind, Status, Timestamp, Usage,
+};
+
+/// A child that has written nothing for longer is not taken to be running.
+const PATIENCE: jiff::SignedDuration = jiff::SignedDuration::from_mins(10);
+
+pub struct Case<'a> {
+    pub session: &'a Session<'a>,
+    pub project: &'a Project<'a>,
+    pub mechanism: Mechanism,
+    pub site: Option<Site<'a>>,
+    pub parent: Option<Agent<'a>>,
+    pub child: Option<Agent<'a>>,
+    /// The parent's entries in view at the call.
+    pub window: Vec<usize>,
+    /// The child's entries before this one make up its first request.
+    pub first_reply: usize,
+    pub started: bool,
+    pub agent_type: String,
+    pub is_built_in: bool,
+    pub release: &'a str,
+    pub setting: Setting,
+    pub system_prompt: Option<SystemPrompt<'a>>,
+    pub loaded: Option<Loaded>,
+    pub listed: Option<&'a Listed>,
+    pub follow_ups: Vec<Site<'a>>,
+    pub arrivals: Vec<Arrival>,
+}
+
+impl<'a> Case<'a> {
+    pub fn gather(session: &'a Session<'a>, project: &'a Project<'a>, spawn: &Spawn<'a>) -> Self {
+        let (site, child) = (spawn.site, spawn.child.map(|child| session.agents[child]));
+        let parent = site.map(|site| session.agents[site.parent]);
+        let place = parent
+            .zip(site)
+            .map(|(parent, site)| &*parent.thread.entries[site.entry].place)
+            .or_else(|| child?.thread.place());
+        let release = place.map_or("", |place| &place.version);
+        let setting = Setting {
+            release: Release::parse(release),
+            period: Period::new(session.started_at, session.spawned_at(spawn)),
+        };
+        let skill_agent = || project.skill_agent(frames::skill(child?.first_message()?)?.0, setting);
+        let agent_type =
+            session.logged_type(spawn).map(Into::into).or_else(skill_agent).unwrap_or_else(|| "unknown".into());
+        let prompted = if spawn.mechanism == Mechanism::Fork { parent } else { child };
+        let mut case = Self {
+            session,
+            project,
+            mechanism: spawn.mechanism,
+            site,
+            parent,
+            child,
+            window: site.map(|site| session.parent(site.parent).branches.window(site.entry)).unwrap_or_default(),
+            first_reply: child.map_or(0, |child| first_reply(child, spawn.mechanism)),
+            started: child.is_some()
+                || site
+                    .and_then(|site| site.result)
+                    .is_none_or(|result| matches!(result.outcome, Outcome::Worked | Outcome::Pending)),
+            is_built_in: grants::is_built_in(&agent_type),
+            release,
+            setting,
+            system_prompt: prompted.and_then(|agent| SystemPrompt::of(agent.thread)),
+            loaded: None,
+            listed: site.and_then(|site| session.parent(site.parent).listing(site.entry, &agent_type)),
+            follow_ups: session.follow_ups(spawn),
+            arrivals: session.arrivals(spawn),
+            agent_type,
+        };
+        case.find_definition();
+        case
+    }
+
+    fn find_definition(&mut self) {
+        let said_built_in = self.child.and_then(|child| child.meta["isBuiltIn"].as_bool());
+        let spawned = match self.refusal() {
+            None => Spawned::Started(self.recorded_body()),
+            Some(refusal) if refusal.contains("' not found") => Spawned::TypeNotFound,
+            Some(_) => Spawned::Untried,
+        };
+        if said_built_in != Some(true) && self.mechanism != Mechanism::Fork {
+            self.loaded = self.project.definition(&self.agent_type, self.setting, spawned);
+        }
+        // A file may take a built-in type's name, but one written later says nothing of this run.
+        self.loaded.take_if(|loaded| self.is_built_in && loaded.as_of_run().is_none() && said_built_in.is_none());
+        self.is_built_in = said_built_in.unwrap_or(self.is_built_in && self.loaded.is_none());
+        if self.is_undefined_teammate() {
+            self.loaded = None;
+        }
+    }
+
+    pub fn role(&self) -> Role<'_> {
+        Role {
+            agent_type: &self.agent_type,
+            is_built_in: self.is_built_in || self.is_undefined_teammate(),
+            is_teammate: self.mechanism == Mechanism::Teammate,
+            is_background: self.is_background(),
+            release: self.setting.release,
+        }
+    }
+
+    pub fn recorded_body(&self) -> Option<&'a str> {
+        parts::body(&self.system_prompt.as_ref()?.pieces[0], self.mechanism == Mechanism::Teammate)
+    }
+
+    /// As opposed to none, or the partial copy in its parent's progress records.
+    pub fn has_own_log(&self) -> bool {
+        self.child.is_some_and(|child| !matches!(child.thread.owner, Owner::Progress(_)))
+    }
+
+    /// A teammate that ran with neither the body nor the tool list of its type.
+    pub fn is_undefined_teammate(&self) -> bool {
+        self.child.is_some_and(|child| child.meta("teamName").is_some() && child.meta("customAgentType").is_none())
+    }
+
+    pub fn is_stale(&self) -> bool {
+        self.loaded.iter().flat_map(|loaded| &loaded.defects).any(|defect| defect.kind == DefectKind::Stale)
+    }
+
+    pub fn is_recent(&self, last_reply: Option<Timestamp>) -> bool {
+        let last_record = self.child.and_then(|child| child.thread.ended_at());
+        last_record.or(last_reply).is_some_and(|at| Timestamp::now().duration_since(at) < PATIENCE)
+    }
+
+    fn is_background(&self) -> bool {
+        self.site
+            .and_then(|site| site.result)
+            .is_some_and(|result| self.mechanism != Mechanism::Workflow && super::inbox::is_launch(result))
+            || self.child.is_some_and(|child| child.meta("requestShape") == Some("background"))
+    }
+
+    fn refusal(&self) -> Option<&'a str> {
+        Some(&self.site?.result.filter(|_| !self.started)?.text)
+    }
+
+    /// All that does not depend on the other delegations of the run.
+    pub fn delegation(&self) -> Delegation {
+        let Input { parts: input, unsent_instructions, follow_ups } = self.input();
+        let (steps, stretches) =
+            self.child.map(|child| conduct::read(child.thread, self.first_reply, &follow_ups)).unwrap_or_default();
+        let (tools, dropped_tools) = self.tools();
+        let task = input.iter().position(|part| part.kind == PartKind::Task);
+        let (replies, status) =
+            if self.started { self.outcome(&stretches, task) } else { (Vec::new(), Status::Refused) };
+        let skills: Vec<&str> =
+            input.iter().filter(|part| part.kind == PartKind::Skill).filter_map(|part| part.label.as_deref()).collect();
+        let definition = self.definition(dropped_tools, &skills);
+        let child_end = self.child.and_then(|child| child.thread.ended_at());
+        let parents_end = self.site.and_then(|site| site.result_at).filter(|_| !self.is_background());
+        let description = self.site.and_then(|site| site.call.argument("description").or(site.call.argument("skill")));
+        let mut delegation = Delegation {
+            harness: crate::claude_code::NAME.into(),
+            release: Some(self.release).filter(|release| !release.is_empty()).map(Into::into),
+            agent_type: self.agent_type.clone(),
+            description: self.child.and_then(|child| child.meta("description")).or(description).map(Into::into),
+            mechanism: self.mechanism,
+            background: self.is_background(),
+            started: self.started,
+            status,
+            refusal: self.refusal().map(Into::into),
+            ended_at: child_end.filter(|_| self.has_own_log()).or(parents_end).filter(|_| status != Status::Running),
+            parent_log: self.parent.map(|parent| parent.log.display().to_string()),
+            child_log: self.child.filter(|_| self.has_own_log()).map(|child| child.log.display().to_string()),
+            input,
+            definition,
+            unsent_instructions,
+            tools,
+            model: self.model(),
+            usage: self.usage(),
+            steps,
+            ..Delegation::default()
+        };
+        delegation.set_replies(replies);
+        delegation
+    }
+
+    fn definition(&self, dropped_tools: Vec<Defect>, skills: &[&str]) -> Option<Definition> {
+        if self.is_built_in && self.listed.is_none() {
+            return None;
+        }
+        let logged =
+            if self.listed.is_some() || self.system_prompt.is_some() { Evidence::Recorded } else { Evidence::Unknown };
+        let mut definition =
+            self.loaded.as_ref().map_or(Definition { evidence: logged, ..Definition::default() }, Loaded::definition);
+        definition.description = self.listed.map(|listed| listed.description.clone()).or(definition.description);
+        let not_loaded = |cause: &str, remedy: &str| Defect {
+            kind: DefectKind::NotLoaded,
+            subject: None,
+            line: definition.tools_line,
+            cause: cause.into(),
+            remedy: remedy.into(),
+        };
+        if self.is_undefined_teammate() && !self.is_built_in {
+            let cause = "The teammate ran without its definition: this release applies neither the body nor the tool list of a plugin's agent.";
+            definition
+                .defects
+                .push(not_loaded(cause, "Copy the definition into `.claude/agents`, or upgrade Claude Code."));
+        } else if self.refusal().is_some_and(|refusal| refusal.contains("zero tools")) {
+            let remedy = dropped_tools.iter().map(|dropped| &*dropped.remedy).collect::<Vec<_>>().join(" ");
+            let remedy = if remedy.is_empty() { "List at least one tool that a child can have." } else { &remedy };
+            definition.defects.push(not_loaded(
+                "No name under `tools:` is a tool, so the harness refused to start the agent.",
+                remedy,
+            ));
+        } else if self.started {
+            definition.defects.extend(dropped_tools);
+            let sent = self
+                .logs_skills()
+                .then_some(skills)
+                .filter(|_| self.mechanism == Mechanism::Call && self.replies().next().is_some());
+            definition
+                .defects
+                .extend(self.loaded.iter().flat_map(|loaded| self.project.dropped_skills(loaded, sent, self.setting)));
+        }
+        Some(definition)
+    }
+
+    fn replies(&self) -> impl Iterator<Item = &'a Said> {
+        let entries = self.child.map_or(&[][..], |child| &child.thread.entries[self.first_reply..]);
+        entries.iter().filter_map(|entry| entry.said()).filter(|said| !said.is_synthetic)
+    }
+
+    fn model(&self) -> Model {
+        let resolved = || self.site?.result?.detail("resolvedModel").map(Into::into);
+        let file = self.loaded.as_ref().filter(|loaded| loaded.evidence.is_proof()).map(|loaded| &loaded.file);
+        let overridden_by = match self.setting.release.never(MODEL_VARIABLE_WINS) {
+            true => "CLAUDE_CODE_SUBAGENT_MODEL overrides both when CLAUDE_CODE_SUBAGENT_MODEL_FORCE is set.",
+            false => "In this release CLAUDE_CODE_SUBAGENT_MODEL overrides both the definition and the call.",
+        };
+        Model {
+            ran: self.replies().find_map(|said| said.model.clone()).or_else(resolved),
+            asked_by_call: self
+                .site
+                .and_then(|site| site.call.argument("model"))
+                .filter(|&model| model != "inherit")
+                .map(Into::into),
+            asked_by_definition: file.and_then(|file| file.model.clone()),
+            overridden_by: Some(overridden_by.into()),
+        }
+    }
+
+    fn usage(&self) -> Usage {
+        let total = || usize::try_from(self.site?.result?.details["totalTokens"].as_u64()?).ok();
+        let spawning = self.parent.zip(self.site).and_then(|(parent, site)| parent.thread.entries[site.entry].said());
+        Usage {
+            first_request_tokens: self.replies().next().and_then(|said| said.input_tokens),
+            peak_window_tokens: self
+                .replies()
+                .filter_map(|said| Some(said.input_tokens?.saturating_add(said.output_tokens)))
+                .max()
+                .or_else(total),
+            parent_window_tokens: spawning.and_then(|said| said.input_tokens),
+        }
+    }
+}
+
+/// A fork's log opens with a copy of the spawning call, which is not its own reply.
+fn first_reply(child: Agent, mechanism: Mechanism) -> usize {
+    let entries = &child.thread.entries;
+    let own = if mechanism == Mechanism::Fork {
+        entries.iter().take_while(|entry| entry.said().is_some()).count()
+    } else {
+        0
+    };
+    own + entries[own..].iter().take_while(|entry| entry.said().is_none()).count()
+}

@@ -1,0 +1,159 @@
+//! A child's calls and remarks, and the answer that ends each stretch of its work.
+
+use crate::claude_code::log::{Block, Entry, Thread, ToolCall, Voice};
+use crate::json;
+use told_core::{Call, Outcome, Step, Text, Timestamp};
+
+/// The work that the task, or a follow-up to an idle child, set off.
+#[derive(Default)]
+pub struct Stretch {
+    /// The index in the input of the follow-up that began it.
+    pub follow_up: Option<usize>,
+    pub answer: Answer,
+    /// The last prose that it wrote, answer or not.
+    pub last_text: Option<Text>,
+    /// What it wrote just before, which the output limit cut off.
+    pub cut_off: Option<Text>,
+    /// What it sent by message, as a teammate does.
+    pub messages: Vec<Text>,
+    pub requests: usize,
+    pub at: Option<Timestamp>,
+}
+
+#[derive(Default, PartialEq)]
+pub enum Answer {
+    /// It was still calling tools.
+    #[default]
+    None,
+    /// A reply without calls. Older releases do not record whether more of that reply is to come.
+    Text {
+        is_final: bool,
+    },
+    /// A reply that ran into the output limit.
+    Unfinished,
+    HandedBack(Text),
+    /// The harness wrote an error in the model's place.
+    Error(Text),
+    Interrupted,
+}
+
+pub fn call(thread: &Thread, entry: &Entry, call: &ToolCall) -> Call {
+    let result = thread.result(call).map(|(_, result)| result);
+    Call {
+        tool: call.name.clone(),
+        subject: call.subject.clone(),
+        input: call.input_excerpt.clone(),
+        outcome: result.map_or(Outcome::Pending, |result| result.outcome),
+        result: result.map(|result| super::turns::shared(&result.text, &json::excerpt(&result.text))),
+        result_bytes: result.map_or(0, |result| result.bytes),
+        at: entry.at,
+    }
+}
+
+/// `follow_ups` pairs entries with their parts in the input.
+pub fn read(thread: &Thread, first_reply: usize, follow_ups: &[(usize, usize)]) -> (Vec<Step>, Vec<Stretch>) {
+    let mut reader = Reader::default();
+    for (index, entry) in thread.entries.iter().enumerate().skip(first_reply) {
+        if let Some(&(_, part)) = follow_ups.iter().rfind(|(at, _)| *at == index)
+            && reader.stretch.answer != Answer::None
+        {
+            reader.close();
+            reader.stretch.follow_up = Some(part);
+        }
+        reader.take(thread, entry);
+    }
+    reader.close();
+    (reader.steps, reader.stretches)
+}
+
+#[derive(Default)]
+struct Reader {
+    steps: Vec<Step>,
+    stretches: Vec<Stretch>,
+    stretch: Stretch,
+    message: Option<u64>,
+    /// The steps that hold the current reply's prose.
+    prose: Vec<usize>,
+    has_calls: bool,
+}
+
+impl Reader {
+    fn take(&mut self, thread: &Thread, entry: &Entry) {
+        let stretch = &mut self.stretch;
+        let Some(said) = entry.said() else {
+            for block in entry.blocks() {
+                match block {
+                    Block::Heard(Voice::Interruption, _) => stretch.answer = Answer::Interrupted,
+                    // The reply that follows is a fresh answer, not the rest of this one.
+                    Block::Heard(Voice::Harness, text) if text.contains("whole answer again") => {
+                        stretch.answer = Answer::None
+                    }
+                    _ => {}
+                }
+            }
+            return;
+        };
+        stretch.at = entry.at.or(stretch.at);
+        if said.is_synthetic {
+            if let [Block::Prose(error), ..] = &said.blocks[..]
+                && stretch.answer == Answer::None
+            {
+                stretch.answer = Answer::Error(error.clone());
+            }
+            return;
+        }
+        if self.message.replace(said.message) != Some(said.message) {
+            let earlier = [stretch.cut_off.as_deref(), stretch.last_text.as_deref()];
+            stretch.cut_off = (stretch.answer == Answer::Unfinished)
+                .then(|| earlier.into_iter().flatten().collect::<Vec<_>>().join("\n").into());
+            stretch.requests += 1;
+            (self.prose, self.has_calls) = (Vec::new(), false);
+        }
+        let is_handed_back = matches!(stretch.answer, Answer::HandedBack(_));
+        for block in &said.blocks {
+            match block {
+                Block::Thinking(text) => self.steps.push(Step::Thought { text: text.clone() }),
+                Block::Prose(text) => {
+                    let so_far = stretch.last_text.as_ref().filter(|_| !self.prose.is_empty());
+                    stretch.last_text =
+                        Some(so_far.map_or_else(|| text.clone(), |so_far| format!("{so_far}\n{text}").into()));
+                    self.prose.push(self.steps.len());
+                    self.steps.push(Step::Said { text: text.clone() });
+                    if !self.has_calls && !is_handed_back {
+                        stretch.answer = if said.hit_output_limit {
+                            Answer::Unfinished
+                        } else {
+                            Answer::Text { is_final: said.ended_turn }
+                        };
+                    }
+                }
+                Block::Call(tool_call) => {
+                    let made = call(thread, entry, tool_call);
+                    let message = tool_call
+                        .argument("message")
+                        .filter(|_| matches!(made.outcome, Outcome::Worked | Outcome::Pending));
+                    self.has_calls = true;
+                    stretch.answer = match (&*tool_call.name, message) {
+                        ("SubagentHandback", Some(message)) => Answer::HandedBack(message.into()),
+                        ("StructuredOutput", _) if made.outcome == Outcome::Worked => {
+                            Answer::HandedBack(format!("{:#}", tool_call.arguments).into())
+                        }
+                        _ => Answer::None,
+                    };
+                    stretch.messages.extend(message.filter(|_| tool_call.name == "SendMessage").map(Into::into));
+                    self.steps.push(Step::Call(made));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The prose of an answer is a reply, not a step.
+    fn close(&mut self) {
+        if matches!(self.stretch.answer, Answer::Text { .. } | Answer::Unfinished) {
+            self.prose.iter().rev().for_each(|&step| _ = self.steps.remove(step));
+        }
+        self.prose.clear();
+        self.stretches.push(std::mem::take(&mut self.stretch));
+    }
+}

@@ -1,0 +1,98 @@
+//! Which of a thread's records its model had in view when it made a call.
+
+use crate::claude_code::log::{Block, Body, Key, Thread, Voice, key};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A thread's records as a tree.
+pub struct Branches<'a> {
+    thread: &'a Thread,
+    /// Each entry's predecessor on its own branch.
+    up: Vec<Option<usize>>,
+    /// Each reply's records, and the results of its calls. Parallel calls put some of them on side branches.
+    replies: FxHashMap<Key, Vec<usize>>,
+}
+
+impl<'a> Branches<'a> {
+    pub fn of(thread: &'a Thread) -> Self {
+        let mut branches = Self { thread, up: Vec::with_capacity(thread.entries.len()), replies: FxHashMap::default() };
+        // After a compaction, a record may hang off the last preserved one, which now follows the summary.
+        let mut moved_tail = None;
+        for (index, entry) in thread.entries.iter().enumerate() {
+            if let Body::Compaction { preserved } = entry.body {
+                moved_tail = preserved.map(|(_, tail)| tail);
+            }
+            let named = entry
+                .parent
+                .filter(|&parent| Some(parent) != moved_tail)
+                .and_then(|parent| thread.positions.get(&parent));
+            let up = entry.parent.and(named.copied().or_else(|| branches.last_linked_before(index)));
+            // Long chains of progress records are crossed in one step.
+            let skipped = up.filter(|&up| up < index && matches!(thread.entries[up].body, Body::Link));
+            branches.up.push(skipped.map_or(up, |link| branches.up[link]));
+            if let Some(said) = entry.said() {
+                let results = said.blocks.iter().filter_map(|block| match block {
+                    Block::Call(call) => thread.results.get(&key(&call.id)).map(|&(entry, _)| entry),
+                    _ => None,
+                });
+                branches.replies.entry(said.message).or_default().extend(results.chain([index]));
+            }
+        }
+        branches
+    }
+
+    /// The entries in view when the model wrote entry `call`, that one included, in the order sent.
+    pub fn window(&self, call: usize) -> Vec<usize> {
+        let entries = &self.thread.entries;
+        let mut window = self.branch(call, None);
+        let own_reply = entries[call].said().and_then(|said| self.replies.get(&said.message));
+        window.retain(|&index| index <= call || own_reply.is_none_or(|own| !own.contains(&index)));
+        window.retain(|&index| entries[index].said().is_some() || own_reply.is_none_or(|own| !own.contains(&index)));
+        if let Some(Body::Compaction { preserved: Some((head, tail)) }) =
+            window.first().map(|&first| &entries[first].body)
+            && let (Some(&head), Some(&tail)) = (self.thread.positions.get(head), self.thread.positions.get(tail))
+        {
+            let after_summary =
+                window.iter().position(|&index| self.is_summary(index)).map_or(1, |summary| summary + 1);
+            let preserved: Vec<usize> =
+                self.branch(tail, Some(head)).into_iter().filter(|index| (head..window[0]).contains(index)).collect();
+            window.splice(after_summary..after_summary, preserved);
+        }
+        window
+    }
+
+    /// From the start of the window, or from `head`, to `tip`.
+    fn branch(&self, tip: usize, head: Option<usize>) -> Vec<usize> {
+        let entries = &self.thread.entries;
+        let (mut branch, mut seen) = (Vec::new(), FxHashSet::default());
+        let (mut next, mut earliest) = (Some(tip), tip);
+        while let Some(index) = next {
+            if !seen.insert(index) {
+                // A cycle: go on in file order.
+                next = self.last_linked_before(earliest);
+                continue;
+            }
+            earliest = earliest.min(index);
+            branch.push(index);
+            branch.extend(entries[index].said().and_then(|said| self.replies.get(&said.message)).into_iter().flatten());
+            let is_compaction = |index: usize| matches!(entries[index].body, Body::Compaction { .. });
+            let is_start = is_compaction(index) || head.is_some_and(|head| index <= head);
+            // The oldest releases write a summary with no compaction record before it.
+            next = self.up[index].filter(|&up| !is_start && (!self.is_summary(index) || is_compaction(up)));
+        }
+        branch.sort_unstable();
+        branch.dedup();
+        branch
+    }
+
+    fn is_summary(&self, index: usize) -> bool {
+        matches!(self.thread.entries[index].blocks(), [Block::Heard(Voice::Summary, _), ..])
+    }
+
+    /// File order bridges a break in the chain.
+    fn last_linked_before(&self, index: usize) -> Option<usize> {
+        let entries = &self.thread.entries[..index];
+        entries
+            .iter()
+            .rposition(|entry| entry.parent.is_some() || !matches!(entry.body, Body::Attached(_) | Body::Link))
+    }
+}
