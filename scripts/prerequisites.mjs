@@ -26,13 +26,12 @@ export const TO_BUILD = [
 export const TO_DRIVE_THE_WINDOW = [
   { what: "WebKitWebDriver", isPresent: anyOf("WebKitWebDriver"), debian: "webkit2gtk-driver" },
   { what: "Xvfb", isPresent: anyOf("Xvfb"), debian: "xvfb" },
-  { what: "dbus-run-session", isPresent: anyOf("dbus-run-session"), debian: "dbus" },
+  { what: "dbus-daemon", isPresent: anyOf("dbus-daemon"), debian: "dbus" },
 ];
 
 /** @type {Need[]} */
 export const TO_OPEN_REPORTS = [
   { what: "Chromium", isPresent: anyOf("chromium", "chromium-browser"), debian: "chromium" },
-  { what: "ChromeDriver", isPresent: anyOf("chromedriver"), debian: "chromium-driver" },
 ];
 
 /** @param {Need[]} linuxNeeds */

@@ -1,0 +1,97 @@
+// What a person can do and see in the window. Every step waits for its condition, never for a length of time.
+
+// biome-ignore-all lint/performance/useDomNodeTextContent: only rendered text counts as seen
+
+import { error, Key, type WebDriver, type WebElement } from "selenium-webdriver";
+
+/** Only a failure waits this long, so it can be generous to a busy machine. */
+export const PATIENCE_MS = 60_000;
+const POLL_MS = 25;
+
+export const ROW = "[role=row][aria-selected]";
+
+export function labelled(label: string): string {
+  return `[aria-label="${label}"]`;
+}
+
+export class Screen {
+  constructor(readonly browser: WebDriver) {}
+
+  /** The first element that matches the selector and shows the text. */
+  find(selector: string, text = ""): Promise<WebElement> {
+    return this.until(`${selector} with "${text}"`, () =>
+      this.browser.executeScript<WebElement | null>(
+        (selector: string, text: string) =>
+          [...document.querySelectorAll<HTMLElement>(selector)].find((each) => each.innerText.includes(text)) ?? null,
+        selector,
+        text,
+      ),
+    );
+  }
+
+  texts(selector: string): Promise<string[]> {
+    return this.browser.executeScript(
+      (selector: string) => [...document.querySelectorAll<HTMLElement>(selector)].map((each) => each.innerText),
+      selector,
+    );
+  }
+
+  /** Waits until the words can be read without scrolling. They must lie in one text node. */
+  async read(selector: string, words: string): Promise<void> {
+    await this.until(`"${words}" in sight in ${selector}`, () =>
+      this.browser.executeScript<boolean>(isInSight, selector, words),
+    );
+  }
+
+  async gone(selector: string): Promise<void> {
+    await this.until(`the end of ${selector}`, async () => (await this.texts(selector)).length === 0);
+  }
+
+  async click(selector: string, text = ""): Promise<void> {
+    await this.until(`a click on ${selector}`, async () => {
+      try {
+        await (await this.find(selector, text)).click();
+        return true;
+      } catch (cause) {
+        // A live update may redraw the element between finding and clicking it.
+        if (cause instanceof error.StaleElementReferenceError) return false;
+        throw cause;
+      }
+    });
+  }
+
+  async type(keys: string): Promise<void> {
+    await this.browser.actions().sendKeys(keys).perform();
+  }
+
+  async chord(modifier: "ALT" | "CONTROL", key: string): Promise<void> {
+    await this.browser.actions().keyDown(Key[modifier]).sendKeys(key).keyUp(Key[modifier]).perform();
+  }
+
+  async until<T>(what: string, condition: () => Promise<T | null | false>): Promise<T> {
+    try {
+      return (await this.browser.wait(condition, PATIENCE_MS, undefined, POLL_MS)) as T;
+    } catch (cause) {
+      if (!(cause instanceof error.TimeoutError)) throw cause;
+      throw new Error(`Waited in vain for ${what}. The window shows:\n${await this.texts("body")}`);
+    }
+  }
+}
+
+/** Runs in the page. */
+function isInSight(selector: string, words: string): boolean {
+  return [...document.querySelectorAll(selector)].some((element) => {
+    const nodes = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    for (let node = nodes.nextNode(); node; node = nodes.nextNode()) {
+      const start = node.textContent?.indexOf(words) ?? -1;
+      if (start < 0) continue;
+      const range = new Range();
+      range.setStart(node, start);
+      range.setEnd(node, start + words.length);
+      const lines = [...range.getClientRects()].filter((line) => line.width > 0);
+      const onTop = lines.map(({ x, y, width, height }) => document.elementFromPoint(x + width / 2, y + height / 2));
+      if (onTop.length > 0 && onTop.every((top) => top === node.parentElement)) return true;
+    }
+    return false;
+  });
+}
