@@ -1,6 +1,6 @@
 //! Tells apart the blocks of a message: definition, instruction files, harness text, task and mail.
 
-use super::rollout::Block;
+use super::record::Block;
 use crate::family::between;
 use serde_json::Value;
 use told_core::{Channel, Part, PartKind, Text};

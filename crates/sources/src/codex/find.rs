@@ -1,6 +1,7 @@
 //! Groups rollouts into families. A child's lies beside its parent's, under a later day, or in the archive.
 
-use super::rollout::{Meta, Rollout};
+use super::record::Meta;
+use super::rollout::Rollout;
 use crate::lines::Tail;
 use crate::{LogFile, compressed};
 use rayon::prelude::*;

@@ -2,8 +2,10 @@
 
 mod blocks;
 mod calls;
+mod earlier;
 mod find;
 mod instructions;
+mod record;
 mod roles;
 mod rollout;
 mod run;

@@ -170,7 +170,7 @@ impl Role {
         let tools = &mut child.tools;
         let is_off = |switch: Option<&Value>| switch.and_then(Value::as_bool) == Some(false);
         let mut bar = |name: String, setting: &str| {
-            let had = |had: &String| told_core::tool_matches(&name, had) || *had == name;
+            let had = |had: &String| told_core::tool_matches(&name, had);
             tools.disallowed.push(name.clone());
             if !tools.names.iter().chain(&tools.deferred).any(had) {
                 let (cause, remedy) =
@@ -182,14 +182,30 @@ impl Role {
             definition.tools_line = self.line_of("shell_tool");
             SHELL_TOOLS.iter().for_each(|&name| bar(name.into(), "shell_tool = false"));
         }
-        // These two switches worked in 0.130.0 and had no effect in 0.177.4.
+        let servers = self.table.get("mcp_servers").and_then(Value::as_table).into_iter().flatten();
+        let mut switches: Vec<(String, String)> = servers
+            .filter(|(_, server)| is_off(server.get("enabled")))
+            .map(|(server, _)| {
+                (format!("mcp__{}__*", server.replace('-', "_")), format!("mcp_servers.{server}.enabled = false"))
+            })
+            .collect();
+        if self.text("web_search") == Some("disabled") {
+            switches.push(("web_search".into(), "web_search = \"disabled\"".into()));
+        }
+        // These switches worked in 0.130.0 and had no effect in 0.177.4.
         if super::minor_release(child.release.as_deref()).is_some_and(|minor| minor <= 130) {
-            let servers = self.table.get("mcp_servers").and_then(Value::as_table).into_iter().flatten();
-            for (server, _) in servers.filter(|(_, server)| is_off(server.get("enabled"))) {
-                bar(format!("mcp__{}__*", server.replace('-', "_")), &format!("mcp_servers.{server}.enabled = false"));
-            }
-            if self.text("web_search") == Some("disabled") {
-                bar("web_search".into(), "web_search = \"disabled\"");
+            switches.iter().for_each(|(name, setting)| bar(name.clone(), setting));
+        }
+        for (name, setting) in switches {
+            if tools.names.iter().chain(&tools.deferred).any(|had| told_core::tool_matches(&name, had)) {
+                let cause = format!("`{setting}` has no effect in a role: the child still had `{name}`.");
+                definition.defects.push(defect(
+                    DefectKind::IgnoredKey,
+                    &name,
+                    None,
+                    cause,
+                    "Switch it off in config.toml, which holds for every agent.",
+                ));
             }
         }
     }
@@ -197,6 +213,6 @@ impl Role {
     fn line_of(&self, key: &str) -> Option<usize> {
         let sets_key =
             |line: &str| line.split_once('=').is_some_and(|(name, _)| name.trim().rsplit('.').next() == Some(key));
-        self.version.text.lines().position(sets_key).map(|index| index + 1)
+        self.version.text.trim_start_matches('\u{feff}').lines().position(sets_key).map(|index| index + 1)
     }
 }

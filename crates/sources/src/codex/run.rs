@@ -2,8 +2,8 @@
 
 use super::blocks::{self, DEVELOPER_INSTRUCTIONS, SYSTEM_PROMPT};
 use super::instructions::InstructionFiles;
+use super::record::{Meta, Record};
 use super::roles::{Role, Setup};
-use super::rollout::{Meta, Record};
 use super::thread::{SpawnCall, Thread};
 use super::{Codex, NAME, find, minor_release, tools};
 use crate::disk::{Disk, Period};

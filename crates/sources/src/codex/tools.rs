@@ -33,7 +33,7 @@ const NAMESPACES: [(&str, &[&str]); 3] = [
     ("multi_agent_v1", &["close_agent", "resume_agent", "send_input", "spawn_agent", "wait_agent"]),
 ];
 
-/// The records about tools, in order. They are decoded only for threads that take part in a delegation.
+/// The records about tools, in order.  They are decoded only in a run that has delegations.
 #[derive(Default)]
 pub struct Offer<'a> {
     /// The first request has been sent, so what is added from now on came later.
@@ -72,18 +72,17 @@ impl<'a> Offer<'a> {
 
     pub fn tools(&self) -> Tools {
         let mut tools = Tools { complete: self.has_list(), ..unlisted() };
-        let mut schemas = Vec::new();
+        let (mut schemas, mut loaded) = (Vec::new(), Vec::new());
         let listed = |text: &'a str| text.lines().filter_map(|line| line.strip_prefix("- "));
         for change in &self.changes {
             match *change {
-                Change::Offered(json) => read_definitions(&decoded(json), "", &mut tools.names, &mut schemas),
-                Change::Loaded(json) => read_definitions(&decoded(json), "", &mut tools.deferred, &mut Vec::new()),
+                Change::Offered(json) => read_definitions(&decoded(json), "", &mut schemas),
+                Change::Loaded(json) => read_definitions(&decoded(json), "", &mut loaded),
                 Change::Removed(text) => {
                     for (namespace, name) in listed(text).map(|line| line.trim().rsplit_once('.').unwrap_or(("", line)))
                     {
                         let name = qualified(namespace, name);
-                        tools.names.retain(|had| *had != name);
-                        tools.deferred.retain(|had| *had != name);
+                        loaded.retain(|schema: &Value| schema["name"] != name);
                         schemas.retain(|schema: &Value| schema["name"] != name);
                     }
                 }
@@ -101,6 +100,8 @@ impl<'a> Offer<'a> {
                 }
             }
         }
+        tools.names = schemas.iter().flat_map(names_in).collect();
+        tools.deferred.extend(loaded.iter().flat_map(names_in));
         tools.deferred.retain(|name| !tools.names.contains(name));
         tools.deferred.sort();
         tools.deferred.dedup();
@@ -147,24 +148,23 @@ fn decoded(json: &RawValue) -> Value {
     crate::json::decode(json).unwrap_or_default()
 }
 
-fn read_definitions(list: &Value, namespace: &str, names: &mut Vec<String>, schemas: &mut Vec<Value>) {
+/// Adds the tools of a list to `schemas`, each in place of an earlier one of its name.
+fn read_definitions(list: &Value, namespace: &str, schemas: &mut Vec<Value>) {
     for tool in list.as_array().into_iter().flatten() {
         let Some(name) = tool["name"].as_str().or(tool["type"].as_str()) else { continue };
         if tool["type"] == "namespace" {
-            read_definitions(&tool["tools"], name, names, schemas);
+            read_definitions(&tool["tools"], name, schemas);
             continue;
         }
         let name = qualified(namespace, name);
         schemas.retain(|schema| schema["name"] != name);
         schemas.push(json!({"name": name, "description": tool["description"], "input_schema": tool["parameters"]}));
-        // The tools that scripts may call are headings in the description of `exec`.
-        let description = tool["description"].as_str().filter(|_| name == "exec").unwrap_or_default();
-        let nested =
-            description.lines().filter_map(|line| line.strip_prefix("### `")?.split('`').next()).map(Into::into);
-        for name in [name.clone()].into_iter().chain(nested) {
-            if !names.contains(&name) {
-                names.push(name);
-            }
-        }
     }
+}
+
+/// A tool's own name. The tools that scripts may call are headings in the description of `exec`.
+fn names_in(schema: &Value) -> impl Iterator<Item = String> {
+    let description = schema["description"].as_str().filter(|_| schema["name"] == "exec").unwrap_or_default();
+    let nested = description.lines().filter_map(|line| line.strip_prefix("### `")?.split('`').next());
+    schema["name"].as_str().into_iter().chain(nested).map(Into::into)
 }

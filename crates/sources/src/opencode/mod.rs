@@ -1,6 +1,7 @@
 //! OpenCode: sessions in JSON files or SQLite. No release logs a child's definition or tools, so those come from disk.
 
 mod agents;
+mod calls;
 mod database;
 mod find;
 mod permissions;

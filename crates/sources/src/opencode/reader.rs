@@ -40,7 +40,10 @@ impl Reader for StoreReader {
             let mut seen = FxHashSet::default();
             let line: Vec<&str> =
                 std::iter::successors(Some(session.id.as_str()), parent).take_while(|id| seen.insert(*id)).collect();
-            families.entry(line[line.len() - 1]).or_default().push((session, replay));
+            // In a cycle, every member must settle on the same root.
+            let top = line[line.len() - 1];
+            let cycle = line.iter().skip_while(|id| Some(**id) != parent(&top));
+            families.entry(cycle.min().copied().unwrap_or(top)).or_default().push((session, replay));
             reading.problems.extend(replay.problems.iter().cloned());
             for kind in &replay.skipped {
                 *reading.skipped.entry(kind.clone()).or_default() += 1;

@@ -1,8 +1,9 @@
 //! Turns a session and its descendants into a run.
 
 use super::agents::{self, Agent, BUILT_IN};
+use super::calls::SpawnCall;
 use super::permissions::{self, SessionRules};
-use super::replay::{Replay, SpawnCall};
+use super::replay::Replay;
 use super::settings::Settings;
 use super::store::{Generation, Session};
 use super::{NAME, OpenCode, prompt};
@@ -154,9 +155,7 @@ impl Family<'_> {
         if let Some((_, own)) = own {
             self.add_system_prompt(&agent, is_second, Some(own), &mut child);
             describe(own, outcome, received, &mut child);
-        } else if outcome == Outcome::Worked
-            || last_call.is_some_and(|_| call.is_some_and(|call| was_started(call, link, outcome)))
-        {
+        } else if outcome == Outcome::Worked || call.is_some_and(|call| was_started(call, outcome)) {
             self.add_system_prompt(&agent, is_second, None, &mut child);
             family::from_parent_alone(&mut child, prompts.collect(), received);
         } else if matches!(outcome, Outcome::Pending | Outcome::Unavailable) {
@@ -205,14 +204,10 @@ impl Family<'_> {
 }
 
 /// Whether a call that names a session which is gone had started it, as opposed to asking for one that never was.
-fn was_started(call: &SpawnCall, link: &Link, outcome: Outcome) -> bool {
-    call.child.is_some()
-        && (link.calls.len() > 1
-            || outcome == Outcome::Pending
-            || !call
-                .arguments
-                .as_object()
-                .is_some_and(|arguments| arguments.values().any(|value| value.as_str() == call.child.as_deref())))
+fn was_started(call: &SpawnCall, outcome: Outcome) -> bool {
+    let is_argument =
+        |child: &String| call.arguments.as_object().is_some_and(|fields| fields.values().any(|value| value == child));
+    call.child.as_ref().is_some_and(|child| outcome == Outcome::Pending || !is_argument(child))
 }
 
 fn describe(own: &Replay, outcome: Outcome, received: &[Text], child: &mut Delegation) {

@@ -4,6 +4,7 @@
 
 mod files;
 mod messages;
+mod opening;
 mod protobuf;
 mod replay;
 mod request;

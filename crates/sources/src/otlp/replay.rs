@@ -1,6 +1,7 @@
 //! Replays an agent's model spans into a transcript. Each request repeats the conversation, so only its news is taken.
 
 use super::messages::{Item, Role, plain};
+use super::opening::{self, Opening, add};
 use super::request::{self, Messages, text_gap};
 use super::span::{Dialect, Span};
 use super::tree::{Agent, Origin};
@@ -9,7 +10,7 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use std::sync::LazyLock;
-use told_core::{Channel, Delivery, Outcome, Part, PartKind, Reply, Text, TurnRole};
+use told_core::{Delivery, Outcome, Part, PartKind, Reply, Text, TurnRole};
 
 #[derive(Default)]
 pub struct Replay<'a> {
@@ -21,6 +22,7 @@ pub struct Replay<'a> {
     pub inherits_history: bool,
     pub report_gap: Option<String>,
     has_gap: bool,
+    is_root: bool,
     /// The latest reply's calls that have no result yet: their ids, and the spans that ran them.
     open: Vec<(String, Option<&'a Span>)>,
 }
@@ -36,7 +38,14 @@ pub fn replay<'a>(agent: &Agent<'a>, children: &Children) -> Replay<'a> {
     for (number, &span) in requests.iter().enumerate() {
         let input = request::input(span);
         if number == 0 {
-            replay.open_with(agent, span, &input);
+            let Opening { transcript, inherits_history, has_gap } = opening::read(agent, span, &input);
+            replay = Replay {
+                transcript,
+                inherits_history,
+                has_gap,
+                is_root: matches!(agent.origin, Origin::Root),
+                ..replay
+            };
         } else {
             replay.go_on(span, &input, held, has_replied, children);
         }
@@ -53,59 +62,6 @@ pub fn replay<'a>(agent: &Agent<'a>, children: &Children) -> Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    /// The first request is the record of what the agent was told.
-    fn open_with(&mut self, agent: &Agent, span: &Span, input: &Messages) {
-        let is_handoff = matches!(agent.origin, Origin::Handoff(_));
-        let at = span.started_at();
-        let part = |kind, text: &Option<Text>| {
-            text.clone().map_or_else(|| Part::unknown(kind, text_gap(span)), |text| Part::recorded(kind, text))
-        };
-        let is_system = |item: &Item| matches!(item, Item::Text(Role::System, _));
-        let (system, rest) = input.items.split_at(input.items.iter().take_while(|item| is_system(item)).count());
-        let is_addressed = |item: &Item| is_system(item) || matches!(item, Item::Text(Role::User, _) | Item::Media(_));
-        let addressed = rest.iter().rev().take_while(|item| is_addressed(item)).count();
-        let (history, latest) = rest.split_at(rest.len() - if is_handoff || input.is_cut { 0 } else { addressed });
-
-        for item in system.iter().chain(history).chain(latest).enumerate() {
-            let (is_leading, is_latest) = (item.0 < system.len(), item.0 >= system.len() + history.len());
-            if item.0 == system.len() + history.len() {
-                self.transcript.inherit();
-            }
-            match item.1 {
-                Item::Text(Role::System, text) if is_leading => {
-                    self.transcript.tell(at, part(PartKind::Definition, text))
-                }
-                Item::Text(Role::User, Some(text)) if is_latest && !history.is_empty() => {
-                    let (preamble, task) = split_fork_preamble(text);
-                    self.transcript.tell(at, Part::recorded(PartKind::Harness, preamble).labelled("fork preamble"));
-                    self.transcript.tell(at, Part::recorded(PartKind::Task, task));
-                }
-                item => self.add(span, item),
-            }
-        }
-        if latest.is_empty() {
-            self.transcript.inherit();
-        }
-        let is_partial =
-            agent.span.and_then(|span| span.count(&["pydantic_ai.new_message_index"])).is_some_and(|index| index > 0);
-        let elsewhere = if request::continues_on_server(span) {
-            Some(
-                "Earlier turns stayed on the provider's server. Send them as input, without previous_response_id, to record them.",
-            )
-        } else {
-            (is_partial && history.is_empty() && !input.is_cut)
-                .then_some("The trace leaves out earlier messages. Set include_message_history=True to record them.")
-        };
-        if let Some(gap) = elsewhere {
-            self.transcript.tell(at, Part::unknown(PartKind::History, gap));
-        }
-        if input.is_cut {
-            self.transcript.tell(at, part(if is_handoff { PartKind::History } else { PartKind::Task }, &None));
-        }
-        self.inherits_history = !history.is_empty() || elsewhere.is_some();
-        self.has_gap = !input.is_readable() || elsewhere.is_some();
-    }
-
     /// Takes what a later request adds: results, and messages after the agent's last reply.
     fn go_on(&mut self, span: &Span, input: &Messages, held: usize, has_replied: bool, children: &Children) {
         let is_own =
@@ -124,10 +80,12 @@ impl<'a> Replay<'a> {
         self.close_calls(children);
         if last_own.is_some() && input.is_readable() && input.items.len() <= held {
             // The application trimmed or summarised the conversation.
-            let mut kept = Replay::default();
-            input.items.iter().for_each(|item| kept.add(span, item));
-            let turns =
-                (0..kept.transcript.entries.len()).filter_map(|index| kept.transcript.turn(index, TurnRole::Summary));
+            let mut kept = Transcript::default();
+            input.items.iter().for_each(|item| add(&mut kept, span, item));
+            let own = if self.is_root { TurnRole::Person } else { TurnRole::Brief };
+            let addressed =
+                if kept.first_message() == self.transcript.first_message() { own } else { TurnRole::Summary };
+            let turns = (0..kept.entries.len()).filter_map(|index| kept.turn(index, addressed));
             self.transcript.push(span.started_at(), Event::Restarted(turns.collect()));
             return;
         }
@@ -137,7 +95,7 @@ impl<'a> Replay<'a> {
             news.iter().take_while(|item| last_own.is_none() && matches!(item, Item::Text(Role::System, _))).count();
         for item in &news[leading..] {
             match item {
-                Item::Text(Role::User, _) if is_follow_up => self.add(span, item),
+                Item::Text(Role::User, _) if is_follow_up => add(&mut self.transcript, span, item),
                 Item::Text(_, Some(text)) => self
                     .transcript
                     .tell(span.started_at(), Part::recorded(PartKind::Harness, text.clone()).labelled("added message")),
@@ -178,7 +136,7 @@ impl<'a> Replay<'a> {
                         self.transcript.push(at, Event::Said(text.clone()));
                     }
                 }
-                other => self.add(span, other),
+                other => add(&mut self.transcript, span, other),
             }
         }
         // Where the reply is lost, or code ran the tool, its span is the only record of the call.
@@ -251,31 +209,6 @@ impl<'a> Replay<'a> {
             tool.and_then(|tool| children.get(tool.id.as_str())).copied().filter(|_| outcome == Outcome::Worked);
         self.transcript.answer(tool.and_then(Span::ended_at), id, outcome, text, agent);
     }
-
-    /// Adds an item of a request as it stands.
-    fn add(&mut self, span: &Span, item: &Item) {
-        let at = span.started_at();
-        let transcript = &mut self.transcript;
-        match item.clone() {
-            Item::Text(Role::User, Some(text)) => transcript.tell(at, Part::recorded(PartKind::Task, text)),
-            Item::Text(Role::System, Some(text)) => transcript
-                .tell(at, Part::recorded(PartKind::Harness, text).labelled("system notice").through(Channel::System)),
-            Item::Text(Role::Assistant, Some(text)) => transcript.push(at, Event::Said(text)),
-            Item::Text(Role::System, None) => transcript.tell(at, Part::unknown(PartKind::Harness, text_gap(span))),
-            Item::Text(_, None) => transcript.tell(at, Part::unknown(PartKind::Task, text_gap(span))),
-            Item::Thinking(text) => transcript.push(at, Event::Thought(text)),
-            Item::Call { id, name, arguments } => {
-                transcript.call(at, &id, ToolCall::new(name, arguments.unwrap_or_default()))
-            }
-            Item::Result { id, text } if transcript.call_named(&id).is_some() => {
-                transcript.answer(at, &id, Outcome::Worked, text, None)
-            }
-            Item::Result { text, .. } => {
-                text.into_iter().for_each(|text| transcript.tell(at, Part::history(TurnRole::Result, text)))
-            }
-            Item::Media(kind) => transcript.tell(at, Part::unknown(PartKind::Task, "It is not text.").labelled(kind)),
-        }
-    }
 }
 
 /// Takes the span that ran a call: the one with its id, else one of its tool with the same arguments, else the first of its tool.
@@ -308,10 +241,4 @@ fn result_of(tool: &Span) -> Option<Text> {
     let recorded = inner
         .or_else(|| ["gen_ai.tool.call.result", "tool_response", "output.value"].iter().find_map(|key| tool.get(key)));
     recorded.and_then(plain).or_else(|| tool.error.as_deref().map(Into::into))
-}
-
-/// deepagents puts a note in brackets before a fork's task.
-fn split_fork_preamble(message: &str) -> (&str, &str) {
-    let end = message.find("]\n\n").filter(|_| message.starts_with("[The messages above"));
-    end.map_or(("", message), |end| (&message[..=end], &message[end + 3..]))
 }

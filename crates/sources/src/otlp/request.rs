@@ -9,6 +9,8 @@ pub struct Messages {
     pub items: Vec<Item>,
     /// Messages after these are missing.
     pub is_cut: bool,
+    /// How many items there are from the start of the last user message on.
+    pub latest: usize,
 }
 
 pub struct Offer {
@@ -18,12 +20,18 @@ pub struct Offer {
 }
 
 impl Messages {
-    const LOST: Self = Self { items: Vec::new(), is_cut: true };
+    const LOST: Self = Self { items: Vec::new(), is_cut: true, latest: 0 };
 
     fn read((messages, is_whole): (Vec<Value>, bool)) -> Self {
-        let mut items = Vec::new();
-        messages.iter().for_each(|message| read_message(message, &mut items));
-        Self { items, is_cut: !is_whole }
+        let (mut items, mut last_user) = (Vec::new(), 0);
+        for message in &messages {
+            let start = items.len();
+            read_message(message, &mut items);
+            if items[start..].iter().any(|item| matches!(item, Item::Text(Role::User, _))) {
+                last_user = start;
+            }
+        }
+        Self { latest: items.len() - last_user, items, is_cut: !is_whole }
     }
 
     /// Forgets the texts that end where the trace cuts its values, since each is only a beginning.

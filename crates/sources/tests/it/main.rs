@@ -1,0 +1,3 @@
+//! The readers, from files on disk to the model.
+
+mod harnesses;
