@@ -1,10 +1,12 @@
 //! The `told` command: parses, calls a library and prints.
 
 mod commands;
+mod show;
 mod terminal;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
 use commands::{Command, Verdict};
+use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use told_service::Environment;
@@ -37,7 +39,30 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let parsed = Cli::try_parse();
+    let is_hook = match &parsed {
+        Ok(cli) => matches!(cli.command, Command::Hook(_)),
+        Err(_) => std::env::args_os()
+            .filter_map(|word| word.into_string().ok())
+            .find(|word| Command::has_subcommand(word))
+            .is_some_and(|name| name == "hook"),
+    };
+    if is_hook {
+        // Status 2 from a hook would block the person's run, and any other would clutter it.
+        let _ = std::panic::catch_unwind(AssertUnwindSafe(|| run(parsed)));
+        return ExitCode::SUCCESS;
+    }
+    run(parsed)
+}
+
+fn run(parsed: Result<Cli, clap::Error>) -> ExitCode {
+    let cli = match parsed {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
+        }
+    };
     let environment = Environment::new(Machine::current(), cli.config);
     match cli.command.run(&environment) {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,

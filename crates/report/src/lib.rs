@@ -18,6 +18,7 @@ pub use html::{PageData, html};
 pub use json::{OpenError, VERSION, is_report, json, open, schema};
 pub use markdown::markdown;
 pub use otlp::{otlp, otlp_json};
+pub use quote::Quote;
 pub use redact::{Content, Outlined, RedactOptions, Redaction, Replaced, SecretKind, redact};
 pub use report::Report;
 pub use request::{Request, request};

@@ -94,10 +94,10 @@ impl Page {
         self.add(format!("### {severity}: {}", prose(&finding.message)));
         let mut agents: Vec<_> = group.occurrences.iter().map(|one| code(&one.agent_type)).collect();
         agents.dedup();
-        let source = quote.as_ref().map_or_else(String::new, |quote| format!(", at {}:", prose(&quote.source)));
+        let source = quote.as_ref().map_or_else(String::new, |quote| format!(", at {}:", prose(quote.source)));
         self.add(format!("Rule {} in {}{source}", code(&finding.rule), listed(&agents, 5)));
         if let Some(quote) = quote {
-            self.add(block(told_core::text::start_of(&quote.text, LONGEST_UNFOLDED)));
+            self.add(block(told_core::text::start_of(quote.text(), LONGEST_UNFOLDED)));
         }
         let details = finding.details.iter().map(|detail| (detail.label.as_str(), &detail.text));
         let item = |(label, text): (&str, &String)| format!("- **{}:** {}", prose(label), prose(text));
@@ -137,13 +137,10 @@ impl Page {
                 thousands(boundary.inherited_from_parent_tokens),
                 thousands(boundary.task_specific_tokens),
             ));
-            let crossed =
-                account.crossed.iter().map(|from| format!("{} from {}", counted(from.tokens, "token"), from.source));
-            let crossed = listed(&crossed.collect::<Vec<_>>(), 8);
-            items.push(format!("- **Crossed:** {}.", if crossed.is_empty() { "nothing was copied" } else { &crossed }));
         }
+        items.push(format!("- **Crossed:** {}", account.crossed));
         items.push(format!("- **Withheld:** {}", account.withheld));
-        items.extend(account.withheld_lines.iter().map(|line| format!("  - The person: {}", code(&line.text))));
+        items.extend(account.left_out.iter().map(|line| format!("  - From {}: {}", line.source, code(&line.text))));
         items.push(format!("- **Tools:** {}", prose(&child.worth.permission.text)));
         items.extend(facts.refusal.iter().map(|refusal| format!("- **Refused:** {}", code(refusal))));
         self.add(items.join("\n"));

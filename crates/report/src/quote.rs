@@ -1,33 +1,58 @@
 //! What a finding's mark points at, for the formats that cannot link to it.
 
-use told_core::{Delegation, PartKind, Place};
+use std::borrow::Cow;
+use told_core::{Delegation, PartKind, Place, Span};
 
-pub(crate) struct Quote {
+pub struct Quote<'a> {
     /// A file, or words such as "the task prompt".
-    pub source: String,
-    pub text: String,
+    pub source: &'a str,
+    /// The text that holds the quoted words.
+    pub context: Cow<'a, str>,
+    /// The line of `source` on which `context` starts, where that is known.
+    pub first_line: Option<usize>,
+    pub span: Span,
+    pub focus: Option<Span>,
 }
 
-impl Quote {
-    pub fn of(facts: &Delegation, place: Place) -> Option<Self> {
-        let quote = |source: &str, text: &str| Some(Self { source: source.into(), text: text.into() });
-        match place {
-            Place::Input { part, span, .. } => {
+impl<'a> Quote<'a> {
+    pub fn of(facts: &'a Delegation, place: Place) -> Option<Self> {
+        let whole = |source, context: Cow<'a, str>, first_line| Self {
+            source,
+            span: Span::new(0, context.len()),
+            context,
+            first_line,
+            focus: None,
+        };
+        Some(match place {
+            Place::Input { part, span, focus } => {
                 let part = facts.input.get(part)?;
-                quote(part.path.as_deref().unwrap_or(part_name(part.kind)), span.of(part.text.as_deref()?))
+                let (source, first_line) =
+                    part.path.as_deref().map_or((part_name(part.kind), Some(1)), |path| (path, part.first_line));
+                Self { span, focus, ..whole(source, part.text.as_deref()?.into(), first_line) }
             }
             Place::FrontMatter { line } => {
                 let definition = facts.definition.as_ref()?;
                 let text = definition.front_matter.as_deref()?.lines().nth(line.checked_sub(1)?)?;
-                quote(definition.path.as_deref().unwrap_or(part_name(PartKind::Definition)), text)
+                whole(definition.path.as_deref().unwrap_or(part_name(PartKind::Definition)), text.into(), Some(line))
             }
             Place::Step { step } => {
                 let (_, call) = facts.calls().find(|(index, _)| *index == step)?;
                 let text = format!("{} {}", call.tool, call.subject.as_deref().unwrap_or_default());
-                quote("the sub-agent's call", text.trim_end())
+                whole("the sub-agent's call", text.trim_end().to_owned().into(), None)
             }
-            Place::Reply { reply, span } => quote("the sub-agent's reply", span.of(&facts.replies().nth(reply)?.text)),
-        }
+            Place::Reply { reply, span } => {
+                Self { span, ..whole("the sub-agent's reply", (*facts.replies().nth(reply)?.text).into(), Some(1)) }
+            }
+        })
+    }
+
+    pub fn text(&self) -> &str {
+        self.span.of(&self.context)
+    }
+
+    /// The line of `source` on which the byte at `offset` of `context` stands.
+    pub fn line_at(&self, offset: usize) -> Option<usize> {
+        Some(self.first_line? + Span::new(0, offset).of(&self.context).matches('\n').count())
     }
 }
 

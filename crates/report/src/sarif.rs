@@ -64,7 +64,7 @@ impl Files<'_> {
             if let Some(location) = location {
                 places.push(json!({ "id": index, "physicalLocation": location, "message": message(&mark.label) }));
             } else if let Some(quote) = Quote::of(self.facts, mark.place).filter(|_| index == 0) {
-                lines.push(format!("In {}: “{}”", quote.source, told_core::text::outline(&quote.text, 300)));
+                lines.push(format!("In {}: “{}”", quote.source, told_core::text::outline(quote.text(), 300)));
             }
         }
         lines.extend(finding.details.iter().map(|detail| format!("{}: {}", detail.label, detail.text)));

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use told_sources::{Configs, Context, Machine};
+use told_store::{Store, StoreError};
 
 #[derive(Clone, Debug)]
 pub struct Environment {
@@ -19,5 +20,18 @@ impl Environment {
 
     pub fn context(&self) -> Context<'_> {
         Context { project: self.project.as_deref(), ..Context::new(&self.machine) }
+    }
+
+    pub fn library_folder(&self) -> PathBuf {
+        Store::default_path(&self.machine)
+    }
+
+    pub fn has_library(&self) -> bool {
+        Store::exists(&self.library_folder())
+    }
+
+    /// The library as it is, or an empty one. Nothing is created.
+    pub fn library(&self) -> Result<Store, StoreError> {
+        Store::open_existing(&self.library_folder())
     }
 }

@@ -2,17 +2,20 @@
 
 use crate::{Environment, Error};
 use rayon::prelude::*;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
-use told_core::{InspectedRun, Inspection, Problem};
-use told_sources::LogSet;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use told_core::{InspectedRun, Inspection, Timestamp, Turn, TurnRole};
+use told_report::Report;
+use told_sources::{Context, LogSet, Snapshots};
+use told_store::{Filter, Found, IndexOptions, Store, StoreError};
+
+const LAST: &str = "last";
 
 #[derive(Debug, Default)]
 pub struct Loaded {
-    /// Oldest first.
-    pub runs: Vec<InspectedRun>,
-    pub problems: Vec<Problem>,
+    /// Its runs are oldest first.
+    pub report: Report,
     /// How many records of each unknown type were skipped.
     pub skipped: BTreeMap<String, usize>,
 }
@@ -20,49 +23,102 @@ pub struct Loaded {
 /// Told how many bytes of logs are done, and how many there are.
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
-impl Loaded {
-    /// Every delegation with its run, in the order of spawning.
-    pub fn delegations(&self) -> Vec<(&InspectedRun, &Inspection)> {
-        let mut all: Vec<_> =
-            self.runs.iter().flat_map(|run| run.delegations.iter().map(move |one| (run, one))).collect();
-        all.sort_by_key(|(_, inspection)| inspection.facts.spawned_at);
-        all
-    }
-}
-
-/// Reads a log, a folder or a copy of a home folder; with no target, this machine's own logs. It writes nothing.
+/// A path, an id or `last`; with no target, this machine's own logs. A path leaves the library as it is.
 pub fn load(target: Option<&str>, environment: &Environment, progress: Progress) -> Result<Loaded, Error> {
-    read_logs(target.map(Path::new), environment, progress)
+    let Some(target) = target else { return read_logs(None, environment, progress) };
+    let path = Path::new(target);
+    if told_report::is_report(path) {
+        Ok(Loaded { report: told_report::open(path)?, ..Loaded::default() })
+    } else if path.exists() || path.components().count() > 1 {
+        read_logs(Some(path), environment, progress)
+    } else if environment.has_library() {
+        from_library(target, environment)
+    } else {
+        let mut loaded = read_logs(None, environment, progress)?;
+        keep_only(&mut loaded.report, target)?;
+        Ok(loaded)
+    }
 }
 
 fn read_logs(path: Option<&Path>, environment: &Environment, progress: Progress) -> Result<Loaded, Error> {
     told_core::tokens::warm_up();
     let sets = told_sources::discover(path, &environment.machine)?;
+    // Kept copies of files only improve the evidence, so logs are read even if the library cannot be.
+    let library = environment.library_folder().exists().then(|| environment.library().ok()).flatten();
+    let kept = library.as_ref().and_then(|library| library.snapshots().ok());
+    let context = Context { snapshots: kept.as_ref().map(|kept| kept as &dyn Snapshots), ..environment.context() };
     let (done, total) = (AtomicU64::new(0), sets.iter().map(LogSet::bytes).sum());
     let read = |set: &LogSet| {
-        let loaded = read_set(set, environment);
+        let mut reading = set.read(&context);
+        let inspect = |run: told_core::Run| {
+            let config = environment.configs.load(run.info.local_project.as_deref().map(Path::new))?;
+            Ok(told_core::inspect(run, &config))
+        };
+        let runs = reading.runs.drain(..).map(inspect).collect::<Result<Vec<_>, Error>>()?;
         progress(done.fetch_add(set.bytes(), Ordering::Relaxed) + set.bytes(), total);
-        loaded
+        Ok((runs, reading.problems, reading.skipped))
     };
     let mut all = Loaded::default();
-    for loaded in sets.par_iter().rev().map(read).collect::<Result<Vec<_>, _>>()? {
-        all.runs.extend(loaded.runs);
-        all.problems.extend(loaded.problems);
-        loaded.skipped.into_iter().for_each(|(name, count)| *all.skipped.entry(name).or_default() += count);
+    for (runs, problems, skipped) in sets.par_iter().rev().map(read).collect::<Result<Vec<_>, Error>>()? {
+        all.report.runs.extend(runs);
+        all.report.problems.extend(problems);
+        skipped.into_iter().for_each(|(name, count)| *all.skipped.entry(name).or_default() += count);
     }
-    all.runs.sort_by_key(|run| run.info.started_at);
-    drop_copies(&mut all.runs);
+    all.report.runs.sort_by_key(|run| run.info.started_at);
+    drop_copies(&mut all.report.runs);
     Ok(all)
 }
 
-fn read_set(set: &LogSet, environment: &Environment) -> Result<Loaded, Error> {
-    let reading = set.read(&environment.context());
-    let inspect = |run: told_core::Run| {
-        let config = environment.configs.load(run.info.local_project.as_deref().map(Path::new))?;
-        Ok(told_core::inspect(run, &config))
+fn from_library(given: &str, environment: &Environment) -> Result<Loaded, Error> {
+    let library = environment.library()?;
+    if given == LAST {
+        index_newer_logs(&library, environment)?;
+    }
+    let run = match library.resolve(given) {
+        Err(StoreError::NotFound(_)) => return Err(Error::UnknownTarget(given.into())),
+        Err(other) => return Err(other.into()),
+        Ok(Found::Run(id)) => library.run(&id)?,
+        Ok(Found::Delegation { id, run }) => {
+            let mut turns = Vec::new();
+            for (index, turn) in library.window(&id)? {
+                turns.resize(turns.len().max(index + 1), Turn::new(TurnRole::Result, ""));
+                turns[index] = turn;
+            }
+            InspectedRun { info: library.run_info(&run)?, turns, delegations: vec![library.delegation(&id)?] }
+        }
     };
-    let runs = reading.runs.into_iter().map(inspect).collect::<Result<_, Error>>()?;
-    Ok(Loaded { runs, problems: reading.problems, skipped: reading.skipped })
+    let mut report = Report { runs: vec![run], ..Report::default() };
+    report.retain(|_| true);
+    Ok(Loaded { report, ..Loaded::default() })
+}
+
+/// The last delegation may have been made since the library was last brought up to date.
+fn index_newer_logs(library: &Store, environment: &Environment) -> Result<(), Error> {
+    let newest =
+        library.list(&Filter { limit: Some(1), ..Filter::default() })?.rows.pop().and_then(|row| row.spawned_at);
+    let mut sets = told_sources::discover(None, &environment.machine)?;
+    sets.retain(|set| Timestamp::try_from(set.modified()).ok() >= newest);
+    let (context, configs) = (environment.context(), &environment.configs);
+    library.index(&sets, &IndexOptions { context, configs, progress: &|_| {}, cancel: &AtomicBool::new(false) })?;
+    Ok(())
+}
+
+/// Keeps the run or delegation that an id, the start of one, or `last` stands for.
+fn keep_only(report: &mut Report, given: &str) -> Result<(), Error> {
+    let all = || report.delegations().map(|(_, inspection)| &inspection.facts);
+    let mut ids: BTreeSet<&String> = match given {
+        LAST => all().max_by_key(|facts| facts.spawned_at).map(|facts| &facts.id).into_iter().collect(),
+        _ => all().map(|facts| if facts.run.starts_with(given) { &facts.run } else { &facts.id }).collect(),
+    };
+    let is_whole = ids.iter().any(|id| *id == given);
+    ids.retain(|id| given == LAST || if is_whole { *id == given } else { id.starts_with(given) });
+    let id = match Vec::from_iter(ids.into_iter().cloned()) {
+        ids if ids.len() > 1 => return Err(Error::AmbiguousId { given: given.into(), ids }),
+        mut ids => ids.pop().ok_or_else(|| Error::UnknownTarget(given.into()))?,
+    };
+    report.retain(|Inspection { facts, .. }| facts.id == id || facts.run == id);
+    report.problems.clear();
+    Ok(())
 }
 
 /// A forked or resumed session repeats earlier spawns. Each stays with the first run that saw most of it.

@@ -62,6 +62,10 @@ impl Store {
         })
     }
 
+    pub fn exists(folder: &Path) -> bool {
+        folder.join(DATABASE).exists()
+    }
+
     /// Opens the library for reading. Where there is none, it creates nothing and is empty.
     pub fn open_existing(folder: &Path) -> Result<Self> {
         match folder.join(DATABASE).try_exists() {
@@ -222,7 +226,7 @@ fn migrate(connection: &mut Connection, path: &Path) -> Result<()> {
     Ok(transaction.commit()?)
 }
 
-pub(crate) fn create_private_folder(folder: &Path) -> std::io::Result<()> {
+pub fn create_private_folder(folder: &Path) -> std::io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

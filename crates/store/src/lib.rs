@@ -18,7 +18,7 @@ mod turns;
 mod verdict;
 mod watch;
 
-pub use database::Store;
+pub use database::{Store, create_private_folder};
 pub use error::{Result, StoreError};
 pub use forget::{Forget, Forgotten};
 pub use index::{IndexOptions, IndexReport, Progress};

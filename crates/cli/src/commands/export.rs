@@ -110,8 +110,7 @@ struct Output<'a> {
 pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     let file = args.output.as_deref().filter(|path| *path != Path::new("-"));
     let format = args.format(file)?;
-    let loaded = args.project.load(Some(&args.target), environment)?;
-    let mut report = told_report::Report { runs: loaded.runs, problems: loaded.problems, ..Default::default() };
+    let mut report = args.project.load(Some(&args.target), environment)?.report;
     args.only.as_ref().map(|wanted| export::choose(&mut report, wanted)).transpose()?;
     export::add_notes(&mut report, &Store::open_existing(&Store::default_path(&environment.machine))?)?;
     report.writeup.title = args.title.clone().unwrap_or(report.writeup.title);

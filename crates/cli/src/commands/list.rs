@@ -2,7 +2,7 @@ use super::Verdict;
 use super::library::{self, Filters, local_time, project_name};
 use super::options::FailOn;
 use crate::terminal::columns::{self, Cell};
-use crate::terminal::style::{self, BOLD, DIM, WARNING, paint};
+use crate::terminal::style::{BOLD, DIM, WARNING, paint};
 use crate::terminal::{self, safe};
 use told_core::Row;
 use told_core::text::{percent, thousands};
@@ -88,14 +88,6 @@ fn table(store: &Store, rows: &[Row], query: Option<&str>) -> anyhow::Result<Str
 }
 
 fn cells(store: &Store, row: &Row) -> [Cell; 8] {
-    let mut findings: Vec<String> = Vec::new();
-    for finding in &row.findings {
-        let name = finding.tool.as_ref().map_or(finding.rule.clone(), |tool| format!("{}({tool})", finding.rule));
-        if !findings.contains(&name) {
-            findings.push(name);
-        }
-    }
-    let worst = row.findings.iter().map(|finding| finding.severity).max();
     [
         Cell::text(&local_time(row.spawned_at.or(row.ended_at), "%Y-%m-%d %H:%M"), 16).styled(DIM),
         Cell::text(store.short_id(&row.id), usize::MAX),
@@ -104,7 +96,7 @@ fn cells(store: &Store, row: &Row) -> [Cell; 8] {
         Cell::number(Some(thousands(row.input_tokens))),
         Cell::number(row.classes.map(|classes| percent(classes.inherited_fraction))),
         Cell::text(row.description.as_deref().or(row.task.as_deref()).unwrap_or_default(), 30),
-        Cell::text(&findings.join(", "), 80).styled(worst.map_or(DIM, style::of_severity)),
+        crate::show::run::findings(row),
     ]
 }
 

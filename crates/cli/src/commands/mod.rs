@@ -1,26 +1,42 @@
 //! A file for each command, with its `Args` and its `run`.
 
+mod check;
+mod completions;
+mod diff;
+mod doctor;
 mod export;
 mod forget;
+mod hook;
 mod index;
 mod inspect;
 mod library;
 mod list;
+mod open;
 mod options;
+mod rules;
 mod search;
 mod stats;
+
+pub use library::local_time;
 
 use told_service::Environment;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Inspect(inspect::Args),
+    Diff(diff::Args),
+    Check(check::Args),
+    Hook(hook::Args),
     Index(index::Args),
     List(list::Args),
     Search(search::Args),
     Stats(stats::Args),
     Forget(forget::Args),
     Export(export::Args),
+    Open(open::Args),
+    Rules(rules::Args),
+    Doctor(doctor::Args),
+    Completions(completions::Args),
 }
 
 /// Whether a command that did its job found something at or above `--fail-on`.
@@ -33,12 +49,19 @@ impl Command {
     pub fn run(self, environment: &Environment) -> anyhow::Result<Verdict> {
         match self {
             Self::Inspect(args) => inspect::run(args, environment),
+            Self::Diff(args) => diff::run(args, environment),
+            Self::Check(args) => check::run(args, environment),
+            Self::Hook(args) => hook::run(args, environment),
             Self::Index(args) => index::run(args, environment),
             Self::List(args) => list::run(args, environment),
             Self::Search(args) => search::run(args, environment),
             Self::Stats(args) => stats::run(args, environment),
             Self::Export(args) => export::run(args, environment),
             Self::Forget(args) => forget::run(args, environment),
+            Self::Open(args) => open::run(args),
+            Self::Rules(args) => rules::run(args),
+            Self::Doctor(args) => doctor::run(args, environment),
+            Self::Completions(args) => completions::run(args),
         }
     }
 }

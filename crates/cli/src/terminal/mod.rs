@@ -3,13 +3,19 @@
 //! Invariant: text from a log or a file passes through `safe` before it is printed.
 
 pub mod columns;
+mod page;
 mod progress;
 pub mod style;
 
+pub use page::Page;
 pub use progress::ProgressBar;
+pub use told_core::text::visible as safe;
 
-use std::borrow::Cow;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use told_core::Problem;
+use told_core::text::counted;
+
+const MOST_PROBLEMS: usize = 10;
 
 /// Prints text that may carry styles, in one write.
 pub fn print(text: &str) -> io::Result<()> {
@@ -41,21 +47,18 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// The text with control characters made visible, so that it cannot move the cursor or reorder a line.
-pub fn safe(text: &str) -> Cow<'_, str> {
-    if text.contains(|character| stand_in(character).is_some()) {
-        let text = text.replace("\r\n", "\n");
-        text.chars().map(|character| stand_in(character).unwrap_or(character)).collect::<String>().into()
-    } else {
-        text.into()
-    }
+/// How many columns to fill. Pipes get a fixed width, so that their output does not depend on the terminal.
+pub fn width() -> usize {
+    terminal_size::terminal_size_of(io::stdout()).map_or(100, |(width, _)| usize::from(width.0).clamp(60, 120))
 }
 
-fn stand_in(character: char) -> Option<char> {
-    match character {
-        '\n' | '\t' => None,
-        '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(character)),
-        '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => Some('\u{fffd}'),
-        _ => None,
+/// Says on standard error what could not be read.
+pub fn warn(problems: &[Problem]) {
+    for Problem { file, line, cause } in problems.iter().take(MOST_PROBLEMS) {
+        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+        anstream::eprintln!("{}: {}", style::paint(style::WARNING, "warning"), safe(&format!("{file}{line}: {cause}")));
+    }
+    if problems.len() > MOST_PROBLEMS {
+        anstream::eprintln!("--json lists all {}.", counted(problems.len(), "problem"));
     }
 }

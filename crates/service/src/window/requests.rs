@@ -2,8 +2,8 @@
 
 use super::{Failure, Window, lock};
 use std::sync::Arc;
-use told_core::{Comparison, FindingGroup, Inspection, Problem, Row, RunInfo, RunOverview};
-use told_store::{Filter, Forget, Store};
+use told_core::{Comparison, Inspection, Row, RunInfo, RunOverview};
+use told_store::{Filter, Forget, RunSummary, Store};
 
 told_core::exported! {
     #[serde(tag = "ask", rename_all = "snake_case")]
@@ -41,13 +41,6 @@ told_core::exported! {
         OfRun { id: String },
     }
 
-    pub struct CheckPage {
-        pub folder: String,
-        pub agents: Vec<Inspection>,
-        pub findings: Vec<FindingGroup>,
-        pub problems: Vec<Problem>,
-    }
-
     pub struct DelegationPage {
         pub run: RunInfo,
         pub inspection: Inspection,
@@ -63,10 +56,15 @@ impl Window {
         match request {
             Request::List { filter } => json(store()?.list(&filter)?),
             Request::Excerpt { id, text } => json(store()?.excerpt(&id, &text)?),
-            Request::Runs { filter } => json(store()?.runs(&filter)?),
+            Request::Runs { filter } => {
+                let runs = store()?.runs(&filter)?.into_iter();
+                json(runs.map(|run| RunSummary { info: as_of_now(run.info), ..run }).collect::<Vec<_>>())
+            }
             Request::Facets => json(store()?.facets()?),
             Request::Stats { filter } => json(store()?.stats(&filter)?),
-            Request::Run { id } => json(RunOverview::of(&store()?.run_info(&id)?, &store()?.inspections(&id)?)),
+            Request::Run { id } => {
+                json(RunOverview::of(&as_of_now(store()?.run_info(&id)?), &store()?.inspections(&id)?))
+            }
             Request::Delegation { id } => json(delegation(&*store()?, &id)?),
             Request::Turns { id } => json(store()?.window(&id)?.into_iter().map(|(_, turn)| turn).collect::<Vec<_>>()),
             Request::Tokens { text } => json(told_core::tokens::count(&text)),
@@ -93,20 +91,23 @@ impl Window {
         }
     }
 
-    fn check(self: &Arc<Self>, source: usize, project: Project) -> Result<CheckPage, Failure> {
+    fn check(self: &Arc<Self>, source: usize, project: Project) -> Result<crate::CheckPage, Failure> {
         let folder = match project {
             Project::Chosen { id } => lock(&self.shared).projects.get(id).cloned(),
             Project::OfRun { id } => self.store(source)?.run_info(&id)?.local_project.map(Into::into),
         };
         let folder = folder.ok_or_else(|| Failure::new("That project's folder is not on this machine"))?;
-        let (agents, problems): (Vec<Inspection>, _) = Default::default(); // CHECK
-        let findings = FindingGroup::gather(&agents);
-        Ok(CheckPage { folder: folder.display().to_string(), agents, findings, problems })
+        Ok(crate::check(&folder, &self.environment)?)
     }
 }
 
 fn json<T: serde::Serialize>(answer: T) -> Result<String, Failure> {
     serde_json::to_string(&answer).map_err(Failure::new)
+}
+
+/// A project that has since been removed is not offered for checking.
+fn as_of_now(info: RunInfo) -> RunInfo {
+    RunInfo { local_project: info.local_project.filter(|folder| std::path::Path::new(folder).is_dir()), ..info }
 }
 
 fn delegation(store: &Store, id: &str) -> Result<DelegationPage, Failure> {

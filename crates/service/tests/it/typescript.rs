@@ -15,7 +15,7 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<told_report::PageData>();
     types.visit::<told_service::window::Annotations>();
     types.visit::<told_service::window::Preview>();
-    types.visit::<told_service::window::CheckPage>();
+    types.visit::<told_service::CheckPage>();
     types.visit::<told_service::window::DelegationPage>();
     types.visit::<told_service::window::Request>();
     types.visit::<told_service::window::WindowState>();

@@ -87,14 +87,14 @@ pub fn report(delivered: &str) -> String {
         .map_or(text, |(before, _)| before);
     let framed =
         text.split_once("[Subagent hand-back]").filter(|(before, _)| before.lines().all(|line| line.starts_with("  ")));
-    if let Some((_, indented)) = framed.and_then(|(_, frame)| frame.split_once('\n')) {
-        let lines: Vec<&str> = indented.lines().map(|line| line.strip_prefix("  ").unwrap_or(line)).collect();
-        return lines.join("\n").trim_end().into();
-    }
-    let text = text.split_once("(forked execution).\n\nResult:\n").map_or(text, |(_, result)| result).trim();
-    let is_placeholder =
-        hit_turn_limit(text) || (text.contains("(Subagent completed but returned no output.)") && text.len() < 300);
-    if is_placeholder { String::new() } else { text.into() }
+    let words = match framed.and_then(|(_, frame)| frame.split_once('\n')) {
+        Some((_, indented)) => {
+            indented.lines().map(|line| line.strip_prefix("  ").unwrap_or(line)).collect::<Vec<_>>().join("\n")
+        }
+        None => text.split_once("(forked execution).\n\nResult:\n").map_or(text, |(_, result)| result).into(),
+    };
+    let is_placeholder = hit_turn_limit(&words) || words.trim() == "(Subagent completed but returned no output.)";
+    if is_placeholder { String::new() } else { words.trim().into() }
 }
 
 /// The id in the trailer of a spawn's result, which is the only place where a nested child's result names it.

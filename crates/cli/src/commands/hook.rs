@@ -1,0 +1,44 @@
+use super::Verdict;
+use crate::terminal;
+use std::io::{IsTerminal, Read};
+use told_service::{Environment, hook};
+
+/// Far above any real event.
+const LARGEST_EVENT: u64 = 16 << 20;
+
+/// Warn before a spawn whose task names a tool that the child will lack
+///
+/// Claude Code runs this as a PreToolUse hook, with the event on standard input. It always exits 0.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  told hook --settings           what to paste into .claude/settings.json
+  told hook --settings --block   the same, for a hook that sends the task back")]
+pub struct Args {
+    /// Deny the spawn once, so that the orchestrator rewrites the task
+    #[arg(long)]
+    block: bool,
+    /// Print the settings that install the hook
+    #[arg(long)]
+    settings: bool,
+    /// Accepted as by every command; the output is always JSON
+    #[arg(long, hide = true)]
+    json: bool,
+}
+
+pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
+    if args.settings {
+        terminal::print(&format!("{:#}\n", hook::settings(args.block)))?;
+        return Ok(Verdict::Passed);
+    }
+    anyhow::ensure!(
+        !std::io::stdin().is_terminal(),
+        "this command reads a hook's event; `told hook --settings` says how to install it"
+    );
+    let mut event = Vec::new();
+    std::io::stdin().take(LARGEST_EVENT).read_to_end(&mut event)?;
+    hook::answer(&String::from_utf8_lossy(&event), args.block, environment)
+        .iter()
+        .try_for_each(terminal::print_json)?;
+    Ok(Verdict::Passed)
+}

@@ -1,0 +1,40 @@
+use super::Verdict;
+use anyhow::Context;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+/// Open the desktop app
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  told open                 this machine's delegations
+  told open last            the newest of them
+  told open report.json     a log, a folder or a JSON report")]
+pub struct Args {
+    /// A log, a folder, a copy of a home folder, a JSON report, an id or `last`
+    target: Option<OsString>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Verdict> {
+    let missing = "the desktop app, told-app, is not installed; `told export TARGET -o report.html` gives the same views in a browser";
+    let mut app = Command::new(find_app().context(missing)?);
+    app.args(args.target).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    // The window outlives the terminal's Ctrl+C.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut app, 0);
+    app.spawn().context("cannot start told-app")?;
+    Ok(Verdict::Passed)
+}
+
+/// Beside this program, on the PATH, or where macOS keeps it.
+pub fn find_app() -> Option<PathBuf> {
+    let beside = std::env::current_exe().ok().and_then(|own| Some(own.parent()?.to_owned()));
+    let on_path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = beside
+        .into_iter()
+        .chain(std::env::split_paths(&on_path))
+        .chain(["/Applications/told.app/Contents/MacOS".into()]);
+    let files = folders.filter(|folder| folder.is_absolute());
+    files.map(|folder| folder.join(format!("told-app{}", std::env::consts::EXE_SUFFIX))).find(|file| file.is_file())
+}

@@ -1,0 +1,95 @@
+//! Answers Claude Code's `PreToolUse` event for a spawn.
+//!
+//! Invariant: it never grants a permission, and whatever goes wrong, it lets the spawn go ahead.
+
+use crate::Environment;
+use serde_json::{Value, json};
+use std::path::Path;
+use std::time::Duration;
+use told_core::text::{listed, outline, visible};
+use told_core::{Finding, Inspection, PartKind, Place, Severity};
+use told_sources::claude_code::SpawnEvent;
+
+const QUOTED_CHARS: usize = 200;
+/// How long a denied prompt is remembered.
+const MEMORY: Duration = Duration::from_secs(7 * 24 * 3600);
+
+/// What to paste into `settings.json`.
+pub fn settings(block: bool) -> Value {
+    let hook =
+        json!({ "type": "command", "command": if block { "told hook --block" } else { "told hook" }, "timeout": 5 });
+    json!({ "hooks": { "PreToolUse": [{ "matcher": "Agent|Task", "hooks": [hook] }] } })
+}
+
+/// Nothing, unless the task directs the child to a tool that it will lack.
+pub fn answer(event: &str, block: bool, environment: &Environment) -> Option<Value> {
+    let event = SpawnEvent::parse(event)?;
+    let spawn = event.announced(&environment.context());
+    // A copy that cannot be kept costs only later evidence.
+    let _ = told_store::keep_snapshots(&environment.library_folder(), &spawn.files);
+    let config = environment.configs.load(Some(&spawn.project)).unwrap_or_default();
+    let mut inspection = Inspection { facts: spawn.delegation, ..Inspection::default() };
+    inspection.facts.input.retain(|part| part.kind == PartKind::Task);
+    told_core::rules::apply(&mut inspection, &config);
+    let (agent, task) = (&inspection.facts.agent_type, inspection.facts.task()?);
+    let missing = inspection
+        .findings
+        .iter()
+        .filter(|finding| finding.rule == "missing-tool" && finding.severity > Severity::Note);
+    let missing: Vec<&Finding> = missing.collect();
+    let tools: Vec<&str> = missing.iter().filter_map(|finding| finding.tool.as_deref()).collect();
+    let fault =
+        format!("the task tells {agent} to use {}, which it does not have.", listed(tools.first().map(|_| &tools)?, 8));
+    let explanation = explain(&missing, task);
+    let is_denied = block && is_first_denial(&environment.library_folder(), [&event.session_id, agent, task]);
+    let mut output = json!({ "hookEventName": "PreToolUse" });
+    if is_denied {
+        output["permissionDecision"] = "deny".into();
+        output["permissionDecisionReason"] = visible(&format!(
+            "told: {fault}{explanation} Rewrite the task so that it needs only the agent's own tools, or choose another agent. \
+             If the task is right as it stands, send it again unchanged and it will go through."
+        ))
+        .into();
+    } else {
+        output["additionalContext"] =
+            visible(&format!("told: {fault}{explanation} Do not assume that the agent did that part.")).into();
+    }
+    let notice = format!("told: {fault}{}", if is_denied { " The spawn was sent back to be rewritten." } else { "" });
+    Some(json!({ "systemMessage": visible(&notice), "hookSpecificOutput": output }))
+}
+
+fn explain(missing: &[&Finding], task: &str) -> String {
+    let mut sentences: Vec<String> = Vec::new();
+    for finding in missing {
+        let quote = finding.marks.first().and_then(|mark| match mark.place {
+            Place::Input { span, .. } => Some(format!(" It says: \"{}\"", outline(span.of(task), QUOTED_CHARS))),
+            _ => None,
+        });
+        let details = finding.details.iter().map(|detail| match &*detail.label {
+            "allowed" => format!(" Its tools: {}", detail.text),
+            _ => format!(" {}", detail.text),
+        });
+        for sentence in quote.into_iter().chain(details) {
+            if !sentences.contains(&sentence) {
+                sentences.push(sentence);
+            }
+        }
+    }
+    sentences.concat()
+}
+
+/// A prompt is denied only if that could be written down, so that no spawn is ever denied for good.
+fn is_first_denial(library: &Path, identity: [&str; 3]) -> bool {
+    let folder = library.join("denied");
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        if entry
+            .metadata()
+            .and_then(|metadata| metadata.modified())
+            .is_ok_and(|at| at.elapsed().is_ok_and(|age| age > MEMORY))
+        {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
+    let marker = folder.join(blake3::hash(identity.join("\0").as_bytes()).to_string());
+    told_store::create_private_folder(&folder).and_then(|()| std::fs::File::create_new(marker)).is_ok()
+}
