@@ -9,6 +9,7 @@ static SHAPES: Words = Words::new(
     "format formats form structure structured template schema contract layout shape fields sections headings headers \
      columns keys json table",
 );
+pub(super) static FIELD_NOUNS: Words = Words::new("fields sections headings columns keys");
 static ANSWERING: Words = Words::new("return report respond reply answer output present give provide format structure end finish deliver");
 static TITLE_WORDS: Words = Words::new("expected required final your the of and to in for each structured mandatory standard strict exact what back");
 static OTHER_PRODUCTS: Words = Words::new(
@@ -20,11 +21,15 @@ pub(super) struct Cue {
     pub start: usize,
     /// Fields that the announcing sentence lists itself.
     pub inline: Vec<String>,
+    /// It says that what follows are the names of fields, so they need no colon or emphasis.
+    pub names_fields: bool,
+    /// It is only a title such as "Output".
+    pub is_bare: bool,
 }
 
 /// A quick test that most task prompts fail.
 pub(super) fn may_hold_one(text: &str) -> bool {
-    ["eturn", "eport", "espon", "eply", "nswer", "utput", "ormat", "field", "ETURN", "EPORT", "UTPUT", "ORMAT", "ection"].iter().any(|part| text.contains(part))
+    ["eturn", "eport", "espon", "eply", "nswer", "utput", "ormat", "field", "ETURN", "EPORT", "UTPUT", "ORMAT", "ection", "resent", "tructure", "column", "JSON"].iter().any(|part| text.contains(part))
 }
 
 impl Cue {
@@ -41,7 +46,11 @@ impl Cue {
         let tokens = prose::tokens(&spaced);
         let is_own = |tokens: &[Token]| tokens.windows(2).any(|pair| pair[0].is("your") && pair[1].among(&ANSWERS)) || tokens.iter().any(|it| it.is("respond reply"));
         if is_title || tokens.len() <= 4 && is_answer_title(&tokens) {
-            return (is_answer_title(&tokens) && !is_shared).then(|| Self { start: block.span.start, inline: Vec::new() });
+            let has_shape = tokens.iter().any(|token| token.among(&SHAPES));
+            let is_bare = !has_shape && !tokens.iter().any(|token| token.is("return"));
+            // A line that says only "Output:" labels an example.
+            let is_cue = is_answer_title(&tokens) && !is_shared && (is_title || !is_bare);
+            return is_cue.then(|| Self { start: block.span.start, inline: Vec::new(), names_fields: false, is_bare });
         }
         let sentences = prose::sentences(&tokens);
         let last = sentences.len().checked_sub(1)?;
@@ -50,7 +59,7 @@ impl Cue {
             let inline = super::fields::inline(block.text, sentence);
             let leads_on = number == last && (block.introduces() || precedes_fence);
             let is_cue = (leads_on || inline.len() >= 2) && announces(sentence) && (!is_shared || is_own(sentence));
-            (is_cue && !names_another_product(block.text)).then(|| Self { start: block.span.start + sentence[0].span.start, inline })
+            (is_cue && !names_another_product(block.text)).then(|| Self { start: block.span.start + sentence[0].span.start, inline, names_fields: sentence.iter().any(|token| token.among(&FIELD_NOUNS)), is_bare: false })
         })
     }
 }
@@ -71,19 +80,24 @@ fn announces(sentence: &[Token]) -> bool {
     let opens_clause = |index: usize| index == 0 || sentence[index - 1].is(", : — and then always please must should only");
     let orders = sentence.iter().enumerate().any(|(index, token)| token.among(&ANSWERING) && opens_clause(index));
     let names_answer = sentence.windows(2).any(|pair| pair[0].is("your each every per final") && pair[1].among(&ANSWERS));
-    let has_shape = has(&SHAPES) || sentence.iter().any(|token| token.is("exactly"));
+    let names_answer = names_answer || sentence[0].is("use follow") && has(&ANSWERS);
+    let has_shape = sentence.iter().skip(1).any(|token| token.among(&SHAPES) || token.is("exactly follows") || token.is("this") && sentence.iter().any(|it| it.is("like")));
     let is_conditional = sentence[0].is("if unless") || sentence.iter().take(3).any(|token| token.among(&NEGATORS));
     (orders || names_answer) && has_shape && !is_conditional
+}
+
+pub(super) fn orders_answer(block: &Block) -> bool {
+    block.kind == BlockKind::Paragraph && prose::tokens(block.text).iter().take(4).any(|token| token.among(&ANSWERING) || token.among(&FIELD_NOUNS) || token.is("each every"))
 }
 
 /// Whether the text says that the format is for a file, a commit, a program's output or another agent.
 pub(super) fn names_another_product(text: &str) -> bool {
     let tokens = prose::tokens(text);
     let last = prose::sentences(&tokens).pop().map_or(&tokens[..], |last| &tokens[last]);
-    let lead_up = &last[..last.iter().position(|token| token.among(&SHAPES)).map_or(last.len(), |shape| shape + 1)];
-    let is_file = |token: &Token| token.is("file disk") || [".md", ".json", ".txt", ".yaml", "md", "/"].iter().any(|end| token.text.ends_with(end));
-    let writes = tokens.iter().position(|token| token.is("write written writes save saved output produce generate"));
-    lead_up.iter().any(|token| token.among(&OTHER_PRODUCTS)) || writes.is_some_and(|at| tokens[at..].iter().take(12).any(is_file))
+    let lead_up = &last[..last.iter().skip(1).position(|token| token.among(&SHAPES) || token.is("like follows")).map_or(0, |shape| shape + 1)];
+    let is_file = |token: &Token| token.is("file disk directory") || [".md", ".json", ".txt", ".yaml"].iter().any(|end| token.text.ends_with(end));
+    let writes = tokens.iter().position(|token| token.is("write written writes save saved output produce generate create creates"));
+    lead_up.iter().any(|token| token.among(&OTHER_PRODUCTS)) || writes.is_some_and(|at| tokens[at..].iter().take(12).take_while(|token| !token.is(": .")).any(is_file))
 }
 
 /// The sentences that say anything about how to deliver or lay out the answer.

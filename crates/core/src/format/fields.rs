@@ -12,26 +12,32 @@ static ADVICE: Words = Words::new(
 static SMALL_WORDS: Words = Words::new("the a an of and or to for in on it is s");
 
 /// Each set of fields in the blocks that follow a cue, with the offset at which it ends. A fence is a whole template.
-pub(super) fn of_scope(scope: &[Block]) -> Vec<(Vec<String>, usize)> {
-    let fences = scope.chunk_by(|one, other| one.kind == other.kind).filter(|lines| matches!(lines[0].kind, BlockKind::Code { .. }));
-    let fenced: Vec<_> = fences.filter_map(of_lines).collect();
-    if fenced.is_empty() && !scope.iter().any(|block| matches!(block.kind, BlockKind::Code { .. })) { of_lines(scope).into_iter().collect() } else { fenced }
+pub(super) fn of_scope(scope: &[Block], are_names: bool) -> Vec<(Vec<String>, usize)> {
+    let is_template = |language| matches!(language, "" | "text" | "txt" | "markdown" | "md" | "json" | "jsonc" | "yaml" | "yml" | "xml");
+    if !scope.iter().any(|block| matches!(block.kind, BlockKind::Code { .. })) {
+        return of_lines(scope, are_names).into_iter().collect();
+    }
+    let fences = scope.chunk_by(|one, other| one.kind == other.kind);
+    let templates = fences.filter(|lines| matches!(lines[0].kind, BlockKind::Code { language, .. } if is_template(language)));
+    templates.filter_map(|lines| of_lines(lines, false)).collect()
 }
 
-fn of_lines(lines: &[Block]) -> Option<(Vec<String>, usize)> {
+fn of_lines(lines: &[Block], are_names: bool) -> Option<(Vec<String>, usize)> {
     let (mut fields, mut end, mut in_table) = (Vec::<String>::new(), 0, false);
-    for block in lines {
+    let mut depth = 0;
+for block in lines {
         let is_fenced = matches!(block.kind, BlockKind::Code { .. });
         let (kind, text) = if is_fenced { prose::marked(block.text) } else { (block.kind, block.text) };
         let names: Vec<&str> = match kind {
             BlockKind::Row if in_table => Vec::new(),
             BlockKind::Row => text.split('|').collect(),
             BlockKind::Heading { .. } => vec![text.split(':').next().unwrap_or(text)],
-            _ if text.starts_with(['{', '"', '[']) && text.contains("\":") => keys(text).collect(),
+            _ if depth > 0 || text.trim_start_matches(['[', ' ']).strip_prefix('{').is_some_and(|rest| rest.is_empty() || rest.trim_start().starts_with('"')) => outer_keys(text, &mut depth),
             _ if text.starts_with('<') && is_fenced => tag(text).into_iter().collect(),
             // A line that only introduces a list is no field, unless it is set off as one.
             BlockKind::Paragraph if !is_fenced && text.ends_with(':') => Vec::new(),
-            _ => label(text).into_iter().collect(),
+            BlockKind::Item if are_names => vec![label(text).unwrap_or_else(|| text.split(" - ").flat_map(|it| it.split('—')).next().unwrap_or(text))],
+_ => label(text).into_iter().collect(),
         };
         in_table = kind == BlockKind::Row;
         for name in names.into_iter().filter_map(clean) {
@@ -41,12 +47,13 @@ fn of_lines(lines: &[Block]) -> Option<(Vec<String>, usize)> {
             }
         }
     }
-    (fields.len() >= 2).then_some((fields, end))
+    let is_json = lines.iter().any(|block| block.text.contains("\":"));
+(fields.len() >= 2 || is_json && !fields.is_empty()).then_some((fields, end))
 }
 
 /// "…with the fields `file`, `line` and `reason`", "three sections: Summary, Risks, Next steps".
 pub(super) fn inline(text: &str, sentence: &[Token]) -> Vec<String> {
-    let Some(noun) = sentence.iter().position(|token| token.is("fields sections headings columns keys")) else { return Vec::new() };
+    let Some(noun) = sentence.iter().position(|token| token.among(&super::cues::FIELD_NOUNS)) else { return Vec::new() };
     let rest = &sentence[noun + 1..];
     let is_introduced = rest.first().is_some_and(|token| token.is(": (") || token.literal || token.text.starts_with(char::is_uppercase));
     let rest = &rest[usize::from(rest.first().is_some_and(Token::is_mark))..];
@@ -92,8 +99,18 @@ pub(super) fn names(label: &[String], field: &str) -> bool {
     wanted.iter().filter(|word| label.contains(word)).count() * 2 >= wanted.len()
 }
 
-fn keys(line: &str) -> impl Iterator<Item = &str> {
-    line.split_inclusive("\":").filter_map(|piece| piece.strip_suffix("\":")?.rsplit('"').next())
+/// Inner keys are absent from an answer whose lists are empty.
+fn outer_keys<'a>(line: &'a str, depth: &mut usize) -> Vec<&'a str> {
+    let pieces: Vec<_> = line.split('"').collect();
+    let mut keys = Vec::new();
+    for (index, piece) in pieces.iter().enumerate() {
+        if index % 2 == 0 {
+            *depth = (*depth + piece.matches('{').count()).saturating_sub(piece.matches('}').count());
+        } else if *depth == 1 && pieces.get(index + 1).is_some_and(|next| next.starts_with(':')) {
+            keys.push(*piece);
+        }
+    }
+    keys
 }
 
 fn tag(line: &str) -> Option<&str> {

@@ -7,6 +7,8 @@ mod fields;
 
 pub(crate) use cues::directions;
 
+use crate::prose::words::Words;
+use crate::text::start_of;
 use crate::prose::{self, Block, BlockKind, Remembered};
 use crate::{Part, PartKind, Span};
 use cues::Cue;
@@ -15,7 +17,15 @@ use std::rc::Rc;
 
 /// A longer list is an outline, of which an answer uses what applies.
 const MOST_REQUIRED_FIELDS: usize = 8;
-const LONGEST_PLAIN_ANSWER: usize = 600;
+const LONGEST_SHORT_ANSWER: usize = 400;
+/// An answer with this many of the fields is in the format, however many more there are.
+const ENOUGH_FIELDS: usize = 4;
+
+/// What a search turns up.
+static FOUND: Words = Words::new(
+    "issue issues finding findings defect defects problem problems bug bugs error errors violation violations concern \
+     concerns vulnerability vulnerabilities matches results regressions changes found detected broken",
+);
 
 pub(crate) struct Format {
     /// From the words that announce it to its last field.
@@ -39,17 +49,21 @@ pub(crate) fn asked_by(part: &Part) -> Rc<Vec<Format>> {
     }
 }
 
-/// Whether the reply only says that there is nothing to report, or that the work could not be done.
+/// Whether the reply says that there is nothing to report, or briefly that the work could not be done.
 pub(crate) fn is_plain_answer(reply: &str) -> bool {
     let reply = reply.trim();
-    if reply.len() > LONGEST_PLAIN_ANSWER {
-        return false;
-    }
-    let tokens = prose::tokens(reply);
-    let opening = prose::sentences(&tokens).into_iter().take(2).flat_map(|sentence| &tokens[sentence]);
-    let mut opening = opening.take(40);
-    let says_none = opening.any(|token| token.is("no nothing none zero clean lgtm cannot can't couldn't unable didn't"));
-    reply.is_empty() || reply.ends_with('?') || says_none || reply.contains("not find") || reply.contains("could not")
+    let is_short = reply.len() <= LONGEST_SHORT_ANSWER;
+    let tokens = prose::tokens(start_of(reply, LONGEST_SHORT_ANSWER));
+    let sentences = prose::sentences(&tokens).into_iter().take(if is_short { usize::MAX } else { 2 });
+    let says_none = sentences.map(|sentence| &tokens[sentence]).any(|sentence| {
+        let denies = |at: usize| sentence[at].is("no zero any 0 none") && sentence[at + 1..].iter().take(4).any(|token| token.among(&FOUND));
+        let opening = &sentence[..sentence.len().min(5)];
+        (0..sentence.len()).any(denies)
+            || opening.iter().any(|token| token.is("nothing lgtm"))
+            || is_short && sentence.iter().any(|token| token.is("nothing clean"))
+            || is_short && opening.iter().any(|token| token.is("cannot can't couldn't unable could"))
+    });
+    tokens.iter().all(|token| token.is_mark()) || is_short && reply.ends_with('?') || says_none
 }
 
 fn read(text: &str, is_shared: bool) -> Vec<Format> {
@@ -64,13 +78,20 @@ fn read(text: &str, is_shared: bool) -> Vec<Format> {
             continue;
         };
         let scope = &blocks[index + 1..][..extent(&blocks, index)];
-        let found = if cue.inline.len() >= 2 { vec![(cue.inline.clone(), blocks[index].span.end)] } else { fields::of_scope(scope) };
-        let is_for_something_else = scope.iter().take(2).any(|block| block.kind == BlockKind::Paragraph && cues::names_another_product(block.text));
+        let found = if cue.inline.len() >= 2 { vec![(cue.inline.clone(), blocks[index].span.end)] } else { fields::of_scope(scope, cue.names_fields) };
+        let is_for_something_else = scope.iter().take(2).any(|block| block.kind == BlockKind::Paragraph && fields::label(block.text).is_none_or(|_| block.introduces()) && cues::names_another_product(block.text));
+        // Under a bare "Output", people list what the agent delivers. Only a template or an order makes that a format.
+        let has_template = || scope.iter().any(|block| matches!(block.kind, BlockKind::Code { .. }));
+        let found = if cue.is_bare && !has_template() && !scope.first().is_some_and(cues::orders_answer) { Vec::new() } else { found };
         index += 1 + if found.is_empty() { 0 } else { scope.len() };
         for (fields, end) in found.into_iter().filter(|_| !is_for_something_else) {
             let span = Span::new(cue.start, end);
             let wording = span.of(text).to_lowercase();
             let says = |words: &[&str]| words.iter().any(|word| wording.contains(word));
+            // A choice of answers may include some with no fields at all.
+            if ["one of", "one or more of", "may include"].iter().any(|words| start_of(&wording, 120).split([':', '`']).next().is_some_and(|lead_up| lead_up.contains(words))) {
+                continue;
+            }
             let is_strict = says(&["field", "exactly", "must ", "for each", "for every"])
                 && !says(&["optional", "omit", "if ", "when ", "only ", "skip", "as needed", "applicable"])
                 && fields.len() <= MOST_REQUIRED_FIELDS;
@@ -112,7 +133,7 @@ impl Format {
         let labels: Vec<_> = fields::labels_in(reply).map(fields::stems).collect();
         let lacking: Vec<_> = self.fields.iter().filter(|field| !labels.iter().any(|label| fields::names(label, field))).collect();
         let is_nowhere = |field: &&&String| !fields::names(&fields::stems(reply), field);
-        let lacking: Vec<&String> = match lacking.len() * 3 > self.fields.len() * 2 {
+        let lacking: Vec<&String> = match lacking.len() * 3 > self.fields.len() * 2 && self.fields.len() - lacking.len() < ENOUGH_FIELDS {
             true => lacking,
             false => lacking.iter().filter(|_| self.is_strict).filter(is_nowhere).copied().collect(),
         };

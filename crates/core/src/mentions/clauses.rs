@@ -65,7 +65,7 @@ pub(super) fn is_adverb(token: &Token) -> bool {
 }
 
 pub(super) fn is_participle(token: &Token) -> bool {
-    token.word.len() > 3 && token.word.ends_with("ed") && !token.among(&VERBS)
+    token.word.len() > 3 && token.word.ends_with("ed") && !token.word.ends_with("eed")
         || token.is("written done made sent built found given")
 }
 
@@ -95,16 +95,25 @@ impl Clause {
             && !token.word.ends_with(['s', 'd', 'g'])
             && !token.among(&DETERMINERS)
             && !token.among(&MEANS);
+        let is_subject = next_is(&|next| next.among(&AUXILIARIES) || next.is("tool tools") && !token.among(&USE_VERBS));
         self.head = index;
+        // Some definitions are written in the agent's own voice: "I always use…".
+        if token.is("i")
+            && tokens[index + 1..]
+                .iter()
+                .find(|it| !is_adverb(it) && !it.is("must"))
+                .is_some_and(|it| it.is("use call invoke"))
+        {
+            self.mood = Mood::Order;
+            return;
+        }
         self.mood = if token.among(&SUBORDINATORS) || token.among(&PREPOSITIONS) || token.is("without using") {
             Mood::Preamble
-        } else if is_reader(token) || token.is("must should never don't dont avoid") {
+        } else if is_reader(token) || token.is("must should never don't dont avoid") || is_verb(token) && !is_subject {
             Mood::Order
-        } else if is_verb(token)
-            && !next_is(&|next| next.among(&AUXILIARIES) || next.is("tool tools") && !token.among(&USE_VERBS))
+        } else if is_finite(token) && next_is(&|next| !next.is_mark() && !next.is("must should"))
+            || token.is("it there i we they")
         {
-            Mood::Order
-        } else if is_finite(token) && next_is(&|next| !next.is_mark()) || token.is("it there i we they") {
             Mood::Statement
         } else if is_plain && !token.among(&ACTORS) && next_is(&|next| next.is("the a an all each every your it them"))
         {
@@ -163,7 +172,7 @@ impl Clause {
         } else if negates(tokens, index) || token.is("except") {
             let is_aside = self.embedded
                 && !tokens.get(index + 1).is_some_and(|next| next.among(&USE_VERBS) || next.among(&MEANS));
-            self.negated |= !(is_aside && previous.among(&AUXILIARIES) || is_aside && previous.is("do"));
+            self.negated |= !(is_aside && (previous.among(&AUXILIARIES) || previous.is("do")));
         }
         if self.mood == Mood::Order
             && is_reader(&tokens[self.head])

@@ -54,7 +54,7 @@ fn call<'a>(lines: &[Block<'a>], is_plain: bool, lexicon: &Lexicon) -> Option<&'
                 || has_literal_argument
                 || rest.len() == 1 && rest[0].is(":")
         }
-        Shape::Coined | Shape::Jargon if !is_plain => token.arguments.is_some() && assigned.is_none(),
+        Shape::Coined | Shape::Jargon if !is_plain => token.arguments.is_some(),
         Shape::Jargon => {
             token.arguments.is_some()
                 || has_named_argument

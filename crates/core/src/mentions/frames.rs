@@ -1,6 +1,6 @@
 //! The ways in which a sentence gives a name as the thing to call.
 
-use super::clauses::{Clause, Mood, clauses, is_adverb, is_participle, is_reader};
+use super::clauses::{Clause, Mood, clauses, is_adverb, is_reader};
 use super::names::{Group, Lexicon, Shape};
 use super::setting::{Setting, Stance};
 use super::{Force, Mention, unspaced};
@@ -11,10 +11,13 @@ use crate::prose::{self, BlockKind, Token};
 /// Words around a name that are looked at. It keeps the cost linear in a sentence that never ends.
 pub(super) const REACH: usize = 60;
 
+/// "Research it (WebSearch)" names a means; further on, a name is part of the subject.
+const ESSAY_SUBJECT_WORDS: usize = 6;
+
 /// One group of names in its sentence.
 pub(super) struct Frame<'a> {
     pub tokens: &'a [Token<'a>],
-    clauses: &'a [Clause],
+    pub clauses: &'a [Clause],
     pub clause: Clause,
     pub group: &'a Group,
     pub setting: &'a Setting<'a>,
@@ -88,7 +91,7 @@ impl Frame<'_> {
             _ if is_heading && !self.group.called_tool && self.group.shape() < Shape::Jargon => None,
             Some((index, token)) if token.among(&USE_VERBS) || token.is("uses") => self.as_object(index),
             Some((index, _)) if self.is_means(index) => self.as_means(index),
-            _ if is_heading => None,
+            _ if is_heading || self.is_essay() => None,
             Some((index, token)) if index >= self.clause.head => self.in_passing(token),
             _ => self.at_head(),
         }
@@ -155,105 +158,16 @@ impl Frame<'_> {
         None
     }
 
-    /// "Use Read", "you must call the Skill tool".
-    fn as_object(&self, verb: usize) -> Option<Force> {
-        let before = self.tokens[..verb].iter().rposition(|token| !is_adverb(token) || token.is("and or then but"));
-        let is_yours = match before.filter(|&index| index >= self.clause.head).map(|index| (index, &self.tokens[index]))
-        {
-            None => !self.tokens[verb].is("uses"),
-            Some((_, token)) if is_reader(token) => true,
-            Some(_) if self.clause.embedded => false,
-            Some((index, token)) if token.is("to") => {
-                let matrix = index.checked_sub(1).map(|matrix| &self.tokens[matrix]);
-                let is_purpose = matrix.is_none() || index == self.clause.head;
-                is_purpose
-                    || matrix.is_some_and(is_reader)
-                    || self.clause.mood == Mood::Order
-                        && !matrix.is_some_and(|it| it.among(&ACTORS) || it.is("them it him her") || it.literal)
-                        && !self.tokens[self.clause.head]
-                            .is("tell ask instruct remind require teach direct configure update change modify")
-                        && !self.is_about()
-            }
-            Some((_, token)) if token.is("and or then but , must should can may will do") => {
-                self.clause.mood != Mood::Statement
-            }
-            Some((_, token)) if token.is("agent") => {
-                self.clause.mood == Mood::Order && self.tokens[self.clause.head].is("this")
-            }
-            Some((_, token)) => {
-                let may_be_subject = token.word.ends_with('s') && !self.tokens[self.clause.head].among(&PREPOSITIONS);
-                self.clause.mood == Mood::Preamble && !may_be_subject && !token.among(&DETERMINERS)
-            }
-        };
-        let is_supposed =
-            self.clause.mood == Mood::Preamble && before.is_some_and(|index| is_reader(&self.tokens[index]));
-        (is_yours && self.is_the_tool()).then_some(if is_supposed { Force::Optional } else { Force::Ordered })
-    }
-
-    fn is_means(&self, index: usize) -> bool {
-        let (token, previous) = (&self.tokens[index], index.checked_sub(1).map(|previous| &self.tokens[previous]));
-        let follows = |words: &str| previous.is_some_and(|previous| previous.is(words));
-        token.among(&MEANS)
-            || token.is("to") && follows("back fallback switch default resort stick limited restricted")
-            || token.is("on") && follows("rely lean back")
-            || token.is("for") && follows("reach")
-            || token.is("of") && follows("use")
-            || token.is("in") && self.tokens[self.clause.head].is("run execute")
-    }
-
-    /// "Save it with Write", "must be sent through the relay tool".
-    fn as_means(&self, governor: usize) -> Option<Force> {
-        let is_with = self.tokens[governor].is("with");
-        let previous = governor.checked_sub(1).map(|previous| &self.tokens[previous]);
-        let is_passive = previous.is_some_and(is_participle);
-        let is_weak = !self.group.called_tool && !self.is_literal() && self.group.shape() < Shape::Coined;
-        if !self.is_the_tool() || is_weak && is_with && self.group.shape() == Shape::Noun {
-            return None;
-        }
-        // "Find the agents with Bash", "replace it with Edit": what something has, or becomes.
-        if is_with
-            && (previous.is_some_and(|it| it.among(&ACTORS)) && is_weak
-                || self.tokens[self.clause.head].is("replace compare"))
-        {
-            return None;
-        }
-        let outer = self.clause.intro.filter(|last| self.tokens[last + 1].is("(")).map(|last| self.clauses[last]);
-        let is_expected = self.addressed || matches!(self.setting.stance, Stance::Offers | Stance::Orders);
-        match self.clause.mood {
-            Mood::Order if is_passive && (self.clause.embedded || self.is_about()) => None,
-            Mood::Order if outer.is_some_and(|outer| outer.mood != Mood::Order) && !is_expected => None,
-            Mood::Order => Some(Force::Ordered),
-            Mood::Preamble if self.tokens[self.clause.head].is("using after before once by") && !is_passive => {
-                Some(Force::Implied)
-            }
-            Mood::Preamble => {
-                let own = &self.tokens[self.clause.head + 1..=governor];
-                own.first()
-                    .is_some_and(|first| is_reader(first) || first.word.ends_with("ing"))
-                    .then_some(Force::Optional)
-            }
-            Mood::Fragment
-                if matches!(self.intro(), Stance::Describes | Stance::Forbids)
-                    || self.clause.of_others && is_passive =>
-            {
-                None
-            }
-            Mood::Fragment if self.intro() == Stance::Orders => Some(Force::Ordered),
-            Mood::Fragment => {
-                (is_expected || !is_passive && self.setting.stance != Stance::Describes).then_some(Force::Implied)
-            }
-            // "All messages go through it" lays down a rule.
-            Mood::Statement => (self.tokens[self.clause.head].is("all every everything") && !self.clause.embedded)
-                .then_some(Force::Implied),
-        }
-    }
-
     /// Whether the word means the tool here, given that something is used.
     pub(super) fn is_the_tool(&self) -> bool {
         let ends_phrase = self.next().is_none_or(|next| {
             let is_path = next.is("/") && self.group.shape() < Shape::Jargon;
             next.is_mark() && !is_path || next.literal || next.among(&FUNCTION_WORDS) || is_adverb(next)
         });
+        // "The Workflow" is a workflow.
+        let has_article =
+            self.group.tokens.start > 0 && self.tokens[self.group.tokens.start - 1].is("the this that your");
+        let ends_phrase = ends_phrase && !(has_article && self.group.shape() == Shape::Noun);
         self.group.called_tool
             || self.is_counted()
             || self.is_literal()
@@ -266,6 +180,17 @@ impl Frame<'_> {
     /// Whether the order is to study or change something, so that a tool in it is its subject matter.
     pub(super) fn is_about(&self) -> bool {
         self.tokens[self.clause.head].among(&TOPIC_VERBS)
+    }
+
+    /// Whether the sentence asks for writing on a subject, which whatever follows only spells out.
+    fn is_essay(&self) -> bool {
+        let first = self.tokens.iter().find(|token| !is_adverb(token));
+        first
+            .is_some_and(|verb| verb.is("research explain describe document discuss compare summarise summarize study"))
+            && self.clauses[0].mood != Mood::Statement
+            && self.clause.mood != Mood::Order
+            && self.tokens.get(1).is_some_and(|next| !next.is_mark())
+            && self.group.tokens.start > ESSAY_SUBJECT_WORDS
     }
 
     /// What the words before the colon, dash or bracket say.

@@ -12,6 +12,7 @@ mod names;
 mod setting;
 mod unspaced;
 mod unverbed;
+mod verbed;
 
 pub(crate) use names::Lexicon;
 

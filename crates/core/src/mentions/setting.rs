@@ -127,7 +127,9 @@ impl Stance {
         {
             Self::OfOthers
         } else if has(&TOOL_NOUNS)
-            && (has(&OFFERING) || own.len() == 1 && own[0].text != "tools" || says("mcp") && is_label)
+            && (has(&OFFERING)
+                || own.len() == 1 && own[0].text != "tools" && !own[0].is("tool")
+                || says("mcp") && is_label)
             || own.iter().any(is_reader) && says("access have")
             || clause.mood != Mood::Statement
                 && own.last().is_some_and(|last| last.among(&USE_VERBS) || last.is("using via"))
@@ -141,7 +143,8 @@ impl Stance {
                 Mood::Order if !own[0].among(&TOPIC_VERBS) || own[0].is("find identify analyze analyse review") => {
                     Self::Orders
                 }
-                Mood::Order if own.len() > 3 => Self::Describes,
+                Mood::Order if own.len() > 4 => Self::Describes,
+                Mood::Order if own.len() > 1 => Self::Orders,
                 Mood::Statement if own.len() > 2 => Self::Describes,
                 _ => Self::Neutral,
             }
@@ -155,7 +158,9 @@ fn of_title(tokens: &[Token]) -> Stance {
     let is_mixed = tokens.iter().any(|token| token.is("do's dos and & vs /"));
     if !is_mixed && (has(&RULED_OUT) || tokens.iter().any(|token| token.is("never not don't avoid cannot ✗"))) {
         Stance::Forbids
-    } else if has(&TOOL_NOUNS) && (has(&OFFERING) || tokens.len() == 1 || tokens[0].is("mcp")) {
+    } else if has(&TOOL_NOUNS) && (has(&OFFERING) || tokens.len() == 1 || tokens[0].is("mcp"))
+        || matches!(tokens, [your, what] if your.is("your") && what.is("capabilities"))
+    {
         Stance::Offers
     } else {
         Stance::Neutral

@@ -1,6 +1,7 @@
 //! Chinese, Japanese and Korean, where particles and verbs stand against the name with no space.
 
 use super::Force;
+use super::frames::REACH;
 use super::names::{Group, Shape};
 use crate::prose::{Token, is_unspaced};
 
@@ -48,8 +49,8 @@ pub(super) fn applies(tokens: &[Token]) -> bool {
 
 pub(super) fn force(tokens: &[Token], group: &Group) -> Option<Force> {
     let is_break = |token: &&Token| token.is(", ; — ( )");
-    let before = tokens[..group.tokens.start].iter().rev().take_while(|token| !is_break(token));
-    let after = tokens[group.after..].iter().take_while(|token| !is_break(token));
+    let before = tokens[..group.tokens.start].iter().rev().take(REACH).take_while(|token| !is_break(token));
+    let after = tokens[group.after..].iter().take(REACH).take_while(|token| !is_break(token));
     if before.chain(after).any(|token| token.is("✗") || NEGATIONS.iter().any(|word| token.text.contains(word))) {
         return None;
     }

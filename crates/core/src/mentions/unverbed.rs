@@ -45,12 +45,24 @@ impl Frame<'_> {
         if self.is_prescribed() && !self.clause.embedded {
             return Some(Force::Ordered);
         }
+        // "If WebSearch finds nothing…" expects that it was tried.
+        if self.clause.mood == Mood::Preamble
+            && start == self.clause.head + 1
+            && self.is_toolish()
+            && self.next_is("fails returns finds gives yields")
+        {
+            return Some(Force::Optional);
+        }
         let is_next_step =
             governor.is(", and then or") && (self.has_purpose() || self.follows_one && self.next_is("to for"));
         let implied = match self.clause.mood {
             Mood::Order if self.clause.embedded || self.next().is_some_and(|it| it.among(&AUXILIARIES)) => false,
             Mood::Order if is_next_step || governor.is("than except but") => self.is_the_tool(),
-            Mood::Order if self.is_about() || governor.is("of about for between from") && !self.is_counted() => false,
+            Mood::Order if self.is_about() || is_subject_matter(lead_up) => false,
+            Mood::Order if governor.is("of about for between from") => {
+                self.group.shape() == Shape::Qualified && governor.is("from")
+                    || head.among(&USE_VERBS) && self.group.called_tool && governor.is("of")
+            }
             Mood::Order if is_reader(head) && Stance::of(lead_up) == Stance::Offers => {
                 self.is_the_tool() && (self.is_toolish() || self.is_several())
             }
@@ -61,6 +73,8 @@ impl Frame<'_> {
             Mood::Order if self.is_counted() => {
                 self.group.shape() >= Shape::Verb || self.is_quantified() || head.is("batch make send")
             }
+            // A list of plain names that nothing uses is being granted or named.
+            Mood::Order if self.is_several() && self.group.shape() < Shape::Coined && !self.group.called_tool => false,
             Mood::Order => self.is_unmistakable() || self.is_quantified() && self.next_is("per of on"),
             Mood::Fragment if self.clause.of_others || matches!(self.intro(), Stance::Describes | Stance::Forbids) => {
                 false
@@ -68,10 +82,15 @@ impl Frame<'_> {
             Mood::Fragment if matches!(self.setting.stance, Stance::Describes | Stance::Shows) => false,
             Mood::Fragment => {
                 let runs_it = self.group.shape() == Shape::Jargon && self.next().is_some_and(|next| next.literal);
+                let is_listed = governor.is(",")
+                    && self.is_unmistakable()
+                    && self.stands_alone()
+                    && matches!(self.intro(), Stance::Orders | Stance::Offers);
                 self.group.shape() == Shape::Qualified
                     || is_next_step
+                    || is_listed
                     || runs_it
-                    || self.is_counted() && self.is_quantified()
+                    || (self.is_counted() || self.next_is("per")) && self.is_quantified()
             }
             Mood::Preamble | Mood::Statement => false,
         };
@@ -113,10 +132,17 @@ impl Frame<'_> {
     /// "SendMessage the lead", "Glob `*.rs`".
     fn has_object(&self) -> bool {
         let is_argument = self.next().is_some_and(|next| next.literal)
-            || self.tokens.get(self.group.after + 1).is_some_and(|it| it.is("="));
+            || self
+                .tokens
+                .get(self.group.after + 1)
+                .is_some_and(|it| it.is("=") || it.literal && self.next_is("pattern"));
         let is_noun_phrase = self.next().is_some_and(|next| next.among(&DETERMINERS) || next.is("it them"));
         let is_distinct = self.group.shape() >= Shape::Coined || self.is_several() || self.is_literal();
-        self.is_toolish() && (is_argument || is_noun_phrase && is_distinct)
+        let follows_preamble = self.clause.head > 0
+            && self.tokens[self.clause.head - 1].is(", then")
+            && self.group.shape() == Shape::Coined;
+        self.is_toolish()
+            && (is_argument || follows_preamble && self.clause.intro.is_none() || is_noun_phrase && is_distinct)
     }
 
     /// "Search the repo (Grep)", "Need docs → WebFetch", "**Glob**: find files".
@@ -150,7 +176,7 @@ impl Frame<'_> {
         let is_name = self.is_toolish()
             || self.next_is("call calls")
             || self.is_several() && self.group.shape() == Shape::Verb && says("used your");
-        let is_owned = self.group.called_tool
+        let is_owned = (self.group.called_tool || self.next_is("calls"))
             && self.group.tokens.start > 0
             && self.tokens[self.group.tokens.start - 1].is("your");
         is_owned
@@ -193,4 +219,14 @@ impl Frame<'_> {
             || self.is_called() && !self.is_permission()
             || self.group.shape() == Shape::Jargon && (is_verb_jargon || self.is_literal())
     }
+}
+
+/// "Look for…", "make sure the page shows…", "update it to mention…": the name is what the work is about.
+fn is_subject_matter(lead_up: &[Token]) -> bool {
+    let is_sought = matches!(lead_up, [verb, next, ..] if verb.is("look search check watch") && next.is("for"));
+    is_sought
+        || lead_up.windows(2).skip(1).any(|pair| {
+            pair[0].is("to") && pair[1].among(&TOPIC_VERBS)
+                || pair[0].is("sure") && !is_reader(&pair[1]) && !pair[1].is("to")
+        })
 }

@@ -103,7 +103,11 @@ impl<'a> Reader<'a> {
         match (is_fence && marker.starts_with(fence.marker), info.is_empty(), fence.nested) {
             (true, true, 0) => self.fence = None,
             (true, true, _) => fence.nested -= 1,
-            (true, false, _) => fence.nested += 1,
+            (true, false, _) if matches!(fence.kind, BlockKind::Code { language: "" | "markdown" | "md", .. }) => {
+                fence.nested += 1
+            }
+            // Formatters that add a language to every fence add it to closing ones too.
+            (true, false, _) => self.fence = None,
             (false, ..) => {
                 let (kind, lead_in) = (fence.kind, fence.lead_in);
                 self.push(text, kind, content, 0, lead_in);
@@ -155,7 +159,9 @@ impl<'a> Reader<'a> {
         let is_open = last_word.ends_with(',') || FUNCTION_WORDS.has(last_word) || matches!(last_word, "use" | "call");
         let is_ended = last_word.ends_with(['.', ':', '!', '?', ')', '"']);
         let continues = line.starts_with(char::is_lowercase) && !line.starts_with("mcp_");
-        !line.is_empty() && !is_pasted(line) && (is_open || continues && !is_ended)
+        let is_labelled = line.trim_start_matches('*').starts_with(char::is_uppercase)
+            && line.split(' ').take(3).any(|word| word.contains(':'));
+        !line.is_empty() && !is_pasted(line) && !is_labelled && (is_open || continues && !is_ended)
     }
 
     fn lead_in(&self, kind: BlockKind, indent: usize) -> Option<usize> {

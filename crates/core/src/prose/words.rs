@@ -59,8 +59,8 @@ pub(crate) static MEANS: Words = Words::new(
 /// Verbs whose object is what the work is about.
 pub(crate) static TOPIC_VERBS: Words = Words::new(
     "add allow analyse analyze audit benchmark build compare configure count debug define delete describe design detect \
-     discuss display document enable explain filter find fix focus grant handle identify implement include investigate \
-     mine parse refactor register remove rename render replace research review rewrite see study summarise \
+     discuss display document enable explain extract filter find fix flag focus grant handle identify implement include investigate \
+     leave mention mine parse refactor register remove rename render replace research restrict review rewrite scan see show study summarise \
      summarize test",
 );
 
@@ -120,7 +120,7 @@ pub(crate) static FUNCTION_WORDS: Words = Words::new(
 pub(crate) static ACTORS: Words = Words::new(
     "i i'll i've i'm we we'll we've they he she agent agents subagent subagents sub-agent sub-agents orchestrator lead \
      parent caller coordinator user users teammate teammates worker workers reviewer reviewers executor planner child \
-     children someone somebody others hook hooks session harness",
+     children assistant someone somebody others hook hooks session harness",
 );
 
 pub(crate) static TOOL_NOUNS: Words = Words::new(

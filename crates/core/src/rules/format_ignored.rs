@@ -2,7 +2,7 @@ use super::references::is_pasted;
 use super::wording::part_name;
 use super::{Case, Rule};
 use crate::format::{self, Format};
-use crate::text::{first_line, listed};
+use crate::text::{counted, first_line, listed};
 use crate::{Author, Delivery, Finding, Part, PartKind, Place, Reply, Severity, Span, Status};
 
 pub(super) const RULE: Rule = Rule {
@@ -25,11 +25,8 @@ const MOST_DIRECTIONS: usize = 5;
 
 fn check(case: &Case) -> Vec<Finding> {
     let facts = case.facts;
-    let replies = facts.replies().enumerate().filter(|(_, reply)| {
-        facts.status == Status::Finished
-            && matches!(reply.delivery, Delivery::Whole | Delivery::Unknown)
-            && !format::is_plain_answer(&reply.text)
-    });
+    let is_whole = |reply: &Reply| matches!(reply.delivery, Delivery::Whole | Delivery::Unknown);
+    let replies = facts.replies().enumerate().filter(|(_, reply)| facts.status == Status::Finished && is_whole(reply));
     replies.filter_map(|(number, reply)| check_reply(case, number, reply)).collect()
 }
 
@@ -57,7 +54,7 @@ fn check_reply(case: &Case, number: usize, reply: &Reply) -> Option<Finding> {
         }
         let (format, lacking) =
             shortfalls.into_iter().max_by_key(|(format, lacking)| format.fields.len() - lacking.len())?;
-        Some(finding(case, (number, reply), index, format, &lacking))
+        (!format::is_plain_answer(&reply.text)).then(|| finding(case, (number, reply), index, format, &lacking))
     })
 }
 
@@ -65,8 +62,10 @@ fn finding(case: &Case, (number, reply): (usize, &Reply), index: usize, format: 
     let (facts, total) = (case.facts, format.fields.len());
     let part = &facts.input[index];
     let share = if lacking.len() == total { "has none".into() } else { format!("lacks {}", lacking.len()) };
-    let mut finding = RULE
-        .finding(Author::Child, format!("The report {share} of the {total} fields that {} names.", part_name(part)));
+    let mut finding = RULE.finding(
+        Author::Child,
+        format!("The report {share} of the {} that {} names.", counted(total, "field"), part_name(part)),
+    );
     finding.unverified = !part.evidence.is_proof();
     finding.mark(Place::Input { part: index, span: format.span, focus: None }, "the format asked for");
     let mut rivals = Vec::new();

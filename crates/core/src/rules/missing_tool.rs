@@ -1,5 +1,5 @@
 use super::references::Reference;
-use super::wording::{error_line, explain_lack, near_miss, part_name, part_title, times};
+use super::wording::{explain_lack, is_grantable, near_miss, part_name, part_title, quoted_error, times};
 use super::{Case, Rule};
 use crate::mentions::Force;
 use crate::text::{counted, first_line, listed};
@@ -83,12 +83,11 @@ fn finding(facts: &Delegation, places: &[&Reference]) -> Option<Finding> {
         PartKind::Instructions => format!("Limit the sentence to agents that have `{tool}`."),
         _ => format!("Reword {} so that it does not need `{tool}`.", part_name(part)),
     };
-    let exists = || facts.tools.vocabulary.iter().chain(&facts.tools.parent).any(|known| known == tool);
+
     finding.fix = match (near_miss(facts, tool), grant) {
         (Some(meant), _) => format!("Did you mean `{meant}`? The child has that tool; correct the name."),
         (None, Some(remedy)) if barred.is_some() => remedy,
-        // No list can grant a tool that the session does not have.
-        (None, _) if facts.tools.parent_complete && !exists() && !tool.ends_with('*') => {
+        (None, _) if !is_grantable(facts, tool) => {
             finding.detail("why", format!("The parent has no `{tool}` either, so listing it would not grant it."));
             format!("Install or connect whatever provides `{tool}`. Or {}", lower_first(&reword))
         }
@@ -143,10 +142,10 @@ fn what_followed(finding: &mut Finding, facts: &Delegation, tool: &str) {
     }
     let failures: Vec<_> = facts.parent_errors.iter().filter(|call| is_it(&call.tool)).collect();
     if let Some(first) = failures.first() {
-        let error = error_line(first).map_or(".".into(), |error| format!(": {error}"));
+        let error = quoted_error(first);
         finding.detail(
             "afterwards",
-            format!("The parent called `{tool}` itself, and failed {}{error}", times(failures.len())),
+            format!("The parent called `{tool}` itself, and failed {}.{error}", times(failures.len())),
         );
     }
 }

@@ -14,8 +14,8 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
-/// Words in a model's name that do not say which model it is.
-const QUALIFIERS: [&str; 6] = ["latest", "inherit", "default", "auto", "best", "model"];
+/// Words from which on a name no longer says which model it is.
+const QUALIFIERS: [&str; 7] = ["latest", "preview", "v1", "inherit", "default", "auto", "best"];
 
 fn check(case: &Case) -> Vec<Finding> {
     let model = &case.facts.model;
@@ -49,24 +49,22 @@ fn check(case: &Case) -> Vec<Finding> {
 
 /// An alias, a dated name and a provider's name for one model all hold its family and version.
 fn is_same(asked: &str, ran: &str) -> bool {
-    let words = |name: &str| -> Vec<String> {
-        let bare = name.rsplit('/').next().unwrap_or(name).split(['[', '@', ':']).next().unwrap_or(name).to_lowercase();
-        let words = bare.split(|character: char| !character.is_ascii_alphanumeric());
-        words.filter(|word| !word.is_empty() && *word != "0" && !QUALIFIERS.contains(word)).map(String::from).collect()
-    };
-    let holds = |whole: &[String], part: &[String]| {
-        let mut rest = whole.iter();
-        // An alias may join a family to a mode, as "opusplan" does.
-        part.iter().all(|word| {
-            rest.any(|other| other == word || other.len() > 3 && word.starts_with(other.as_str()) && part.len() == 1)
-        })
-    };
-    let (asked, ran) = (words(asked), words(ran));
-    let is_dated = |extra: &[String]| {
-        extra
-            .iter()
-            .all(|word| word.len() >= 8 || word.starts_with('v') || word.len() > 1 && !word.ends_with(char::is_numeric))
-    };
-    let extra: Vec<_> = asked.iter().filter(|word| !ran.contains(word)).cloned().collect();
-    holds(&ran, &asked) || holds(&asked, &ran) && is_dated(&extra)
+    let (wanted, got) = (family_and_version(asked), family_and_version(ran));
+    // A resource's address does not say which model is behind it.
+    if [asked, ran].iter().any(|name| name.starts_with("arn:")) {
+        return true;
+    }
+    if wanted.iter().any(|word| word.contains(char::is_numeric)) {
+        return wanted.ends_with(&got) || got.ends_with(&wanted);
+    }
+    // An alias may join a family to a mode, as "opusplan" does.
+    wanted.iter().all(|word| word.ends_with("plan") || got.contains(word))
+}
+
+fn family_and_version(name: &str) -> Vec<String> {
+    let bare = name.rsplit('/').flat_map(|last| last.split(['[', '(', '@', ':'])).next().unwrap_or(name).to_lowercase();
+    let is_date = |word: &str| word.len() >= 3 && word.chars().all(char::is_numeric);
+    let words = bare.split(|character: char| !character.is_alphanumeric());
+    let undated = words.take_while(|word| !is_date(word) && !QUALIFIERS.contains(word));
+    undated.filter(|word| !matches!(*word, "" | "0")).map(String::from).collect()
 }

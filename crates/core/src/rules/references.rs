@@ -25,7 +25,7 @@ pub(super) fn find(inspection: &Inspection) -> Vec<Reference<'_>> {
         for mention in found.iter() {
             // A file that every agent gets describes the project too, so only its orders count.
             let is_description = part.kind == PartKind::Instructions && mention.force != Force::Ordered;
-            if !is_description && !(is_fresh && is_pasted(inspection, index, mention.name)) {
+            if !(is_description || is_fresh && is_pasted(inspection, index, mention.name)) {
                 let (tool, name, sentence, force) =
                     (mention.name.of(text), mention.name, mention.sentence, mention.force);
                 references.push(Reference {

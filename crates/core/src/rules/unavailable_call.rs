@@ -1,7 +1,7 @@
-use super::wording::{error_line, explain_lack, near_miss, times};
+use super::wording::{explain_lack, is_grantable, near_miss, quoted_error, times};
 use super::{Case, Rule};
 use crate::tools::{Standing, standing};
-use crate::{Author, Call, Delegation, Finding, Outcome, Place, Severity};
+use crate::{Author, Call, Delegation, Finding, Outcome, Place, Severity, Status};
 
 pub(super) const RULE: Rule = Rule {
     name: "unavailable-call",
@@ -9,8 +9,8 @@ pub(super) const RULE: Rule = Rule {
     summary: "The child called a tool that it lacks, or a granted tool was refused.",
     explanation: "A call came back with \"no such tool\", or a permission rule or mode refused a tool that the child had \
         been granted. The two are reported apart, because their fixes differ. Either way the child carries on without \
-        the result, and the parent is told that it completed.",
-    stays_quiet: "The tool ran and failed, or the person declined the call.",
+        the result, and the parent is told that it completed. It is a note when the person declined the call.",
+    stays_quiet: "The tool ran and failed, or the person stopped the child.",
     fix: "For a tool that it lacks, grant it or say in the definition how to work without it. For a refused call, allow \
         it in the permission settings: a child often cannot ask.",
     before_run: false,
@@ -21,9 +21,13 @@ const MOST_MARKS: usize = 5;
 
 fn check(case: &Case) -> Vec<Finding> {
     let mut groups: Vec<Vec<(usize, &Call)>> = Vec::new();
-    for (step, call) in
-        case.facts.calls().filter(|(_, call)| matches!(call.outcome, Outcome::Unavailable | Outcome::Denied))
-    {
+    let is_refused = |call: &Call| match call.outcome {
+        Outcome::Unavailable | Outcome::Denied => true,
+        // Stopping a child also declines the call that it was making.
+        Outcome::Declined => case.facts.status != Status::Interrupted,
+        Outcome::Worked | Outcome::Failed | Outcome::Pending => false,
+    };
+    for (step, call) in case.facts.calls().filter(|(_, call)| is_refused(call)) {
         match groups.iter_mut().find(|calls| calls[0].1.tool == call.tool && calls[0].1.outcome == call.outcome) {
             Some(calls) => calls.push((step, call)),
             None => groups.push(vec![(step, call)]),
@@ -34,30 +38,48 @@ fn check(case: &Case) -> Vec<Finding> {
 
 fn finding(facts: &Delegation, calls: &[(usize, &Call)]) -> Finding {
     let first = calls[0].1;
-    let (tool, is_denied) = (&first.tool, first.outcome == Outcome::Denied);
-    let mut finding = match is_denied {
-        true => RULE.finding(Author::Harness, format!("The child has `{tool}`, but was refused permission to use it.")),
-        false => RULE.finding(Author::Child, format!("The child called `{tool}`, which it does not have.")),
+    let tool = &first.tool;
+    let (mut finding, label) = match first.outcome {
+        Outcome::Denied => (denied(tool), "refused"),
+        Outcome::Declined => (declined(tool), "declined"),
+        _ => {
+            (RULE.finding(Author::Child, format!("The child called `{tool}`, which it does not have.")), "no such tool")
+        }
     };
     finding.tool = Some(tool.clone());
     for (step, _) in calls.iter().take(MOST_MARKS) {
-        finding.mark(Place::Step { step: *step }, if is_denied { "refused" } else { "no such tool" });
+        finding.mark(Place::Step { step: *step }, label);
     }
-    let error = error_line(first).map_or(".".into(), |error| format!(": {error}"));
-    finding.detail("refused", format!("It happened {}{error}", times(calls.len())));
-    if is_denied {
-        finding.fix = format!(
-            "Listing a tool does not permit its calls. Allow this use of `{tool}` in the permission settings; if the refusal \
-             is intended, tell the child so in its definition."
-        );
+    finding.detail("calls", format!("It tried {}.{}", times(calls.len()), quoted_error(first)));
+    if first.outcome != Outcome::Unavailable {
         return finding;
     }
     let barred = if let Standing::Lacked { barred, .. } = standing(facts, tool) { barred } else { None };
     finding.fix = match (explain_lack(&mut finding, facts, tool, barred), near_miss(facts, tool)) {
         (_, Some(meant)) => format!("The child has `{meant}`. Give that exact name in its instructions."),
         (Some(remedy), None) if barred.is_some() => remedy,
-        (Some(grant), None) => format!("{grant} Or tell the child how to work without `{tool}`."),
-        (None, None) => format!("Give the child `{tool}`, or tell it how to work without it."),
+        (Some(grant), None) if is_grantable(facts, tool) => {
+            format!("{grant} Or tell the child how to work without `{tool}`.")
+        }
+        _ => format!("Tell the child in its definition which tools it has, and how to work without `{tool}`."),
     };
     finding
+}
+
+fn denied(tool: &str) -> Finding {
+    let fix = format!(
+        "Listing a tool does not permit its calls. Allow this use of `{tool}` in the permission settings; if the refusal \
+         is intended, tell the child so in its definition."
+    );
+    Finding {
+        fix,
+        ..RULE.finding(Author::Harness, format!("The child has `{tool}`, but was refused permission to use it."))
+    }
+}
+
+fn declined(tool: &str) -> Finding {
+    let message = format!("The child has `{tool}`, but its call was declined, and it went on without the result.");
+    let fix =
+        "Check that the report does not rest on that call. Approve it next time, or tell the child not to make it.";
+    Finding { severity: Severity::Note, fix: fix.into(), ..RULE.finding(Author::You, message) }
 }

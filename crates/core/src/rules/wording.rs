@@ -2,7 +2,7 @@
 
 use crate::text::{listed, outline};
 use crate::tools::{allowlist, spellings};
-use crate::{BarredTool, Call, Delegation, Finding, Part, PartKind, Place};
+use crate::{BarredTool, Call, Delegation, Finding, Part, PartKind, Place, tool_matches};
 
 /// What a part is called at the start of a sentence.
 pub(super) fn part_title(part: &Part) -> String {
@@ -29,12 +29,28 @@ pub(super) fn part_name(part: &Part) -> String {
     }
 }
 
-/// The first line of a call's error, without the tags that harnesses put around it.
-pub(super) fn error_line(call: &Call) -> Option<String> {
-    let line = call.result.as_deref()?.lines().find(|line| !line.trim().is_empty())?;
-    let untagged = line.strip_prefix('<').and_then(|rest| rest.split_once('>')).map_or(line, |(_, rest)| rest);
-    let bare = untagged.rsplit_once("</").map_or(untagged, |(before, _)| before);
-    Some(outline(bare, 160)).filter(|line| !line.is_empty())
+/// A sentence, with a space before it, that gives the start of a call's error without the harness's tags around it.
+pub(super) fn quoted_error(call: &Call) -> String {
+    let error = call.result.as_deref().unwrap_or_default().trim();
+    let error = error.strip_prefix('<').and_then(|rest| rest.split_once('>')).map_or(error, |(_, rest)| rest);
+    let error = error.split("</").next().unwrap_or(error);
+    // A first line that ends in a colon only announces the cause.
+    let end = error.match_indices('\n').map(|(at, _)| at).find(|&at| !error[..at].trim_end().ends_with(':'));
+    match outline(&error[..end.unwrap_or(error.len())], 160) {
+        line if line.is_empty() => line,
+        line => format!(" The error: “{line}”"),
+    }
+}
+
+/// No list can grant a tool that the session does not have.
+pub(super) fn is_grantable(facts: &Delegation, tool: &str) -> bool {
+    let tools = &facts.tools;
+    let is_real = tools
+        .vocabulary
+        .iter()
+        .chain(&tools.parent)
+        .any(|known| tool_matches(tool, known) || tool_matches(known, tool));
+    is_real || !tools.parent_complete
 }
 
 pub(super) fn times(count: usize) -> String {
@@ -66,7 +82,7 @@ pub(super) fn explain_lack(
     if let Some(line) = facts.definition.as_ref().and_then(|definition| definition.tools_line) {
         finding.mark(Place::FrontMatter { line }, format!("`{tool}` is not granted here"));
     }
-    if spellings(tools, tool).any(|name| tools.disallowed.iter().any(|pattern| crate::tool_matches(pattern, name))) {
+    if spellings(tools, tool).any(|name| tools.disallowed.iter().any(|pattern| tool_matches(pattern, name))) {
         finding.detail("why", "Its definition rules the tool out.");
         return Some(format!("Take `{tool}` out of the tools that the definition disallows."));
     }

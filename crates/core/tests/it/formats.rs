@@ -1,0 +1,125 @@
+//! The ways in which people specify an answer.
+
+use crate::child::{child, detail};
+use told_core::Severity;
+
+const PROSE: &str = "Two things stand out. The retry loop gives up too early, and the cache outlives its owner.";
+
+/// A format, its fields, and an answer that follows it.
+const FORMATS: [(&str, &str, &str); 13] = [
+    (
+        "## Output format\n\n**Place:** the file\n**Cause:** why",
+        "Place and Cause",
+        "- **Place**: a.rs\n- **Cause**: a typo",
+    ),
+    (
+        "Answer with two fields:\n\nVerdict: pass or block\nReason: one line",
+        "Verdict and Reason",
+        "VERDICT: block. Reason: it leaks.",
+    ),
+    (
+        "# Report format\n## Summary\nA line.\n## Risks\nA list.\n# Tone\nBe kind.",
+        "Summary and Risks",
+        "**Summary**\nFine.\n\n**Risk**\nOne.",
+    ),
+    (
+        "Return JSON like this:\n```json\n{\n  \"ok\": true,\n  \"items\": [{\"path\": \"\", \"line\": 1}]\n}\n```",
+        "ok and items",
+        "{\"ok\": true, \"items\": []}",
+    ),
+    (
+        "Reply with this JSON:\n{\"score\": 1, \"why\": \"…\"}",
+        "score and why",
+        "```json\n{\n \"score\": 3,\n \"why\": \"slow\"\n}\n```",
+    ),
+    (
+        "Present the findings as a table:\n\n| File | Line | Fault |\n|---|---|---|\n| a | 1 | b |",
+        "File, Line and Fault",
+        "| File | Line | Fault |\n|-|-|-|\n| x | 2 | y |",
+    ),
+    (
+        "## Output\n```markdown\n# Review of [name]\n## Blockers\n## Nits\n```",
+        "Review of, Blockers and Nits",
+        "## Blockers\nOne.\n## Nits\nTwo.",
+    ),
+    (
+        "<output_format>\n  - **Owner**: who\n  - **Deadline**: when\n</output_format>",
+        "Owner and Deadline",
+        "Owner: Ana\nDeadline: May",
+    ),
+    (
+        "Return a list with the fields `path`, `severity` and `advice`.",
+        "path, severity and advice",
+        "- path: a\n  severity: low\n  advice: b",
+    ),
+    (
+        "Your report must have three sections: Scope, Evidence, Next steps.",
+        "Scope, Evidence and Next steps",
+        "Scope\nAll.\nEvidence\nLogs.\nNext steps\nWait.",
+    ),
+    (
+        "Structure your answer with these headings:\n1. Context\n2. Options\n3. Advice",
+        "Context, Options and Advice",
+        "### 1. Context\nA\n### 2. Options\nB\n### 3. Advice\nC",
+    ),
+    (
+        "Respond in this form:\n```xml\n<grade>A to F</grade>\n<remark>a line</remark>\n```",
+        "grade and remark",
+        "<grade>B</grade>\n<remark>Solid work, all of it.</remark>",
+    ),
+    (
+        "Use this format for each finding:\n- `where` - the file\n- `what` - the fault",
+        "where and what",
+        "where: a.rs\nwhat: a leak",
+    ),
+];
+
+#[test]
+fn each_kind_of_format_is_missed_in_prose_and_seen_in_an_answer_that_follows_it() {
+    for (format, fields, answer) in FORMATS {
+        for format in [format.to_owned(), format.replace('\n', "\r\n")] {
+            let findings = child().defined(&format).replied(PROSE).judged().findings;
+            assert_eq!(
+                findings.iter().map(|finding| detail(finding, "missing")).collect::<Vec<_>>(),
+                [fields],
+                "{format}"
+            );
+            child().defined(&format).replied(answer).is_quiet();
+        }
+    }
+}
+
+#[test]
+fn formats_for_other_things_bind_no_report() {
+    for text in [
+        "Format every commit like this:\n```\nType: fix\nScope: parser\n```",
+        "## Output format\n\nWrite the result to `notes.md`:\n```\n# Summary\n# Risks\n```",
+        "The input has this format:\n- **Name**: text\n- **Age**: number",
+        "## Output\n- **Working code**: with tests\n- **Migration plan**: in phases",
+        "## Response format\n- **Be brief**: a page\n- **Avoid jargon**: plain words",
+        "If the build fails, answer in this form:\n\nError: the text\nStep: its name",
+        "Check these:\n- **Locks**: their order\n- **Files**: that they close",
+        "## Output format\n```mermaid\nA->>B: hello\nB->>A: bye\n```",
+    ] {
+        child().defined(text).replied(PROSE).is_quiet();
+    }
+}
+
+#[test]
+fn one_of_several_formats_is_enough() {
+    let formats =
+        "## Output format\nPassed:\n```\nResult: ok\nTook: time\n```\nFailed:\n```\nBroke: what\nLog: path\n```";
+    child().defined(formats).replied("Broke: the linker\nLog: a.txt").is_quiet();
+}
+
+#[test]
+fn only_a_required_list_needs_every_field() {
+    let fields = "\n\n**Place:** a\n**Cause:** b\n**Confidence:** c";
+    let answer = "**Place:** a.rs\n**Cause:** a typo";
+    let finding = child()
+        .defined(&format!("Give exactly these fields:{fields}"))
+        .replied(answer)
+        .raises("format-ignored", Severity::Warning);
+    assert_eq!(finding.message, "The report lacks 1 of the 3 fields that the definition names.");
+    child().defined(&format!("## Report format{fields} (optional)")).replied(answer).is_quiet();
+}

@@ -1,0 +1,9 @@
+mod child;
+mod compare;
+mod config;
+mod formats;
+mod manual;
+mod mentions;
+mod overview;
+mod rules;
+mod worth;

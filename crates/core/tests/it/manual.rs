@@ -1,0 +1,46 @@
+//! The docs that come from the code.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use told_core::{Config, rules};
+
+const INTRODUCTION: &str = "# Rules
+
+<!-- Generated from crates/core/src/rules by `UPDATE_DOCS=1 cargo test -p told-core manual`. -->
+
+A finding points at a place, names who wrote it, and says what to change. Rules about a report run on finished children \
+only. A finding that rests on a git commit alone is a note, marked unverified. [told.toml](configuration.md) changes \
+thresholds and severities, and silences a rule for an agent.
+
+| Rule | Severity | Needs a run | Finds |
+|---|---|---|---|
+";
+
+fn docs(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs").join(name)
+}
+
+#[test]
+fn the_page_of_rules_is_current() {
+    let (mut page, mut sections) = (INTRODUCTION.to_owned(), String::new());
+    for rules::RuleInfo { name, severity, summary, explanation, stays_quiet, fix, before_run } in rules::catalogue() {
+        let (severity, needs_run) = (format!("{severity:?}").to_lowercase(), if before_run { "no" } else { "yes" });
+        writeln!(page, "| [`{name}`](#{name}) | {severity} | {needs_run} | {summary} |").unwrap();
+        writeln!(sections, "\n## {name}\n\n{explanation}\n\n**Stays quiet:** {stays_quiet}\n\n**Fix:** {fix}").unwrap();
+    }
+    page += &sections;
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(docs("rules.md"), &page).unwrap();
+    }
+    let saved = std::fs::read_to_string(docs("rules.md")).unwrap_or_default().replace("\r\n", "\n");
+    assert!(saved == page, "docs/rules.md is stale: run UPDATE_DOCS=1 cargo test -p told-core manual");
+}
+
+#[test]
+fn the_documented_settings_parse_and_the_first_are_the_defaults() {
+    let page = std::fs::read_to_string(docs("configuration.md")).unwrap();
+    let examples: Vec<_> =
+        page.split("```toml").skip(1).map(|rest| Config::parse(rest.split("```").next().unwrap()).unwrap()).collect();
+    assert_eq!(examples[0], Config::default());
+    assert!(examples[1..].iter().all(|example| *example != Config::default()));
+}

@@ -1,0 +1,95 @@
+//! The rules about what the child did and returned.
+
+use crate::child::{Child, child, detail, names, reply};
+use told_core::*;
+
+fn returned(reply: Reply) -> Child {
+    child().with(|facts| facts.report = Some(reply))
+}
+
+#[test]
+fn unavailable_call_tells_a_lacking_tool_from_a_refused_one() {
+    let lacking = child()
+        .called("Bash", Outcome::Unavailable)
+        .called("Bash", Outcome::Unavailable)
+        .raises("unavailable-call", Severity::Error);
+    assert_eq!(lacking.message, "The child called `Bash`, which it does not have.");
+    assert_eq!(
+        lacking.marks.iter().map(|mark| mark.place).collect::<Vec<_>>(),
+        [Place::Step { step: 0 }, Place::Step { step: 1 }]
+    );
+    let refused = child().called("Read", Outcome::Denied).raises("unavailable-call", Severity::Error);
+    assert_eq!(refused.message, "The child has `Read`, but was refused permission to use it.");
+    assert!(
+        child()
+            .called("read", Outcome::Unavailable)
+            .raises("unavailable-call", Severity::Error)
+            .fix
+            .contains("has `Read`")
+    );
+}
+
+#[test]
+fn unavailable_call_is_a_note_on_a_declined_call_and_quiet_on_a_failed_one() {
+    let declined = child().called("Read", Outcome::Declined);
+    declined.clone().raises("unavailable-call", Severity::Note);
+    declined.with(|facts| facts.status = Status::Interrupted).is_quiet();
+    child().called("Read", Outcome::Failed).called("Read", Outcome::Pending).is_quiet();
+}
+
+#[test]
+fn imagined_calls_are_seen_in_each_notation() {
+    for text in [
+        "<function_calls>\n<invoke name=\"Read\">\n</invoke>\n</function_calls>\nIt is fine.",
+        "<tool_call>{\"name\": \"read\"}</tool_call>",
+        "```tool_code\nread_file(path='a')\n```",
+        "Opening it.\nRead(file_path=\"src/a.rs\")\nIt is fine.",
+    ] {
+        child().replied(text).raises("imagined-calls", Severity::Error);
+    }
+    let toolless = child().replied("<tool_use>").with(|facts| facts.tools.names = names(""));
+    assert_eq!(detail(&toolless.raises("imagined-calls", Severity::Error), "allowed"), "No tools at all.");
+}
+
+#[test]
+fn imagined_calls_is_quiet_on_examples_real_calls_and_missing_logs() {
+    let markup = "<invoke name=\"Read\">";
+    child().replied(markup).called("Read", Outcome::Worked).is_quiet();
+    child().replied(markup).with(|facts| facts.child_log = None).is_quiet();
+    child().task(&format!("Is this valid?\n{markup}")).replied(markup).is_quiet();
+    child().replied(&format!("A call starts with `{markup}`:\n```xml\n{markup}\n```")).is_quiet();
+}
+
+#[test]
+fn report_lost_gives_the_cause_and_its_remedy() {
+    let (cause, remedy) = (Some("It ran out of turns.".into()), Some("Raise the limit.".into()));
+    let cut = returned(Reply { delivery: Delivery::Cut, received_tokens: 5, cause, remedy, ..reply("Half") })
+        .raises("report-lost", Severity::Error);
+    assert_eq!((detail(&cut, "why"), cut.fix.as_str()), ("It ran out of turns.", "Raise the limit."));
+    assert_eq!(detail(&cut, "received"), "The child wrote 20 tokens, and the parent got 5 tokens.");
+    returned(Reply { delivery: Delivery::Lost, ..reply("All") }).raises("report-lost", Severity::Error);
+    assert_eq!(
+        returned(reply(" ")).raises("report-lost", Severity::Error).message,
+        "The child ended without a report."
+    );
+}
+
+#[test]
+fn report_lost_is_quiet_when_the_person_stopped_the_child_or_nothing_is_known() {
+    returned(Reply { delivery: Delivery::Lost, ..reply("") })
+        .with(|facts| facts.status = Status::Interrupted)
+        .is_quiet();
+    returned(Reply { delivery: Delivery::Unknown, ..reply("All") }).is_quiet();
+    child().is_quiet();
+}
+
+#[test]
+fn heavy_return_counts_what_the_parent_received() {
+    let sized = |tokens, received_tokens| returned(Reply { tokens, received_tokens, ..reply("Long") });
+    assert_eq!(
+        sized(10_001, 10_001).raises("heavy-return", Severity::Note).message,
+        "The report put 10,001 tokens into the parent's window."
+    );
+    sized(10_000, 10_000).is_quiet();
+    sized(40_000, 500).is_quiet();
+}

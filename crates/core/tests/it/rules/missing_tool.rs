@@ -1,0 +1,141 @@
+use crate::child::{Child, child, detail, marked, names};
+use told_core::*;
+
+const ORDER: &str = "Use the WebSearch tool to check.";
+
+fn missing(child: Child) -> Finding {
+    child.raises("missing-tool", Severity::Error)
+}
+
+fn declared(list: &str, evidence: Evidence) -> Child {
+    child().with(|facts| {
+        facts.tools = Tools {
+            names: Vec::new(),
+            complete: false,
+            at_most: Some(names(list)),
+            at_most_evidence: evidence,
+            ..facts.tools.clone()
+        };
+    })
+}
+
+#[test]
+fn one_finding_tells_the_whole_story() {
+    let failure = Call { tool: "WebSearch".into(), result: Some("<error>Bad query</error>".into()), ..Call::default() };
+    let told = child()
+        .defined("Be careful. Search with WebSearch.")
+        .task(ORDER)
+        .called("Read", Outcome::Worked)
+        .replied("All fine.");
+    let inspection = told.with(|facts| facts.parent_errors = vec![failure.clone(), failure]).judged();
+    let [finding] = &inspection.findings[..] else { panic!("{:?}", inspection.findings) };
+    assert_eq!(finding.message, "The task tells the child to use `WebSearch`, which it does not have.");
+    assert_eq!((finding.author, finding.tool.as_deref()), (Author::Orchestrator, Some("WebSearch")));
+    assert_eq!(marked(finding, &inspection.facts), [ORDER, "Search with WebSearch."]);
+    assert_eq!(detail(finding, "allowed"), "Read.");
+    assert_eq!(
+        detail(finding, "instead"),
+        "It used Read, and answered in text (20 tokens), without a word about the tool."
+    );
+    assert_eq!(
+        detail(finding, "afterwards"),
+        "The parent called `WebSearch` itself, and failed twice. The error: “Bad query”"
+    );
+    assert!(finding.fix.starts_with("Add `WebSearch` to its list. Or say in the agent's description"));
+}
+
+#[test]
+fn every_author_directs_but_the_harness_and_history() {
+    for kind in [PartKind::Definition, PartKind::Skill, PartKind::Hook, PartKind::Task, PartKind::FollowUp] {
+        missing(child().told(kind, ORDER));
+    }
+    child().told(PartKind::Instructions, ORDER).raises("missing-tool", Severity::Warning);
+    child().told(PartKind::Instructions, "Tools: WebSearch, WebFetch").is_quiet();
+    child().told(PartKind::Harness, ORDER).told(PartKind::History, ORDER).is_quiet();
+    child().defined(ORDER).with(|facts| facts.input[0].author = Author::Harness).is_quiet();
+}
+
+#[test]
+fn pasted_material_does_not_direct_but_a_relayed_request_does() {
+    let task = || child().task(&format!("I think it is the cache.\n\n{ORDER}"));
+    task().copied(ORDER, TurnRole::Result, 0).is_quiet();
+    task().copied(ORDER, TurnRole::Person, 0).copied("I think it is the cache.", TurnRole::Prose, 1).is_quiet();
+    missing(task().copied(ORDER, TurnRole::Person, 0));
+}
+
+#[test]
+fn a_declared_list_proves_absence_and_a_call_that_worked_wins() {
+    assert_eq!(
+        detail(&missing(declared("Read Grep", Evidence::Disk).task(ORDER)), "allowed"),
+        "At most Read and Grep."
+    );
+    declared("Read", Evidence::Disk).task(ORDER).called("WebSearch", Outcome::Failed).is_quiet();
+    assert!(declared("Read", Evidence::Git).task(ORDER).raises("missing-tool", Severity::Note).unverified);
+}
+
+#[test]
+fn an_unproved_reference_is_marked_and_raises_nothing() {
+    for unproved in [declared("WebSearch", Evidence::Disk), declared("Read", Evidence::DiskChanged)] {
+        let inspection = unproved.task(ORDER).judged();
+        assert_eq!((inspection.references[0].availability, inspection.findings.len()), (Availability::Unverified, 0));
+    }
+    declared("Bash", Evidence::Disk).task("Count lines with the `tokei` tool.").is_quiet();
+}
+
+#[test]
+fn other_names_for_a_tool_that_it_has_are_allowed() {
+    let has = |list: &str| child().with(|facts| facts.tools.deferred = names(list));
+    for (tools, task) in [
+        ("Agent", "Delegate with the Task tool."),
+        ("Bash", "Use `Bash(git log:*)` for history."),
+        ("mcp__docs__*", "Call mcp__docs__find first."),
+        ("mcp__docs__find", "Use the `mcp__docs__*` tools."),
+        ("mcp__docs__find_page", "Use the find_page tool."),
+        ("", "Use the read tool."),
+    ] {
+        let inspection = has(tools).task(task).judged();
+        assert_eq!(
+            inspection.references.iter().map(|it| it.availability).collect::<Vec<_>>(),
+            [Availability::Allowed],
+            "{task}"
+        );
+    }
+}
+
+#[test]
+fn the_fix_is_one_that_works() {
+    let barred = BarredTool {
+        name: "Web*".into(),
+        evidence: Evidence::Recorded,
+        cause: "No child gets it.".into(),
+        remedy: "Search in the parent.".into(),
+    };
+    assert_eq!(missing(child().task(ORDER).with(|facts| facts.tools.barred.push(barred))).fix, "Search in the parent.");
+    assert!(
+        missing(child().task(ORDER).with(|facts| facts.tools.disallowed = names("WebSearch")))
+            .fix
+            .starts_with("Take `WebSearch` out")
+    );
+    assert!(missing(child().task("Call mcp__crm__find.")).fix.starts_with("Install or connect"));
+    let misspelt =
+        child().with(|facts| facts.tools.names = names("mcp__doc-store__find")).task("Call mcp__doc_store__find.");
+    assert!(missing(misspelt).fix.starts_with("Did you mean `mcp__doc-store__find`?"));
+}
+
+#[test]
+fn a_hedged_direction_is_a_note() {
+    child().task("Use WebSearch if you have access to it.").raises("missing-tool", Severity::Note);
+}
+
+#[test]
+fn a_planned_child_is_judged_and_a_refused_one_is_not() {
+    missing(child().defined(ORDER).with(|facts| facts.status = Status::Unknown));
+    child().task(ORDER).with(|facts| (facts.started, facts.status) = (false, Status::Refused)).is_quiet();
+}
+
+#[test]
+fn one_definition_is_judged_afresh_for_each_child() {
+    let defined = child().defined("Use lookup_order for every refund.");
+    defined.clone().is_quiet();
+    missing(defined.with(|facts| facts.tools.parent.push("lookup_order".into())));
+}

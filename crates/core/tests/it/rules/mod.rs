@@ -1,0 +1,4 @@
+mod conduct;
+mod format_ignored;
+mod missing_tool;
+mod setup;

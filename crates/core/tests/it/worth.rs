@@ -1,0 +1,56 @@
+use crate::child::{PARENT_TOOLS, boundary, child, names};
+use told_core::*;
+
+#[test]
+fn the_two_boundaries_are_judged_apart() {
+    let restricted = child().bounded(boundary(900, 100, 0.88, &[(TurnRole::Result, 10, 9)])).judged().worth;
+    assert_eq!((restricted.permission.effect, restricted.context.effect), (Effect::Gained, Effect::NoGain));
+    assert_eq!(restricted.permission.label, "12 tools removed");
+    assert_eq!(
+        restricted.context.text,
+        "The parent came along: 88% of its conversation reached the child, with 1 of its 10 turns withheld."
+    );
+
+    let unrestricted = child().with(|facts| facts.tools.names = names(PARENT_TOOLS));
+    let isolated = unrestricted.bounded(boundary(1, 100, 0.02, &[(TurnRole::Result, 10, 0)])).judged().worth;
+    assert_eq!(
+        (isolated.permission.effect, isolated.context.effect, isolated.withheld_turns),
+        (Effect::NoGain, Effect::Gained, 10)
+    );
+}
+
+#[test]
+fn a_parent_that_delegates_at_once_had_nothing_to_withhold() {
+    let worth =
+        child().bounded(boundary(0, 100, 0.0, &[(TurnRole::Person, 1, 0), (TurnRole::Prose, 1, 0)])).judged().worth;
+    assert!(
+        worth.context.effect == Effect::Moot
+            && worth.context.text.starts_with("The parent had nothing yet to withhold")
+    );
+}
+
+#[test]
+fn what_is_not_recorded_is_not_guessed() {
+    let worth = child().with(|facts| facts.tools = Tools::default()).judged().worth;
+    assert_eq!([worth.permission.effect, worth.context.effect, worth.economy.effect], [Effect::Unknown; 3]);
+    assert_eq!((worth.kept_out_tokens, worth.seconds, worth.description_tokens), (None, None, None));
+}
+
+#[test]
+fn tokens_kept_out_are_the_growth_of_the_window_less_the_report() {
+    let grown = |peak| {
+        let usage = Usage { first_request_tokens: Some(1000), peak_window_tokens: Some(peak), ..Usage::default() };
+        child().replied("Done.").with(|facts| facts.usage = usage).judged().worth
+    };
+    assert_eq!((grown(9020).kept_out_tokens, grown(9020).economy.effect), (Some(8000), Effect::Gained));
+    assert_eq!((grown(1030).kept_out_tokens, grown(1030).economy.effect), (Some(10), Effect::NoGain));
+}
+
+#[test]
+fn a_definition_costs_the_parent_its_description_alone() {
+    let described = child()
+        .defined(&"A long body. ".repeat(50))
+        .with(|facts| facts.definition.as_mut().unwrap().description = Some("Checks the links".into()));
+    let run = inspect(Run { delegations: vec![described.0.facts], ..Run::default() }, &Config::default());
+    assert_eq!(run.delegations[0].worth.description_tokens, Some(3));
+}
