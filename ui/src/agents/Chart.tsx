@@ -67,7 +67,7 @@ export function Chart({ agent, periodDays, measure }: { agent: AgentStats; perio
                 </g>
               ))}
               {x
-                .ticks(Math.min(width / 90, 6))
+                .ticks(Math.min(width / 80, 6))
                 .filter((tick) => +tick < end)
                 .map((tick) => (
                   <text key={+tick} x={x(+tick + DAY_MILLISECONDS / 2)} y={HEIGHT - 6} textAnchor="middle">
@@ -77,7 +77,7 @@ export function Chart({ agent, periodDays, measure }: { agent: AgentStats; perio
               {bars.map((bar) => (
                 <rect
                   key={bar.start}
-                  className={measure.look}
+                  className={bar.value ? measure.look : "setup"}
                   x={x(bar.start) + (slot - thickness) / 2}
                   width={thickness}
                   y={y(bar.value) - 1}

@@ -40,7 +40,6 @@ export function TopBar({ sources, sourceId, onOverlay }: Props) {
         onChange={(event) => navigate({ view: "library", source: event.target.value })}
       >
         {sources.map(({ origin }, id) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a source's index is its id
           <option key={id} value={id}>
             {sourceName(origin)}
           </option>

@@ -1,14 +1,15 @@
 import { useState } from "react";
 import { app } from "../backend/tauri";
-import { Findings } from "../delegation/Findings";
+import { Findings, MarkQuote } from "../delegation/Findings";
 import { InputDocument } from "../delegation/Told";
 import { ToolsPanel } from "../delegation/ToolsPanel";
-import type { CheckPage, Project } from "../generated";
+import type { CheckPage, FindingGroup, Place, Project } from "../generated";
 import { EVERYTHING } from "../library/filter";
 import { Panel, Sidebar } from "../parts/Facts";
 import { baseName, counted } from "../parts/format";
 import { Link } from "../parts/Link";
 import { ProblemList } from "../parts/Problems";
+import { Prose } from "../parts/Prose";
 import { Empty, Loaded } from "../parts/States";
 import { SeverityIcon } from "../parts/Tags";
 import { FindingGroups } from "../run/FindingGroups";
@@ -60,6 +61,25 @@ function Checked({ page: { agents, findings, problems } }: { page: CheckPage }) 
   const route = useRoute();
   const to = (agent?: string, at?: string): Route => ({ ...route, agent, at });
   const agent = agents.find(({ id }) => id === route.agent);
+  const toPlace = (id: string) => (place: Place) =>
+    place.in === "input" ? to(id, formatSpot({ section: `input:${place.part}`, span: place.span })) : undefined;
+  const evidence = ({
+    finding: {
+      marks: [mark],
+      fix,
+    },
+    occurrences,
+  }: FindingGroup) => {
+    const first = agents.find(({ id }) => id === occurrences[0]?.delegation);
+    return (
+      <>
+        {first && mark && <MarkQuote inspection={first} mark={mark} route={toPlace(first.id)} />}
+        <p>
+          <span className="muted">fix</span> <Prose>{fix}</Prose>
+        </p>
+      </>
+    );
+  };
   const unread = problems.length > 0 && (
     <Panel title="Could not be read">
       <ProblemList problems={problems} />
@@ -99,20 +119,17 @@ function Checked({ page: { agents, findings, problems } }: { page: CheckPage }) 
         <div key={agent.id} className="columns">
           <InputDocument inspection={agent} label="It would be told" />
           <Sidebar label="Findings and tools">
-            <Findings
-              inspection={agent}
-              route={(place) =>
-                place.in === "input"
-                  ? to(agent.id, formatSpot({ section: `input:${place.part}`, span: place.span }))
-                  : undefined
-              }
-            />
+            <Findings inspection={agent} route={toPlace(agent.id)} />
             <ToolsPanel inspection={agent} planned />
           </Sidebar>
         </div>
       ) : (
         <div className="page narrow">
-          <FindingGroups groups={findings} route={({ delegation, finding }) => to(delegation, `finding:${finding}`)} />
+          <FindingGroups
+            groups={findings}
+            evidence={evidence}
+            route={({ delegation, finding }) => to(delegation, `finding:${finding}`)}
+          />
           {unread}
         </div>
       )}

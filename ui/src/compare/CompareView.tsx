@@ -40,6 +40,7 @@ function Side({ side, row, part, current }: SideProps) {
           <Link className="cut" to={toDelegation(row)}>
             {oneLine(row.agent_type)}, {moment(row.spawned_at)}
           </Link>
+          <span className="cut grow">{oneLine(row.description)}</span>
           <FindingTags findings={row.findings} />
         </>
       }

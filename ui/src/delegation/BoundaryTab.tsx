@@ -24,8 +24,8 @@ function Figures({ boundary }: { boundary: Boundary }) {
     task_specific: boundary.task_specific_tokens,
   };
   const shares = [
-    [boundary.inherited_fraction, "of the input is inherited", "inherited / (inherited + task-specific)"],
-    [boundary.task_inherited_fraction, "of the task is inherited", "The same, within the task prompt alone"],
+    [boundary.inherited_fraction, "inherited, setup aside", "inherited / (inherited + task-specific)"],
+    [boundary.task_inherited_fraction, "of the task inherited", "The same, within the task prompt alone"],
     [
       boundary.crossed_fraction,
       "of the parent crossed",

@@ -28,7 +28,7 @@ const TABS: Tab[] = [
   {
     name: "Boundary",
     View: BoundaryTab,
-    figure: ({ boundary }) => boundary && `${percent(boundary.inherited_fraction)} inherited`,
+    figure: ({ boundary }) => boundary && `${percent(boundary.crossed_fraction)} crossed`,
   },
   {
     name: "Did",
@@ -55,6 +55,9 @@ function Delegation({ page, actions }: { page: DelegationPage } & Pick<Props, "a
   const current = TABS.find(({ name }) => name.toLowerCase() === tab) ?? TOLD;
   const toTab = ({ name }: Tab): Route => ({ view: "delegation", id, tab: name.toLowerCase() });
   const toRun: Route = { view: "run", id: run.id };
+  const toolCounts = `tools ${tools.parent.length} → ${tools.names.length + tools.deferred.length}`;
+  const permission =
+    tools.complete && tools.parent_complete ? { ...worth.permission, label: toolCounts } : worth.permission;
   const place = siblings.indexOf(id);
   const step = (by: number) => siblings[place + by] && navigate({ view: "delegation", id: siblings[place + by], tab });
   useCommands([
@@ -108,15 +111,12 @@ function Delegation({ page, actions }: { page: DelegationPage } & Pick<Props, "a
         </nav>
         {inspection.started && (
           <span className="tags">
-            {tools.complete && tools.parent_complete && (
-              <span className="tag outline" title="The parent's tools, and the child's">
-                tools {tools.parent.length} → {tools.names.length + tools.deferred.length}
-              </span>
-            )}
             <span className="muted">permission</span>
-            <VerdictTag verdict={worth.permission} />
+            <VerdictTag verdict={permission} />
             <span className="muted">context</span>
-            <VerdictTag verdict={worth.context} />
+            <Link to={{ view: "delegation", id, tab: "boundary" }}>
+              <VerdictTag verdict={worth.context} />
+            </Link>
           </span>
         )}
       </div>

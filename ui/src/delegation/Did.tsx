@@ -20,7 +20,7 @@ const TROUBLE: Partial<Record<Outcome, string>> = {
 function callSection(key: string, ordinal: string, call: Call): Section {
   const trouble = TROUBLE[call.outcome];
   const argumentBytes = byteLength(call.input);
-  const resultBytes = byteLength(call.result ?? "");
+
   return {
     key,
     header: (
@@ -38,10 +38,6 @@ function callSection(key: string, ordinal: string, call: Call): Section {
       </>
     ),
     preview: call.subject ?? undefined,
-    remark:
-      call.result &&
-      resultBytes < call.result_bytes &&
-      `Only the start of the result's ${count(call.result_bytes)} bytes is kept.`,
     text: call.result === null ? call.input : `${call.input}\n${call.result}`,
     highlights: [{ start: 0, end: argumentBytes, look: "arguments", title: "The call's arguments" }],
     folded: !trouble,
@@ -80,7 +76,7 @@ export function Did({ inspection }: { inspection: Inspection }) {
         <Document
           primary
           label="The child did"
-          summary={counted(calls.length, "call")}
+          summary={`${counted(calls.length, "call")} · only the start of a long argument or result is kept`}
           sections={sections}
           spot={parseSpot(at)}
           empty={child_log ? "The child called no tool." : unknown}

@@ -70,7 +70,7 @@ export function MarkQuote({ inspection, mark, route = (place) => placeRoute(insp
     <>
       <span className="quote-text">{quote}</span>
       <span className="quote-source">
-        <b>{where}</b> {visible(mark.label)}
+        <b>{where}</b> · <Prose>{mark.label}</Prose>
       </span>
     </>
   );

@@ -126,6 +126,7 @@ export function Returned({ inspection }: { inspection: Inspection }) {
     return { sections, spot: places[0] && { section: `input:${places[0].part}`, span: places[0].span } };
   }, [inspection, format]);
   const linked = parseSpot(at);
+  const { returned_tokens: returned, kept_out_tokens: keptOut } = inspection.worth;
   const none =
     inspection.status === "running"
       ? "The child is still running."
@@ -145,7 +146,7 @@ export function Returned({ inspection }: { inspection: Inspection }) {
         <Document
           primary
           label="Returned"
-          summary={`${counted(inspection.worth.returned_tokens, "token")} entered the parent's window`}
+          summary={`${counted(returned, "token")} to the parent${keptOut === null ? "" : ` · ${count(keptOut)} kept out`}`}
           sections={replies}
           spot={linked}
           empty={none}

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import type { Inspection } from "../generated";
 import { NotesPanel } from "../notes/NotesPanel";
 import { Facts, Panel, Sidebar } from "../parts/Facts";
-import { count, counted, moment, words } from "../parts/format";
+import { count, counted, words } from "../parts/format";
 import { Link } from "../parts/Link";
 import { useRoute } from "../state/route";
 import { Document } from "../text/Document";
@@ -28,7 +28,7 @@ function Opening({ title, size, section, more }: OpeningProps) {
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const missing = body.current?.querySelector<HTMLElement>(".missing");
-    body.current?.scrollTo(0, missing ? missing.offsetTop - body.current.clientHeight + 48 : 0);
+    body.current?.scrollTo(0, missing ? missing.offsetTop - body.current.clientHeight + 40 : 0);
   }, []);
   return (
     <section aria-label={title}>
@@ -58,7 +58,15 @@ function SpawnPanel({ inspection }: { inspection: Inspection }) {
     <Panel title="Spawn">
       <Facts
         facts={[
-          ["at", moment(inspection.spawned_at)],
+          [
+            "at",
+            inspection.spawned_at &&
+              new Date(inspection.spawned_at).toLocaleString("en", {
+                dateStyle: "medium",
+                timeStyle: "long",
+                hourCycle: "h23",
+              }),
+          ],
           ["through", `${words(inspection.mechanism)}${inspection.background ? ", in the background" : ""}`],
           ["harness", visible(`${inspection.harness} ${inspection.release ?? ""}`)],
           ["ran on", code(model.ran)],

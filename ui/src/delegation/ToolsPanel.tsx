@@ -9,7 +9,7 @@ function names(tools: string[] | null) {
   if (!tools?.length) return undefined;
   return (
     <span className="tags wrap">
-      <Capped items={tools} first={16}>
+      <Capped items={tools} first={12}>
         {(name, index) => (
           <code key={index} className="tag">
             {visible(name)}
@@ -26,6 +26,8 @@ const LOOKS = { allowed: ["good", "check"], missing: ["error", "close"], unverif
 export function ToolsPanel({ inspection, planned }: { inspection: Inspection; planned?: boolean }) {
   const { tools, references, definition } = inspection;
   const [got, had] = planned ? ["would get", "gets"] : ["received", "had"];
+  // A definition can pin the list down from both sides, with no record of it.
+  const exact = tools.complete || tools.at_most?.every((tool) => tools.names.includes(tool));
   const asked = [...new Map(references.map(({ tool, availability }) => [tool, availability]))];
   const askedFor = asked.length > 0 && (
     <span className="tags wrap">
@@ -47,11 +49,8 @@ export function ToolsPanel({ inspection, planned }: { inspection: Inspection; pl
             names(tools.declared) ?? (tools.declared ? "none" : definition?.front_matter && "no list of its own"),
           ],
           ["ruled out", names(tools.disallowed)],
-          [
-            tools.complete ? got : `${had} at least`,
-            names(tools.names) ?? (tools.complete ? "none" : "none that is proved"),
-          ],
-          [`${had} at most`, !tools.complete && names(tools.at_most)],
+          [exact ? got : `${had} at least`, names(tools.names) ?? (exact ? "none" : "none that is proved")],
+          [`${had} at most`, !exact && names(tools.at_most)],
           ["on demand", names(tools.deferred)],
           [tools.parent_complete ? "parent had" : "parent used", names(tools.parent)],
         ]}

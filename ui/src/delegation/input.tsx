@@ -12,7 +12,7 @@ export const KINDS: Record<PartKind, string> = {
   history: "History",
   skill: "Skill",
   hook: "Hook",
-  harness: "Harness text",
+  harness: "Harness",
   follow_up: "Follow-up",
 };
 
@@ -75,9 +75,16 @@ function PartHeader({ part }: { part: Part }) {
 export function inputSections(inspection: Inspection, folded: (part: Part) => boolean): Section[] {
   const highlights = highlightsByPart(inspection);
   return inspection.input.map((part, index) => {
-    const header = <PartHeader part={part} />;
+    const header = <PartHeader key={index} part={part} />;
     if (part.text !== null) {
-      return { key: `input:${index}`, header, text: part.text, highlights: highlights[index], folded: folded(part) };
+      return {
+        key: `input:${index}`,
+        header,
+        text: part.text,
+        highlights: highlights[index],
+        folded: folded(part),
+        quiet: part.kind === "harness",
+      };
     }
     const later = part.later_text && " Below is what the file says now; the child was not necessarily sent it.";
     const remark = `${visible(part.gap ?? EVIDENCE[part.evidence])}${later ?? ""}`;

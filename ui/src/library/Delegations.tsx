@@ -8,11 +8,13 @@ import { type Column, Table } from "../parts/Table";
 import { StatusTag } from "../parts/Tags";
 import { TokenLegend } from "../parts/TokenBar";
 import { useQuery } from "../state/query";
+import { sectionMarks } from "../text/section";
 import { TextBlock } from "../text/TextBlock";
 import { oneLine } from "../text/visible";
 
 /** The page on screen is loaded with one on either side. */
 const PAGE_ROWS = 60;
+const LEAD_IN_UNITS = 8;
 
 /** The words around the match, which may lie deep in a report. */
 function WhyItMatches({ row, text }: { row: Row; text: string }) {
@@ -24,9 +26,12 @@ function WhyItMatches({ row, text }: { row: Row; text: string }) {
     text: data.text,
     highlights: data.marks.map((mark) => ({ ...mark, look: "found" })),
   };
+  // The cell is narrow, so the line starts a word or two before the match.
+  const start = data.text.lastIndexOf(" ", (sectionMarks(section)[0]?.start ?? 0) - LEAD_IN_UNITS) + 1;
   return (
     <div className="match muted">
-      {data.field}: <TextBlock section={section} block={{ start: 0, end: data.text.length }} />
+      {data.field}: {start > 0 && "…"}
+      <TextBlock section={section} block={{ start, end: data.text.length }} />
     </div>
   );
 }

@@ -95,8 +95,9 @@ export function LibraryView({ source }: { source: SourceState }) {
               value={route.text ?? ""}
               onChange={(event) => refine(route, { text: event.target.value })}
               onKeyDown={(event) => {
-                if (event.key === "ArrowDown" || event.key === "Enter")
-                  document.querySelector<HTMLElement>(".table")?.focus();
+                if (!["ArrowDown", "Enter", "Escape"].includes(event.key)) return;
+                // The field keeps no focus that would swallow the keys of commands.
+                (document.querySelector<HTMLElement>(".table") ?? event.currentTarget.closest("main"))?.focus();
               }}
             />
             <FacetSelect field="agent" label="Agent" values={facets?.agents} />

@@ -2,10 +2,7 @@ import { visible } from "../text/visible";
 
 /** One of told's own sentences, with `code` in backticks. */
 export function Prose({ children }: { children: string }) {
-  return (
-    visible(children)
-      .split(/`([^`]+)`/)
-      // biome-ignore lint/suspicious/noArrayIndexKey: the pieces never move
-      .map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))
-  );
+  return visible(children)
+    .split(/`([^`]+)`/)
+    .map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece));
 }

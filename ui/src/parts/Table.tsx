@@ -50,7 +50,7 @@ export function Table<Item>({ label, memory, columns, rowHeight, count, item, ro
   const firstShown = virtualizer.range?.startIndex ?? 0;
   useEffect(() => onScroll?.(firstShown), [onScroll, firstShown]);
   useEffect(() => {
-    if (document.activeElement?.matches("body, a, .table")) grid.current?.focus();
+    if (document.activeElement?.matches("body, main, a, .table")) grid.current?.focus();
   }, []);
 
   const open = (index: number) => {

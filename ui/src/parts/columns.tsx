@@ -36,6 +36,6 @@ export const INHERITED: Column<Row> = {
 
 export const FINDINGS: Column<Row> = {
   name: "Findings",
-  width: "minmax(150px, 1.35fr)",
+  width: "minmax(150px, 1.25fr)",
   cell: ({ findings }) => <FindingTags findings={findings} />,
 };

@@ -1,10 +1,13 @@
 import type { Author, Evidence, TurnRole } from "../generated";
 import { visible } from "../text/visible";
 
+/** Within this, a date needs no year. */
+const RECENT_MILLISECONDS = 180 * 86_400_000;
+
 const whole = new Intl.NumberFormat("en");
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
-const thisYear = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", ...clock });
+const withTime = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", ...clock });
 const withYear = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
 
 export const count = (value: number) => whole.format(value);
@@ -20,7 +23,7 @@ export function percent(fraction: number): string {
 export function moment(timestamp: string | null): string {
   if (!timestamp) return "–";
   const date = new Date(timestamp);
-  return (date.getFullYear() === new Date().getFullYear() ? thisYear : withYear).format(date);
+  return (Math.abs(Date.now() - +date) < RECENT_MILLISECONDS ? withTime : withYear).format(date);
 }
 
 export function duration(milliseconds: number): string {

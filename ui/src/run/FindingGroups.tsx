@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import type { FindingGroup, Occurrence } from "../generated";
 import { Capped } from "../parts/Capped";
 import { Panel } from "../parts/Facts";
@@ -9,8 +10,15 @@ import { RuleButton } from "../rules/RuleHelp";
 import type { Route } from "../state/route";
 import { oneLine } from "../text/visible";
 
+interface Props {
+  groups: FindingGroup[];
+  route: (occurrence: Occurrence) => Route;
+  /** Drawn in place of the shared sentence. */
+  evidence?: (group: FindingGroup) => ReactNode;
+}
+
 /** Findings with one cause, shown once, with links to where each occurred. */
-export function FindingGroups({ groups, route }: { groups: FindingGroup[]; route: (occurrence: Occurrence) => Route }) {
+export function FindingGroups({ groups, route, evidence }: Props) {
   return (
     <Panel title="Findings" aside={groups.length || undefined}>
       {groups.length === 0 && <p className="muted">No rule found a fault.</p>}
@@ -25,7 +33,8 @@ export function FindingGroups({ groups, route }: { groups: FindingGroup[]; route
             <p>
               <Prose>{finding.message}</Prose>
             </p>
-            {quote && <p className="quote quote-text">{oneLine(quote)}</p>}
+            {evidence?.({ finding, quote, occurrences }) ??
+              (quote && <p className="quote quote-text">{oneLine(quote)}</p>)}
             <p className="tags wrap">
               <Capped items={occurrences} first={6}>
                 {(occurrence, index) => (

@@ -33,7 +33,10 @@ export function useQuery<T>(key: string, load: () => Promise<T>, { keep = false,
       )
       .then((result) => {
         busy.current = false;
-        setAnswer({ ...result, key, revision });
+        // Most refreshes concern another delegation, and a view lays its text out again for any new object.
+        const unchanged =
+          answer.key === key && "data" in result && JSON.stringify(result.data) === JSON.stringify(answer.data);
+        setAnswer({ ...(unchanged ? answer : result), key, revision });
       });
   });
   return keep || answer.key === key ? answer : {};

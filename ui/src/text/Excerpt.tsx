@@ -4,6 +4,8 @@ import { visible } from "./visible";
 
 const SHOWN_UNITS = 280;
 
+const shown = (text: string) => visible(text).replace(/\n\s*\n/g, "\n");
+
 /** A short quotation from a text, cut around `focus`, which is marked. The spans are bytes. */
 export function Excerpt({ text, span, focus }: { text: string; span: Span; focus?: Span | null }) {
   const [whole = span, inner = whole] = toUnits(text, [span, focus ?? { start: span.start, end: span.start }]);
@@ -12,9 +14,9 @@ export function Excerpt({ text, span, focus }: { text: string; span: Span; focus
   return (
     <span className="excerpt">
       {start > whole.start && "…"}
-      {visible(text.slice(start, inner.start))}
-      {focus && <mark className="focus">{visible(text.slice(inner.start, inner.end))}</mark>}
-      {visible(text.slice(inner.end, end))}
+      {shown(text.slice(start, inner.start))}
+      {focus && <mark className="focus">{shown(text.slice(inner.start, inner.end))}</mark>}
+      {shown(text.slice(inner.end, end))}
       {end < whole.end && "…"}
     </span>
   );

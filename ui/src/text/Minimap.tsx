@@ -29,7 +29,7 @@ export function Minimap({ sections, shown, onJump }: Props) {
         if (mark.pick !== undefined) bands.fill(1, Math.floor(band(mark.start)), Math.ceil(band(mark.end)));
       }
     }
-    const path = [...bands].map((copied, band) => (copied ? `M2 ${band}h8v1h-8z` : "")).join("");
+    const path = [...bands].map((copied, band) => (copied ? `M3 ${band}h6v1h-6z` : "")).join("");
     return { starts, total: total || 1, path };
   }, [sections]);
   const [top = 0, bottom = 0] = shown.map(({ section, offset }) => (((starts[section] ?? 0) + offset) / total) * BANDS);

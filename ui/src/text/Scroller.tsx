@@ -136,7 +136,7 @@ const Header = memo(function Header({
 }: Pick<DocumentRow, "section" | "open"> & Pick<Props, "onOpen">) {
   return (
     <>
-      <div className={open ? "section-header open" : "section-header"}>
+      <div className={section.quiet ? "section-header quiet" : "section-header"}>
         <button type="button" aria-expanded={open} onClick={() => onOpen(section.key, !open)}>
           <Icon name={open ? "down" : "right"} />
           {section.header}

@@ -4,6 +4,7 @@ import type { Block } from "./layout";
 import { type Section, sectionBlocks } from "./section";
 
 const HEADER_PIXELS = 29;
+const QUIET_HEADER_PIXELS = 22;
 const LINE_PIXELS = 18;
 const USUAL_LINE_UNITS = 70;
 
@@ -28,7 +29,7 @@ export function rowKey(row: DocumentRow | undefined): string {
 }
 
 export function estimatedHeight(row: DocumentRow | undefined): number {
-  if (!row?.block) return HEADER_PIXELS;
+  if (!row?.block) return row?.section.quiet ? QUIET_HEADER_PIXELS : HEADER_PIXELS;
   return LINE_PIXELS * Math.max(row.block.lines, Math.ceil((row.block.end - row.block.start) / USUAL_LINE_UNITS));
 }
 

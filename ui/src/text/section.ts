@@ -26,6 +26,8 @@ export interface Section {
   text: string;
   highlights?: Highlight[];
   folded?: boolean;
+  /** Its header is thin and grey, as for a vendor's own text. */
+  quiet?: boolean;
 }
 
 /** A section, or a span of bytes in it. */

@@ -1,1 +1,2 @@
 mod typescript;
+mod window;

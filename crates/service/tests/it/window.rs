@@ -1,0 +1,150 @@
+//! The window's handlers, without a window.
+
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+use tempfile::TempDir;
+use told_service::Environment;
+use told_service::window::{Failure, LIBRARY, Landing, Origin, Window, WindowState};
+use told_sources::{LogFile, Machine};
+
+/// Only a hang waits this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+fn examples() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/examples")
+}
+
+fn copy_examples(home: &Path) -> std::io::Result<()> {
+    LogFile::under(&examples(), |_| true).iter().try_for_each(|file| {
+        let copy = home.join(file.path.strip_prefix(examples()).unwrap());
+        std::fs::create_dir_all(copy.parent().unwrap())?;
+        std::fs::copy(&file.path, copy).map(drop)
+    })
+}
+
+struct Open {
+    window: Arc<Window>,
+    states: mpsc::Receiver<WindowState>,
+}
+
+impl Open {
+    fn on(home: &TempDir, target: Option<&Path>) -> Self {
+        let window = Window::start(Environment::new(Machine::at(home.path()), None), target, copy_examples);
+        let (sender, states) = mpsc::channel();
+        window.listen(move |state| drop(sender.send(state.clone())));
+        Self { window, states }
+    }
+
+    fn until(&self, wanted: impl Fn(&WindowState) -> bool) -> WindowState {
+        std::iter::repeat_with(|| self.states.recv_timeout(PATIENCE).unwrap()).find(wanted).unwrap()
+    }
+
+    fn has_read(&self, source: usize) -> WindowState {
+        self.until(|state| state.sources.get(source).is_some_and(|source| source.reading.is_none()))
+    }
+
+    fn try_ask(&self, source: usize, request: Value) -> Result<Value, Failure> {
+        let answer = self.window.answer(source, serde_json::from_value(request).unwrap())?;
+        Ok(serde_json::from_str(&answer).unwrap())
+    }
+
+    fn ask(&self, source: usize, request: Value) -> Value {
+        self.try_ask(source, request).unwrap()
+    }
+
+    fn newest(&self, source: usize, agent: &str) -> Value {
+        self.ask(source, json!({"ask": "list", "filter": {"agent": agent}}))["rows"][0]["id"].clone()
+    }
+}
+
+impl Drop for Open {
+    fn drop(&mut self) {
+        self.window.close();
+    }
+}
+
+fn home_with_logs() -> TempDir {
+    let home = TempDir::new().unwrap();
+    copy_examples(home.path()).unwrap();
+    home
+}
+
+#[test]
+fn an_empty_machine_starts_on_the_examples_which_stay_out_of_its_library() {
+    let home = TempDir::new().unwrap();
+    let open = Open::on(&home, None);
+    let state = open.has_read(1);
+    assert_eq!((&state.sources[1].origin, state.arrival.unwrap().source), (&Origin::Examples, 1));
+    assert_eq!(open.ask(1, json!({"ask": "runs", "filter": {}})).as_array().unwrap().len(), 3);
+    assert_eq!(open.ask(LIBRARY, json!({"ask": "facets"}))["total"], 0);
+}
+
+#[test]
+fn a_machine_with_delegations_starts_on_its_own() {
+    let home = home_with_logs();
+    let open = Open::on(&home, None);
+    assert_eq!(open.has_read(LIBRARY).arrival, None);
+    let page = open.ask(LIBRARY, json!({"ask": "delegation", "id": open.newest(LIBRARY, "scripts-auditor")}));
+    assert_eq!(page["inspection"]["findings"][0]["tool"], "ReportFindings");
+}
+
+#[test]
+fn logs_that_appear_later_are_announced() {
+    let home = TempDir::new().unwrap();
+    let open = Open::on(&home, None);
+    open.has_read(LIBRARY);
+    copy_examples(home.path()).unwrap();
+    open.until(|_| open.newest(LIBRARY, "scripts-auditor").is_string());
+}
+
+#[test]
+fn opening_a_path_writes_nothing_and_opening_it_again_adds_no_source() {
+    let home = TempDir::new().unwrap();
+    let open = Open::on(&home, Some(&examples()));
+    open.has_read(1);
+    assert!(open.newest(1, "scripts-auditor").is_string());
+    open.window.open(&examples());
+    assert_eq!(open.until(|state| state.arrival.as_ref().unwrap().serial == 1).sources.len(), 2);
+    assert_eq!(home.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_missing_file_or_id_is_named() {
+    let home = TempDir::new().unwrap();
+    for (target, source) in [("gone.jsonl", 1), ("no-such-id", LIBRARY)] {
+        let state = Open::on(&home, Some(Path::new(target))).has_read(source);
+        assert!(state.sources[source].failure.as_ref().unwrap().message.contains(target));
+    }
+}
+
+#[test]
+fn an_id_is_found_even_if_it_was_not_indexed_before() {
+    let home = home_with_logs();
+    let open = Open::on(&home, Some(Path::new("last")));
+    let arrival = open.has_read(LIBRARY).arrival.unwrap();
+    let newest = open.ask(LIBRARY, json!({"ask": "list", "filter": {}}))["rows"][0]["id"].clone();
+    assert_eq!(arrival.at, Landing::Delegation { id: newest.as_str().unwrap().into() });
+}
+
+#[test]
+fn a_first_run_has_no_previous_one_but_compares_with_any_other() {
+    let home = home_with_logs();
+    let open = Open::on(&home, None);
+    open.has_read(LIBRARY);
+    let (id, other) = (open.newest(LIBRARY, "scripts-auditor"), open.newest(LIBRARY, "policy-reviewer"));
+    assert_eq!(open.ask(LIBRARY, json!({"ask": "compare", "id": id})), Value::Null);
+    let comparison = open.ask(LIBRARY, json!({"ask": "compare", "id": id, "other": other}));
+    assert_eq!((&comparison["left"]["id"], &comparison["right"]["id"]), (&other, &id));
+}
+
+#[test]
+fn a_forgotten_delegation_fails_with_a_next_step() {
+    let home = home_with_logs();
+    let open = Open::on(&home, None);
+    open.has_read(LIBRARY);
+    let id = open.newest(LIBRARY, "scripts-auditor");
+    assert_eq!(open.ask(LIBRARY, json!({"ask": "forget", "what": {"delegation": id}})), 1);
+    assert!(open.try_ask(LIBRARY, json!({"ask": "delegation", "id": id})).unwrap_err().next_step.is_some());
+}
