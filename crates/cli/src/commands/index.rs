@@ -8,11 +8,9 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use told_core::text::{counted, outline, thousands};
-use told_core::{Inspection, Problem, Status};
+use told_core::{Inspection, Status};
 use told_service::Environment;
 use told_store::{Filter, IndexOptions, IndexReport, Store};
-
-const MOST_PROBLEMS: usize = 10;
 
 /// Add new and changed logs to the library, which keeps them after the harness deletes its own
 #[derive(clap::Args)]
@@ -80,11 +78,8 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
 }
 
 fn summary(report: &IndexReport, delegations: usize, is_watching: bool) -> String {
-    let mut text: String = report.problems.iter().take(MOST_PROBLEMS).map(problem).collect();
-    if report.problems.len() > MOST_PROBLEMS {
-        text += &format!("{} more; --json lists them.\n", thousands(report.problems.len() - MOST_PROBLEMS));
-    }
-    text += &match (report.logs_read, report.logs_unchanged) {
+    terminal::warn(&report.problems);
+    let mut text = match (report.logs_read, report.logs_unchanged) {
         (0, 0) => "Found no logs; `told doctor` says where it looked.".into(),
         (0, _) => "No log has changed.".into(),
         (read, _) => {
@@ -97,11 +92,6 @@ fn summary(report: &IndexReport, delegations: usize, is_watching: bool) -> Strin
     }
     let watching = if is_watching { " Watching; Ctrl-C stops." } else { "" };
     text + &format!(" The library has {}.{watching}\n", counted(delegations, "delegation"))
-}
-
-fn problem(problem: &Problem) -> String {
-    let line = problem.line.map_or(String::new(), |line| format!(":{line}"));
-    format!("{}: {}{line}: {}\n", paint(WARNING, "warning"), safe(&problem.file), safe(&problem.cause))
 }
 
 /// A line for each delegation that is new, has a new status or has new findings, and those findings.

@@ -1,15 +1,15 @@
 //! A child's input against its parent's window.
 
 use super::{delegation, word};
-use crate::terminal::Page;
 use crate::terminal::columns::{self, Cell};
 use crate::terminal::style::{DIM, GOOD, WARNING, paint};
+use crate::terminal::{Page, safe};
 use told_core::text::{counted, outline, percent, thousands};
 use told_core::{Boundary, Inspection, LateRoute, Mechanism, Passage, Turn};
 
 /// Of a long window, the turns nearest the spawn are listed.
 const USUAL_TURNS: usize = 40;
-const CONTEXT_CHARS: usize = 40;
+const CONTEXT_WORDS: usize = 5;
 
 pub fn draw(page: &mut Page, inspection: &Inspection, boundary: &Boundary, turns: &[Turn], full: bool) {
     let facts = &inspection.facts;
@@ -50,12 +50,16 @@ pub fn draw(page: &mut Page, inspection: &Inspection, boundary: &Boundary, turns
     for copy in altered {
         let ours = part_text(copy.child.part);
         for edit in &copy.edits {
-            let before = ours.get(..edit.child.start).unwrap_or_default();
-            let before = &before[before.floor_char_boundary(before.len().saturating_sub(CONTEXT_CHARS))..];
-            let after = ours.get(edit.child.end..).unwrap_or_default();
+            let before = ours.get(..edit.child.start).unwrap_or_default().split_whitespace();
+            let mut before: Vec<&str> = before.rev().take(CONTEXT_WORDS).collect();
+            before.reverse();
+            let after = ours.get(edit.child.end..).unwrap_or_default().split_whitespace().take(CONTEXT_WORDS);
             let change = super::comparison::change(edit.parent.of(turn_text(copy.turn)), edit.child.of(ours));
-            let context = |text| paint(anstyle::Style::new(), &outline(text, CONTEXT_CHARS));
-            page.quoted(&format!("…{} {change} {}", context(before), context(after)));
+            page.quoted(&format!(
+                "… {} {change} {} …",
+                safe(&before.join(" ")),
+                safe(&Vec::from_iter(after).join(" "))
+            ));
         }
     }
 }

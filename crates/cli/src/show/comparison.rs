@@ -27,6 +27,7 @@ pub fn draw(page: &mut Page, comparison: &Comparison, full: bool) {
             continue;
         }
         for (side, text) in [("left", &section.left), ("right", &section.right)] {
+            let text = text.as_ref().filter(|text| !section.summary.contains(&***text));
             text.iter()
                 .for_each(|text| page.field(side, &if full { text.to_string() } else { outline(text, OPENING_CHARS) }));
         }

@@ -1,16 +1,18 @@
 //! A finding, laid out as a compiler lays out an error.
 
 use super::short_path;
-use crate::terminal::style::{self, paint};
+use crate::terminal::style::{self, BOLD, NOTE, paint};
 use crate::terminal::{Page, safe};
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstyle::Style;
+use std::ops::Range;
+use textwrap::core::display_width;
 use told_core::text::{counted, listed};
 use told_core::{Delegation, Finding, FindingGroup, Inspection, Severity, Span};
 use told_report::Quote;
 
-/// What the renderer puts to the left of a line, with some room to spare.
-const GUTTER: usize = 16;
-const MOST_LINES: usize = 8;
+const GUTTER: usize = 4;
+const MOST_LINES: usize = 12;
+const LONGEST_SENTENCE_LINES: usize = 3;
 
 pub fn finding(page: &mut Page, finding: &Finding, facts: &Delegation, project: Option<&str>) {
     render(page, finding, facts, project, None);
@@ -44,68 +46,60 @@ pub fn tally(severities: &[Severity]) -> String {
 }
 
 fn render(page: &mut Page, finding: &Finding, facts: &Delegation, project: Option<&str>, agents: Option<String>) {
-    let room = page.width - GUTTER;
-    let wrapped = |text: &str| textwrap::fill(&safe(text), room);
-    let level = match finding.severity {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
-        Severity::Note => Level::NOTE,
+    let colour = style::of_severity(finding.severity);
+    page.gap();
+    let title = paint(colour, &format!("{}[{}]", super::word(finding.severity), finding.rule));
+    page.wrap(&format!("{title}{}", paint(BOLD, &format!(": {}", finding.message))), "", "  ");
+    let quotes: Vec<_> =
+        finding.marks.iter().filter_map(|mark| Some((Quote::of(facts, mark.place)?, &mark.label))).collect();
+    let origin = |page: &mut Page, path: &str, line: Option<usize>| {
+        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+        page.line(&format!(" {} {}{line}", paint(NOTE, "-->"), safe(short_path(path, project))));
     };
-    let mut group = Group::with_title(level.primary_title(safe(&finding.message)).id(safe(&finding.rule)));
-    let mut quotes =
-        finding.marks.iter().filter_map(|mark| Some((Quote::of(facts, mark.place)?, &mark.label))).peekable();
-    if let Some(path) = facts.definition.as_ref().and_then(|definition| definition.path.as_deref())
-        && quotes.peek().is_none()
-        && finding.rule == "definition-fault"
-    {
-        group = group.element(Origin::path(safe(short_path(path, project))));
+    if quotes.is_empty() && finding.rule == "definition-fault" {
+        facts.definition.iter().flat_map(|definition| &definition.path).for_each(|path| origin(page, path, None));
     }
-    for (number, (quote, label)) in quotes.enumerate() {
-        let kind = if number == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
-        group = group.element(snippet(&quote, kind, label, room, project));
+    for (number, (quote, label)) in quotes.iter().enumerate() {
+        origin(page, quote.source, quote.line_at(quote.focus.unwrap_or(quote.span).start));
+        snippet(page, quote, label, if number == 0 { colour } else { NOTE });
     }
     let details = finding.details.iter().map(|detail| (&*detail.label, &*detail.text));
     let unverified =
         finding.unverified.then_some(("unverified", "This rests on a commit; uncommitted edits cannot be ruled out."));
-    for (label, text) in agents.iter().map(|agents| ("in", &**agents)).chain(details).chain(unverified) {
-        group = group.element(Level::NOTE.with_name(safe(label).into_owned()).message(wrapped(text)));
+    let agents = agents.iter().map(|agents| ("in", &**agents));
+    for (label, text) in agents.chain(details).chain(unverified).chain([("fix", &*finding.fix)]) {
+        page.wrap(&safe(text), &format!("  {} {}: ", paint(NOTE, "="), paint(BOLD, label)), "    ");
     }
-    group = group.element(Level::HELP.with_name("fix").message(wrapped(&finding.fix)));
-    page.gap();
-    page.line(&Renderer::styled().term_width(page.width + GUTTER).render(&[group]));
 }
 
-/// The quoted lines, with the words that matter underlined.
-fn snippet<'a>(
-    quote: &Quote,
-    kind: AnnotationKind,
-    label: &str,
-    room: usize,
-    project: Option<&str>,
-) -> Snippet<'a, Annotation<'a>> {
-    let text = &*quote.context;
-    let span = Some(quote.span).filter(|span| !span.of(text).is_empty()).unwrap_or_default();
-    let marked = quote.focus.filter(|focus| span.start <= focus.start && focus.end <= span.end).unwrap_or(span);
-    let line_start = text[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
-    let line_end = text[span.end..].find(['\r', '\n']).map_or(text.len(), |newline| span.end + newline);
-    // A paragraph on one long line is cut down to the sentence.
-    let fits = text[line_start..line_end].lines().all(|line| line.chars().count() <= room);
-    let shown = if fits { Span::new(line_start, line_end) } else { span };
-    let pieces = [Span::new(shown.start, marked.start), marked, Span::new(marked.end, shown.end)]
-        .map(|piece| safe(piece.of(text)));
-    let mut source = pieces.concat();
-    let lines = source.lines().count();
-    textwrap::fill_inplace(&mut source, room);
-    let is_rewrapped = source.lines().count() > lines;
-    let underline_start = pieces[0].len();
-    let after = source[underline_start..].match_indices('\n').nth(MOST_LINES - 1);
-    source.truncate(after.map_or(source.len(), |(newline, _)| underline_start + newline));
-    let underline = underline_start..(underline_start + pieces[1].len()).min(source.len());
-    let line = quote.line_at(shown.start).filter(|_| !is_rewrapped);
-    let path = safe(short_path(quote.source, project));
-    let path =
-        quote.line_at(marked.start).filter(|_| is_rewrapped).map_or(path.to_string(), |line| format!("{path}:{line}"));
-    let snippet =
-        Snippet::source(source).path(path).fold(false).line_start(line.unwrap_or(1)).line_numbering(line.is_some());
-    snippet.annotation(kind.span(underline).label(safe(label).into_owned()))
+/// The quoted words, wrapped. A sentence is underlined, with carets under the words that matter most.
+///
+/// A renderer for source code would cut a paragraph's one long line short instead of wrapping it.
+fn snippet(page: &mut Page, quote: &Quote, label: &str, colour: Style) {
+    let span = quote.span;
+    let focus = quote.focus.filter(|focus| span.start <= focus.start && focus.end <= span.end);
+    let marked = focus.unwrap_or(span);
+    let pieces = [Span::new(span.start, marked.start), marked, Span::new(marked.end, span.end)];
+    let pieces = pieces.map(|piece| safe(piece.of(&quote.context)).replace('\t', "    "));
+    let marked = pieces[0].len()..pieces[0].len() + pieces[1].len();
+    let mut text = pieces.concat();
+    textwrap::fill_inplace(&mut text, page.width - GUTTER);
+    let first = text[..marked.start].matches('\n').count().saturating_sub(LONGEST_SENTENCE_LINES);
+    let lines: Vec<&str> = text.lines().skip(first).take(MOST_LINES).collect();
+    // Underlining every line of a block would bury it.
+    let is_sentence = focus.is_some() || lines.len() <= LONGEST_SENTENCE_LINES;
+    let bar = format!("  {} ", paint(NOTE, "|"));
+    for line in lines {
+        page.line(&format!("{bar}{line}"));
+        if is_sentence && !line.trim().is_empty() {
+            let Span { start, end } = Span::within(&text, line);
+            let (from, to) = (marked.start.clamp(start, end), marked.end.clamp(start, end));
+            let under = |mark: &str, range: Range<usize>| mark.repeat(display_width(&text[range]));
+            page.line(&format!(
+                "{bar}{}",
+                paint(colour, &[under("-", start..from), under("^", from..to), under("-", to..end)].concat())
+            ));
+        }
+    }
+    page.line(&format!("{bar}{}", paint(colour, &format!("└ {label}"))));
 }

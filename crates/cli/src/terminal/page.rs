@@ -30,7 +30,8 @@ impl Page {
 
     pub fn heading(&mut self, title: &str, aside: &str) {
         self.gap();
-        self.line(format!("{}  {}", paint(BOLD, title), paint(DIM, aside)).trim_end());
+        let aside = if aside.is_empty() { String::new() } else { format!("  {}", paint(DIM, aside)) };
+        self.line(&(paint(BOLD, title) + &aside));
     }
 
     /// Text under a label at the left margin; a blank label continues the one before.
@@ -68,7 +69,8 @@ impl Page {
         super::print(&self.text)
     }
 
-    fn wrap(&mut self, painted: &str, first: &str, rest: &str) {
+    /// `first` goes before the first line, and `rest` before the others.
+    pub fn wrap(&mut self, painted: &str, first: &str, rest: &str) {
         let options =
             textwrap::Options::new(self.width).initial_indent(first).subsequent_indent(rest).break_words(false);
         self.line(&textwrap::fill(painted, options.word_splitter(textwrap::WordSplitter::NoHyphenation)));

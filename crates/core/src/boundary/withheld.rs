@@ -7,11 +7,14 @@ use crate::{
     CrossedTurn, Delegation, InputSpan, LateArrival, LateRoute, Outcome, PartKind, Span, Turn, TurnRole, WithheldLine,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::LazyLock;
 
 /// A longer stretch is a paste, and is listed as one.
 const MOST_LINES_APART: usize = 12;
 /// Shorter words are mostly grammar, which any two sentences share.
 const SHORTEST_CONTENT_WORD: usize = 4;
+const GRAMMAR: &str = "about after also been before both could does don't each from have here into just more only other \
+    please should some than that their them then there these they this those what when where which will with would your";
 const COMPARED_RESULT_BYTES: usize = 200;
 
 pub(super) fn lines(turns: &[Turn], delegation: &Delegation, crossed: &[CrossedTurn]) -> Vec<WithheldLine> {
@@ -98,10 +101,16 @@ impl TaskSentences {
 }
 
 fn content_words(text: &str) -> Vec<u64> {
+    static GRAMMAR_HASHES: LazyLock<FxHashSet<u64>> =
+        LazyLock::new(|| words::split(GRAMMAR).iter().map(|word| word.hash).collect());
     let words = words::split(text);
-    let is_content =
-        |word: &&[words::Word]| words::span(word).len() >= SHORTEST_CONTENT_WORD || words::weight(word) == 0;
-    let mut hashes: Vec<u64> = words.chunks(1).filter(is_content).map(|word| word[0].hash).collect();
+    let is_long = |word: &&[words::Word]| words::span(word).len() >= SHORTEST_CONTENT_WORD || words::weight(word) == 0;
+    let mut hashes: Vec<u64> = words
+        .chunks(1)
+        .filter(is_long)
+        .map(|word| word[0].hash)
+        .filter(|hash| !GRAMMAR_HASHES.contains(hash))
+        .collect();
     hashes.sort_unstable();
     hashes.dedup();
     hashes

@@ -4,6 +4,7 @@
 //! unit of half a word's weight.
 
 use crate::Span;
+use crate::text::is_unspaced;
 use std::ops::Range;
 
 const WORD_WEIGHT: u8 = 2;
@@ -111,11 +112,6 @@ fn is_line_number(text: &str) -> bool {
     let rest = text.trim_start_matches(|character: char| character.is_ascii_digit());
     rest.len() < text.len()
         && ["\t", "→", "\\t", "|", " |", ": ", ":\t", ":\n"].iter().any(|mark| rest.starts_with(mark))
-}
-
-fn is_unspaced(character: char) -> bool {
-    matches!(character,
-        '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}')
 }
 
 /// Each shortest stretch that weighs eight words, with its hash, in order.

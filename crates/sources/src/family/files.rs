@@ -6,8 +6,15 @@ use told_core::{Defect, DefectKind, Delegation, Evidence, Part, PartKind};
 
 /// Whether a file of this name is one in which some harness keeps credentials. Such a file is never opened.
 pub fn holds_secrets(name: &str) -> bool {
-    const ENDINGS: [&str; 6] =
-        ["auth.json", "creds.json", "credentials.json", "tokens.json", "settings.json", "opencode.json"];
+    const ENDINGS: [&str; 7] = [
+        "auth.json",
+        "creds.json",
+        "credentials.json",
+        "tokens.json",
+        "settings.json",
+        "opencode.json",
+        ".claude.json",
+    ];
     name.starts_with(".env") || ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 

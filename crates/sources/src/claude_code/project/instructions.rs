@@ -2,15 +2,15 @@
 
 use super::{Project, Setting};
 use crate::claude_code::release::*;
+use crate::family::files::resolve;
 use crate::front_matter::Document;
 use pulldown_cmark::{Event, Parser, Tag};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use told_core::{Part, PartKind};
 
 /// The harness's own limits.
 const DEEPEST_IMPORT: usize = 5;
 const MEMORY_LINES: usize = 200;
-const CREDENTIALS: [&str; 3] = [".credentials.json", ".claude.json", "auth.json"];
 
 struct Loader<'a> {
     project: &'a Project<'a>,
@@ -97,10 +97,8 @@ impl Loader<'_> {
         let (evidence, first_import) = (part.evidence, self.parts.len() + 1);
         self.parts.push(part);
         for import in imports(document.body).iter().filter(|_| depth + 1 < DEEPEST_IMPORT) {
-            let is_credential = |target: &PathBuf| CREDENTIALS.iter().any(|name| target.ends_with(name));
-            let is_allowed =
-                |target: &PathBuf| confine.is_some_and(|folder| target.starts_with(folder)) && !is_credential(target);
-            if let Some(target) = self.resolve(import, path).filter(is_allowed) {
+            let target = path.parent().and_then(|folder| resolve(disk, folder, import));
+            if let Some(target) = target.filter(|target| confine.is_some_and(|folder| target.starts_with(folder))) {
                 self.file(&target, confine, depth + 1);
             }
         }
@@ -112,20 +110,6 @@ impl Loader<'_> {
                 import.gap = Some("It is imported by a file that changed after the session began.".into());
             }
         }
-    }
-
-    fn resolve(&self, import: &str, importer: &Path) -> Option<PathBuf> {
-        let disk = &self.project.disk;
-        let written = match import.strip_prefix("~/") {
-            Some(rest) => disk.machine()?.home.join(rest),
-            None if import.starts_with('/') => disk.locate(import)?,
-            None => importer.parent()?.join(import),
-        };
-        let mut path = PathBuf::new();
-        for component in written.components() {
-            if component == Component::ParentDir { _ = path.pop() } else { path.push(component) }
-        }
-        Some(path)
     }
 }
 

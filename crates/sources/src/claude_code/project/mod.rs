@@ -12,11 +12,12 @@ pub use instructions::doubt;
 
 use super::release::Release;
 use crate::disk::{Disk, Period};
+use crate::front_matter::Document;
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use told_core::Text;
+use told_core::{Part, Text};
 
 pub struct Project<'a> {
     pub disk: Disk<'a>,
@@ -58,6 +59,22 @@ impl<'a> Project<'a> {
         }
         folders.extend(self.user_folder());
         folders
+    }
+
+    /// Places a recorded instruction file's or skill's text in its file, if that still holds it.
+    pub fn find_first_line(&self, part: &mut Part) {
+        // Only files that the harness itself loads are opened, whatever path a log names.
+        let path = part.path.as_deref().filter(|path| {
+            ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "SKILL.md"].iter().any(|name| path.ends_with(name))
+                || (path.contains("rules") && path.contains(".claude") && path.ends_with(".md"))
+        });
+        if part.first_line.is_none()
+            && let Some((file, sent)) =
+                path.and_then(|path| self.disk.current(&self.disk.locate(path)?)).zip(part.text.as_deref())
+        {
+            let document = Document::parse(&file.text);
+            part.first_line = document.body.starts_with(sent).then_some(document.body_line);
+        }
     }
 
     /// Whether the settings, as they are now, have a hook that runs when a child starts.

@@ -64,6 +64,7 @@ impl Case<'_> {
             input.parts.extend(self.project.preloaded_skills(loaded, self.setting));
         }
         self.add_later_parts(&mut input);
+        input.parts.iter_mut().for_each(|part| self.project.find_first_line(part));
         input
     }
 
