@@ -2,7 +2,10 @@
 
 use crate::mentions::{self, Force, Lexicon};
 use crate::tools::{Standing, standing};
-use crate::{Delegation, InputSpan, Inspection, PartKind, Span, ToolReference, TurnRole};
+use crate::{Delegation, InputSpan, Inspection, PartKind, Passage, Span, ToolReference, TurnRole};
+
+const FEWEST_FRAMING_BYTES: usize = 12;
+const LONGEST_ECHO_BYTES: usize = 300;
 
 pub(super) struct Reference<'a> {
     pub tool: &'a str,
@@ -50,14 +53,24 @@ impl Reference<'_> {
 }
 
 /// Whether the orchestrator is showing the child some of the parent's conversation here, not speaking to it.
-///
-/// A request of the person's that is passed on is still a request, unless it comes in a transcript.
 pub(super) fn is_pasted(inspection: &Inspection, part: usize, span: Span) -> bool {
-    let copies =
-        || inspection.boundary.iter().flat_map(|boundary| &boundary.copies).filter(|copy| copy.child.part == part);
-    let is_request = |role| matches!(role, TurnRole::Person | TurnRole::Brief);
-    let is_transcript = || copies().any(|copy| matches!(copy.source, TurnRole::Prose | TurnRole::Thinking));
-    copies().any(|copy| copy.child.span.range().contains(&span.start) && (!is_request(copy.source) || is_transcript()))
+    let all = inspection.boundary.iter().flat_map(|boundary| &boundary.copies);
+    let copies = || all.clone().filter(|copy| copy.child.part == part);
+    let Some(copy) = copies().find(|copy| copy.child.span.range().contains(&span.start)) else { return false };
+    let length = inspection.facts.input[part].text.as_deref().map_or(0, str::len);
+    let is_reasoning = |copy: &Passage| matches!(copy.source, TurnRole::Prose | TurnRole::Thinking);
+    if copies().any(is_reasoning) && copies().any(|other| other.source != copy.source) {
+        return true;
+    }
+    match copy.source {
+        // With no words around it, the copy is the task.
+        _ if length.saturating_sub(copy.child.span.len()) < FEWEST_FRAMING_BYTES => false,
+        // A request that is passed on is still a request.
+        TurnRole::Person | TurnRole::Brief => false,
+        // The parent announced the order, or an earlier child quoted it back.
+        TurnRole::Prose | TurnRole::Thinking | TurnRole::Report => copy.child.span.len() > LONGEST_ECHO_BYTES,
+        TurnRole::Call | TurnRole::Result | TurnRole::Summary => true,
+    }
 }
 
 fn judge<'a>(facts: &'a Delegation, tool: &str, lexicon: &Lexicon) -> Standing<'a> {

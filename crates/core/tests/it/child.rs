@@ -123,7 +123,7 @@ impl Child {
     }
 
     #[track_caller]
-    pub fn is_quiet(self) {
+    pub fn stays_quiet(self) {
         let inspection = self.judged();
         assert_eq!(
             inspection.findings,

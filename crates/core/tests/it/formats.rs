@@ -84,7 +84,7 @@ fn each_kind_of_format_is_missed_in_prose_and_seen_in_an_answer_that_follows_it(
                 [fields],
                 "{format}"
             );
-            child().defined(&format).replied(answer).is_quiet();
+            child().defined(&format).replied(answer).stays_quiet();
         }
     }
 }
@@ -101,7 +101,7 @@ fn formats_for_other_things_bind_no_report() {
         "Check these:\n- **Locks**: their order\n- **Files**: that they close",
         "## Output format\n```mermaid\nA->>B: hello\nB->>A: bye\n```",
     ] {
-        child().defined(text).replied(PROSE).is_quiet();
+        child().defined(text).replied(PROSE).stays_quiet();
     }
 }
 
@@ -109,7 +109,7 @@ fn formats_for_other_things_bind_no_report() {
 fn one_of_several_formats_is_enough() {
     let formats =
         "## Output format\nPassed:\n```\nResult: ok\nTook: time\n```\nFailed:\n```\nBroke: what\nLog: path\n```";
-    child().defined(formats).replied("Broke: the linker\nLog: a.txt").is_quiet();
+    child().defined(formats).replied("Broke: the linker\nLog: a.txt").stays_quiet();
 }
 
 #[test]
@@ -121,5 +121,5 @@ fn only_a_required_list_needs_every_field() {
         .replied(answer)
         .raises("format-ignored", Severity::Warning);
     assert_eq!(finding.message, "The report lacks 1 of the 3 fields that the definition names.");
-    child().defined(&format!("## Report format{fields} (optional)")).replied(answer).is_quiet();
+    child().defined(&format!("## Report format{fields} (optional)")).replied(answer).stays_quiet();
 }

@@ -33,8 +33,8 @@ fn unavailable_call_tells_a_lacking_tool_from_a_refused_one() {
 fn unavailable_call_is_a_note_on_a_declined_call_and_quiet_on_a_failed_one() {
     let declined = child().called("Read", Outcome::Declined);
     declined.clone().raises("unavailable-call", Severity::Note);
-    declined.with(|facts| facts.status = Status::Interrupted).is_quiet();
-    child().called("Read", Outcome::Failed).called("Read", Outcome::Pending).is_quiet();
+    declined.with(|facts| facts.status = Status::Interrupted).stays_quiet();
+    child().called("Read", Outcome::Failed).called("Read", Outcome::Pending).stays_quiet();
 }
 
 #[test]
@@ -54,10 +54,10 @@ fn imagined_calls_are_seen_in_each_notation() {
 #[test]
 fn imagined_calls_is_quiet_on_examples_real_calls_and_missing_logs() {
     let markup = "<invoke name=\"Read\">";
-    child().replied(markup).called("Read", Outcome::Worked).is_quiet();
-    child().replied(markup).with(|facts| facts.child_log = None).is_quiet();
-    child().task(&format!("Is this valid?\n{markup}")).replied(markup).is_quiet();
-    child().replied(&format!("A call starts with `{markup}`:\n```xml\n{markup}\n```")).is_quiet();
+    child().replied(markup).called("Read", Outcome::Worked).stays_quiet();
+    child().replied(markup).with(|facts| facts.child_log = None).stays_quiet();
+    child().task(&format!("Is this valid?\n{markup}")).replied(markup).stays_quiet();
+    child().replied(&format!("A call starts with `{markup}`:\n```xml\n{markup}\n```")).stays_quiet();
 }
 
 #[test]
@@ -78,9 +78,9 @@ fn report_lost_gives_the_cause_and_its_remedy() {
 fn report_lost_is_quiet_when_the_person_stopped_the_child_or_nothing_is_known() {
     returned(Reply { delivery: Delivery::Lost, ..reply("") })
         .with(|facts| facts.status = Status::Interrupted)
-        .is_quiet();
-    returned(Reply { delivery: Delivery::Unknown, ..reply("All") }).is_quiet();
-    child().is_quiet();
+        .stays_quiet();
+    returned(Reply { delivery: Delivery::Unknown, ..reply("All") }).stays_quiet();
+    child().stays_quiet();
 }
 
 #[test]
@@ -90,6 +90,6 @@ fn heavy_return_counts_what_the_parent_received() {
         sized(10_001, 10_001).raises("heavy-return", Severity::Note).message,
         "The report put 10,001 tokens into the parent's window."
     );
-    sized(10_000, 10_000).is_quiet();
-    sized(40_000, 500).is_quiet();
+    sized(10_000, 10_000).stays_quiet();
+    sized(40_000, 500).stays_quiet();
 }

@@ -22,14 +22,14 @@ fn nothing_found_needs_no_fields() {
     for answer in
         ["No defects found.", "I found nothing wrong in the three scripts.", "I did not find any real bugs.", "[]"]
     {
-        child().defined(FORMAT).replied(answer).is_quiet();
+        child().defined(FORMAT).replied(answer).stays_quiet();
     }
 }
 
 #[test]
 fn an_unfinished_child_is_not_held_to_it() {
     for status in [Status::Running, Status::Interrupted, Status::Unknown] {
-        child().defined(FORMAT).replied(IGNORED).with(|facts| facts.status = status).is_quiet();
+        child().defined(FORMAT).replied(IGNORED).with(|facts| facts.status = status).stays_quiet();
     }
 }
 
@@ -43,7 +43,7 @@ fn each_reply_is_held_to_what_it_answers() {
             .told(PartKind::FollowUp, follow_up)
             .with(|facts| facts.set_replies(replies))
     };
-    exchange(FOLLOWED, "How sure are you?", "Quite sure.").is_quiet();
+    exchange(FOLLOWED, "How sure are you?", "Quite sure.").stays_quiet();
     let finding = exchange(IGNORED, "Try again.", FOLLOWED).raises("format-ignored", Severity::Warning);
     assert!(finding.marks.iter().any(|mark| matches!(mark.place, Place::Reply { reply: 0, .. })));
     exchange(FOLLOWED, "Answer with the fields Owner and Cost.", "Quite sure.")
@@ -56,5 +56,5 @@ fn a_format_in_a_pasted_file_binds_nothing() {
         .task(&format!("Is this clear?\n\n{FORMAT}"))
         .copied(FORMAT, TurnRole::Result, 0)
         .replied(IGNORED)
-        .is_quiet();
+        .stays_quiet();
 }

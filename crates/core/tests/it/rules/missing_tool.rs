@@ -50,17 +50,27 @@ fn every_author_directs_but_the_harness_and_history() {
         missing(child().told(kind, ORDER));
     }
     child().told(PartKind::Instructions, ORDER).raises("missing-tool", Severity::Warning);
-    child().told(PartKind::Instructions, "Tools: WebSearch, WebFetch").is_quiet();
-    child().told(PartKind::Harness, ORDER).told(PartKind::History, ORDER).is_quiet();
-    child().defined(ORDER).with(|facts| facts.input[0].author = Author::Harness).is_quiet();
+    child().told(PartKind::Instructions, "Tools: WebSearch, WebFetch").stays_quiet();
+    child().told(PartKind::Harness, ORDER).told(PartKind::History, ORDER).stays_quiet();
+    child().defined(ORDER).with(|facts| facts.input[0].author = Author::Harness).stays_quiet();
 }
 
 #[test]
 fn pasted_material_does_not_direct_but_a_relayed_request_does() {
     let task = || child().task(&format!("I think it is the cache.\n\n{ORDER}"));
-    task().copied(ORDER, TurnRole::Result, 0).is_quiet();
-    task().copied(ORDER, TurnRole::Person, 0).copied("I think it is the cache.", TurnRole::Prose, 1).is_quiet();
+    task().copied(ORDER, TurnRole::Result, 0).stays_quiet();
+    task().copied(ORDER, TurnRole::Person, 0).copied("I think it is the cache.", TurnRole::Prose, 1).stays_quiet();
     missing(task().copied(ORDER, TurnRole::Person, 0));
+}
+
+#[test]
+fn an_order_that_was_echoed_before_is_still_an_order() {
+    for source in [TurnRole::Report, TurnRole::Prose] {
+        missing(child().task(&format!("Try the prices again. {ORDER}")).copied(ORDER, source, 0));
+    }
+    missing(child().task(ORDER).copied(ORDER, TurnRole::Result, 0));
+    let report = format!("{}{ORDER}", "The prices have moved. ".repeat(20));
+    child().task(&format!("Judge this report:\n\n{report}")).copied(&report, TurnRole::Report, 0).stays_quiet();
 }
 
 #[test]
@@ -69,7 +79,7 @@ fn a_declared_list_proves_absence_and_a_call_that_worked_wins() {
         detail(&missing(declared("Read Grep", Evidence::Disk).task(ORDER)), "allowed"),
         "At most Read and Grep."
     );
-    declared("Read", Evidence::Disk).task(ORDER).called("WebSearch", Outcome::Failed).is_quiet();
+    declared("Read", Evidence::Disk).task(ORDER).called("WebSearch", Outcome::Failed).stays_quiet();
     assert!(declared("Read", Evidence::Git).task(ORDER).raises("missing-tool", Severity::Note).unverified);
 }
 
@@ -79,7 +89,7 @@ fn an_unproved_reference_is_marked_and_raises_nothing() {
         let inspection = unproved.task(ORDER).judged();
         assert_eq!((inspection.references[0].availability, inspection.findings.len()), (Availability::Unverified, 0));
     }
-    declared("Bash", Evidence::Disk).task("Count lines with the `tokei` tool.").is_quiet();
+    declared("Bash", Evidence::Disk).task("Count lines with the `tokei` tool.").stays_quiet();
 }
 
 #[test]
@@ -130,12 +140,12 @@ fn a_hedged_direction_is_a_note() {
 #[test]
 fn a_planned_child_is_judged_and_a_refused_one_is_not() {
     missing(child().defined(ORDER).with(|facts| facts.status = Status::Unknown));
-    child().task(ORDER).with(|facts| (facts.started, facts.status) = (false, Status::Refused)).is_quiet();
+    child().task(ORDER).with(|facts| (facts.started, facts.status) = (false, Status::Refused)).stays_quiet();
 }
 
 #[test]
 fn one_definition_is_judged_afresh_for_each_child() {
     let defined = child().defined("Use lookup_order for every refund.");
-    defined.clone().is_quiet();
+    defined.clone().stays_quiet();
     missing(defined.with(|facts| facts.tools.parent.push("lookup_order".into())));
 }

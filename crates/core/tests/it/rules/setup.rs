@@ -31,7 +31,7 @@ fn definition_fault_is_an_error_only_when_nothing_loaded() {
 #[test]
 fn definition_fault_needs_the_file_as_it_was() {
     assert!(defective(DefectKind::NotLoaded, Evidence::Git).raises("definition-fault", Severity::Note).unverified);
-    defective(DefectKind::IgnoredKey, Evidence::DiskChanged).is_quiet();
+    defective(DefectKind::IgnoredKey, Evidence::DiskChanged).stays_quiet();
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn inherited_context_fires_when_the_parent_came_along() {
 
 #[test]
 fn inherited_context_is_quiet_on_an_excerpt_a_short_copy_and_a_long_brief() {
-    child().bounded(boundary(900, 100, 0.1, &[(TurnRole::Prose, 3, 2), (TurnRole::Result, 9, 1)])).is_quiet();
-    child().bounded(boundary(499, 10, 1.0, &[])).is_quiet();
-    child().bounded(boundary(900, 900, 1.0, &[])).is_quiet();
+    child().bounded(boundary(900, 100, 0.1, &[(TurnRole::Prose, 3, 2), (TurnRole::Result, 9, 1)])).stays_quiet();
+    child().bounded(boundary(499, 10, 1.0, &[])).stays_quiet();
+    child().bounded(boundary(900, 900, 1.0, &[])).stays_quiet();
 }
