@@ -2,6 +2,7 @@
 
 use crate::Redaction;
 use crate::places::turn_indexes;
+use rustc_hash::FxHashSet;
 use told_core::{Anchor, Delegation, InspectedRun, Inspection, Note, Problem, Span, Turn, Writeup};
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -20,8 +21,9 @@ impl Report {
         self.runs.iter().flat_map(|run| run.delegations.iter().map(move |inspection| (run, inspection)))
     }
 
-    /// Keeps the chosen delegations, and only the runs, turns and notes that belong to them.
+    /// Keeps the chosen delegations, and only the runs, turns, notes and problems that belong to them.
     pub fn retain(&mut self, chosen: impl Fn(&Inspection) -> bool) {
+        let runs_before = self.runs.len();
         self.runs.retain_mut(|run| {
             run.delegations.retain(&chosen);
             drop_unseen_turns(run);
@@ -29,6 +31,19 @@ impl Report {
         });
         let kept = || self.runs.iter().flat_map(|run| &run.delegations);
         self.notes.retain(|note| kept().any(|inspection| inspection.facts.id == note.delegation));
+        if self.runs.len() < runs_before {
+            let files: FxHashSet<_> = self.files().map(|(_, file)| file.to_owned()).collect();
+            self.problems.retain(|problem| files.contains(&problem.file));
+        }
+    }
+
+    /// The logs, definitions and instruction files that the report was made from, as their runs name them.
+    pub fn files(&self) -> impl Iterator<Item = (&InspectedRun, &str)> {
+        self.delegations().flat_map(|(run, Inspection { facts, .. })| {
+            let parts = facts.input.iter().map(|part| &part.path).chain(facts.definition.iter().map(|file| &file.path));
+            let named = parts.chain([&facts.parent_log, &facts.child_log]).flatten().chain([&run.info.log]);
+            named.map(move |file| (run, file.as_str()))
+        })
     }
 
     /// Points each note at its words again, where its text has changed. One whose words are gone marks nothing.

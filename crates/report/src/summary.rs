@@ -1,11 +1,17 @@
 //! A report in brief, for a reader who has never seen told. The HTML and Markdown forms both open on it.
 
 use crate::{Redaction, Report};
+use rustc_hash::FxHashSet;
+use std::cmp::Reverse;
 use told_core::text::{counted, listed, outline};
-use told_core::{Boundary, FindingGroup, InputSpan, InspectedRun, Inspection, Severity, Span, TurnRole, exported};
+use told_core::{
+    Author, Boundary, Delegation, FindingGroup, InputSpan, InspectedRun, Inspection, Severity, Span, TurnRole, exported,
+};
 
 const QUOTE_CHARS: usize = 240;
-const MOST_WITHHELD_LINES: usize = 6;
+const MOST_WITHHELD_LINES: usize = 5;
+/// Where the person said less than this, the parent's reasoning makes up the number.
+const FEWEST_WITHHELD_LINES: usize = 2;
 /// A summary tells this many delegations in full, the worst first, and lists the rest.
 const MOST_ACCOUNTS: usize = 12;
 
@@ -23,26 +29,33 @@ exported! {
     }
 
     /// One delegation's boundary.
+    #[derive(Default)]
     pub struct Account {
         pub delegation: String,
-        /// By source, the largest first.
-        pub crossed: Vec<Crossing>,
-        /// The first of the person's lines that were not copied.
-        pub withheld_lines: Vec<LeftOut>,
-        /// Every withheld turn by kind, as a sentence.
+        /// False when the parent's conversation or the prompt is not known, so that nothing can be said to have crossed.
+        pub is_measured: bool,
+        /// What crossed and what did not, a sentence each.
+        pub crossed: String,
         pub withheld: String,
+        /// By source, the largest first.
+        pub crossings: Vec<Crossing>,
+        /// A few of the lines that were not copied.
+        pub left_out: Vec<LeftOut>,
     }
 
     pub struct Crossing {
         /// Follows the word "from".
         pub source: String,
         pub tokens: usize,
-        /// The largest passage, and its start.
+        /// The largest passage.
         pub at: InputSpan,
+        /// Its start; for tool traffic, the files or commands.
         pub quote: String,
     }
 
     pub struct LeftOut {
+        /// Follows the word "from".
+        pub source: String,
         /// The turn's place in the delegation's window.
         pub position: usize,
         pub span: Span,
@@ -59,7 +72,7 @@ impl Summary {
         told.sort_by_key(|&index| {
             let child = all[index].1;
             let is_noted = report.notes.iter().any(|note| note.delegation == child.facts.id);
-            std::cmp::Reverse((is_noted, child.findings.first().map(|finding| finding.severity)))
+            Reverse((is_noted, child.findings.first().map(|finding| finding.severity)))
         });
         told.truncate(MOST_ACCOUNTS);
         told.sort_unstable();
@@ -88,7 +101,7 @@ fn headline(all: &[(&InspectedRun, &Inspection)]) -> String {
     let counts: Vec<_> = counts.into_iter().flatten().collect();
     let affected = all.iter().filter(|(_, child)| !child.findings.is_empty()).count();
     match (affected, all.len()) {
-        (0, total) => format!("No findings in {}.", counted(total, "delegation")),
+        (0, _) => "No rule found a fault.".into(),
         (_, 1) => format!("{}.", listed(&counts, 3)),
         (_, total) => format!("{}, in {affected} of {}.", listed(&counts, 3), counted(total, "delegation")),
     }
@@ -96,42 +109,87 @@ fn headline(all: &[(&InspectedRun, &Inspection)]) -> String {
 
 impl Account {
     fn of(run: &InspectedRun, child: &Inspection) -> Self {
-        let (facts, delegation) = (&child.facts, child.facts.id.clone());
+        let facts = &child.facts;
+        let mut account = Self { delegation: facts.id.clone(), ..Self::default() };
         let Some(boundary) = &child.boundary else {
-            let withheld = child.worth.context.text.clone();
-            return Self { delegation, crossed: Vec::new(), withheld_lines: Vec::new(), withheld };
+            account.crossed = "Not known.".into();
+            account.withheld = child.worth.context.text.clone();
+            return account;
         };
-        let quoted = |at: InputSpan| Some(outline(at.span.of(facts.input.get(at.part)?.text.as_deref()?), QUOTE_CHARS));
-
-        let mut copies: Vec<_> = boundary.copies.iter().collect();
-        copies.sort_by_key(|copy| (copy.source.source(), std::cmp::Reverse(copy.tokens)));
-        let by_source =
-            copies.chunk_by(|one, next| one.source.source() == next.source.source()).map(|copies| Crossing {
-                source: copies[0].source.source().into(),
-                tokens: copies.iter().map(|copy| copy.tokens).sum(),
-                at: copies[0].child,
-                quote: quoted(copies[0].child).unwrap_or_default(),
-            });
-        let mut crossed: Vec<_> = by_source.collect();
-        crossed.sort_by_key(|crossing| std::cmp::Reverse(crossing.tokens));
-
-        // The request stands just above in a summary, so the person's other lines say more.
-        let lines = boundary.withheld_lines.iter().filter_map(|line| {
-            let turn = run.turns.get(line.turn).filter(|turn| Some(&turn.text) != facts.asked.as_ref())?;
-            Some(LeftOut {
-                position: facts.window_turns().position(|turn| turn == line.turn)?,
-                span: line.span,
-                text: outline(line.span.of(&turn.text), QUOTE_CHARS),
-                closest: line.closest.and_then(quoted),
-            })
-        });
-        Self {
-            delegation,
-            crossed,
-            withheld_lines: lines.take(MOST_WITHHELD_LINES).collect(),
-            withheld: withheld(boundary),
-        }
+        account.crossings = crossings(run, facts, boundary);
+        account.left_out = left_out(run, facts, boundary);
+        let copied =
+            account.crossings.iter().map(|from| format!("{} from {}", counted(from.tokens, "token"), from.source));
+        let is_unreadable = facts.input.iter().any(|part| part.text.is_none() && part.author == Author::Orchestrator);
+        (account.crossed, account.withheld) = match (&copied.collect::<Vec<_>>()[..], is_unreadable) {
+            ([], true) => ("Not known, since the prompt cannot be read.".into(), "Not known either.".into()),
+            ([], false) => ("Nothing was copied from the parent's conversation.".into(), withheld(boundary)),
+            (copied, _) => (format!("{}.", listed(copied, 8)), withheld(boundary)),
+        };
+        account.is_measured = !is_unreadable || !account.crossings.is_empty();
+        account.left_out.retain(|_| account.is_measured);
+        account
     }
+}
+
+fn quoted(facts: &Delegation, at: InputSpan) -> Option<String> {
+    Some(outline(at.span.of(facts.input.get(at.part)?.text.as_deref()?), QUOTE_CHARS))
+}
+
+fn crossings(run: &InspectedRun, facts: &Delegation, boundary: &Boundary) -> Vec<Crossing> {
+    let mut copies: Vec<_> = boundary.copies.iter().collect();
+    copies.sort_by_key(|copy| (copy.source.source(), Reverse(copy.tokens)));
+    let by_source = copies.chunk_by(|one, next| one.source.source() == next.source.source()).map(|copies| {
+        let largest = copies[0];
+        let mut subjects: Vec<_> =
+            copies.iter().filter_map(|copy| run.turns.get(copy.turn)?.subject.as_ref()).collect();
+        let mut seen = FxHashSet::default();
+        subjects.retain(|subject| seen.insert(*subject));
+        let is_traffic = matches!(largest.source, TurnRole::Call | TurnRole::Result);
+        Crossing {
+            source: match largest.source {
+                TurnRole::Call if copies.len() > 1 => "tool calls".into(),
+                TurnRole::Result if copies.len() > 1 => "tool results".into(),
+                TurnRole::Report if copies.iter().any(|copy| copy.turn != largest.turn) => "siblings' reports".into(),
+                source => source.source().into(),
+            },
+            tokens: copies.iter().map(|copy| copy.tokens).sum(),
+            at: largest.child,
+            quote: match is_traffic && !subjects.is_empty() {
+                true => outline(&listed(&subjects, 3), QUOTE_CHARS),
+                false => quoted(facts, largest.child).unwrap_or_default(),
+            },
+        }
+    });
+    let mut crossings: Vec<_> = by_source.collect();
+    crossings.sort_by_key(|crossing| Reverse(crossing.tokens));
+    crossings
+}
+
+/// The person's last lines, then the parent's last thoughts. The request stands just above in a summary.
+fn left_out(run: &InspectedRun, facts: &Delegation, boundary: &Boundary) -> Vec<LeftOut> {
+    let window: Vec<_> = facts.window_turns().collect();
+    let line = |index: usize, span: Option<Span>, closest: Option<InputSpan>| {
+        let turn = run.turns.get(index).filter(|turn| Some(&turn.text) != facts.asked.as_ref())?;
+        let span = span.unwrap_or(Span::new(0, turn.text.len()));
+        Some(LeftOut {
+            source: turn.role.source().into(),
+            position: window.iter().rposition(|&turn| turn == index)?,
+            span,
+            text: outline(span.of(&turn.text), QUOTE_CHARS),
+            closest: closest.and_then(|at| quoted(facts, at)),
+        })
+    };
+    let said = boundary.withheld_lines.iter().rev().filter_map(|it| line(it.turn, Some(it.span), it.closest));
+    let mut lines: Vec<_> = said.take(MOST_WITHHELD_LINES).collect();
+    lines.reverse();
+    let thought = window.iter().rev().filter(|&&index| {
+        run.turns.get(index).is_some_and(|turn| matches!(turn.role, TurnRole::Prose | TurnRole::Thinking))
+            && boundary.crossed.iter().all(|crossed| crossed.turn != index)
+    });
+    let room = FEWEST_WITHHELD_LINES.saturating_sub(lines.len());
+    lines.extend(thought.filter_map(|&index| line(index, None, None)).take(room));
+    lines
 }
 
 fn withheld(boundary: &Boundary) -> String {
@@ -152,6 +210,6 @@ fn withheld(boundary: &Boundary) -> String {
     });
     match &kinds.collect::<Vec<_>>()[..] {
         [] => "Nothing: every turn of the parent's conversation crossed.".to_owned(),
-        kinds => format!("Not copied: {}.", listed(kinds, kinds.len())),
+        kinds => format!("{}.", listed(kinds, kinds.len())),
     }
 }

@@ -1,8 +1,7 @@
 import { invoke } from "@tauri-apps/api/core";
-import { useContext, useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { ask } from "../backend/tauri";
 import type { ExportPlan, Format, Preview, RedactOptions, Scope, Writeup } from "../generated";
-import { NotesContext } from "../notes/context";
 import { Dialog } from "../parts/Dialog";
 import { count } from "../parts/format";
 import { Loaded } from "../parts/States";
@@ -50,12 +49,20 @@ function Field({
   );
 }
 
-export function ExportDialog({ run, delegation, onClose }: { run: string; delegation?: string; onClose: () => void }) {
+interface Props {
+  run: string;
+  delegation?: string;
+  /** The title and summary that the library keeps. */
+  written: Writeup;
+  onClose: () => void;
+}
+
+export function ExportDialog({ run, delegation, written, onClose }: Props) {
   const [format, setFormat] = useState<Format>("html");
   const [wholeRun, setWholeRun] = useState(false);
   const [redacts, setRedacts] = useState(true);
   const [options, setOptions] = useState<RedactOptions>({ include: [], outline: [], hide: [] });
-  const [writeup, setWriteup] = useState<Writeup>(useContext(NotesContext)?.writeup ?? { title: "", summary: "" });
+  const [writeup, setWriteup] = useState(written);
   const [receiver, setReceiver] = useState({ endpoint: "", header: "" });
   const [outcome, setOutcome] = useState<{ serial?: number; text: string; failed?: boolean }>();
 
@@ -70,9 +77,17 @@ export function ExportDialog({ run, delegation, onClose }: { run: string; delega
 
   const fail = (error: unknown) =>
     setOutcome({ serial: current?.serial, text: asFailure(error).message, failed: true });
-  const write = (change: Partial<Writeup>) => {
-    setWriteup({ ...writeup, ...change });
-    ask({ ask: "save_writeup", scope: delegation ?? run, writeup: { ...writeup, ...change } }).catch(fail);
+  const write = (change: Partial<Writeup>) => setWriteup({ ...writeup, ...change });
+  const kept = useRef(writeup);
+  const keep = () => {
+    if (kept.current !== writeup) ask({ ask: "save_writeup", scope: delegation ?? run, writeup }).catch(fail);
+    kept.current = writeup;
+  };
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it runs when typing pauses
+  useEffect(keep, [settledWriteup]);
+  const close = () => {
+    keep();
+    onClose();
   };
   const handOver = (how: (serial: number) => Promise<string | null>) => {
     if (current)
@@ -89,7 +104,7 @@ export function ExportDialog({ run, delegation, onClose }: { run: string; delega
   };
 
   return (
-    <Dialog title="Export a report" className="export" onClose={onClose}>
+    <Dialog title="Export a report" className="export" onClose={close}>
       <div className="export-options">
         <label className="field">
           Format
@@ -130,7 +145,7 @@ export function ExportDialog({ run, delegation, onClose }: { run: string; delega
           </>
         )}
         <hr />
-        <Check label="Redact keys, passwords, addresses and names" checked={redacts} onChange={setRedacts} />
+        <Check label="Redact secrets and user names" checked={redacts} onChange={setRedacts} />
         {redacts && <RedactionFields options={options} onChange={setOptions} />}
       </div>
       <div className="export-preview" aria-busy={!current && !query.failure}>

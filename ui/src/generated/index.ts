@@ -5,17 +5,21 @@
  */
 export type Account = { delegation: string,
 /**
+ * False when the parent's conversation or the prompt is not known, so that nothing can be said to have crossed.
+ */
+is_measured: boolean,
+/**
+ * What crossed and what did not, a sentence each.
+ */
+crossed: string, withheld: string,
+/**
  * By source, the largest first.
  */
-crossed: Array<Crossing>,
+crossings: Array<Crossing>,
 /**
- * The first of the person's lines that were not copied.
+ * A few of the lines that were not copied.
  */
-withheld_lines: Array<LeftOut>,
-/**
- * Every withheld turn by kind, as a sentence.
- */
-withheld: string, };
+left_out: Array<LeftOut>, };
 
 export type AgentStats = { agent_type: string, first_at: string | null, last_at: string | null, totals: Figures,
 /**
@@ -159,7 +163,11 @@ export type Change = "same" | "edited" | "different" | "only_left" | "only_right
  */
 export type Channel = "system" | "user" | "assistant";
 
-export type CheckPage = { folder: string, agents: Array<Inspection>, findings: Array<FindingGroup>, problems: Array<Problem>, };
+export type CheckPage = { folder: string,
+/**
+ * What each agent would be told, with no task.
+ */
+agents: Array<Inspection>, findings: Array<FindingGroup>, problems: Array<Problem>, };
 
 export type Comparison = { left: Row, right: Row,
 /**
@@ -186,9 +194,13 @@ export type Crossing = {
  */
 source: string, tokens: number,
 /**
- * The largest passage, and its start.
+ * The largest passage.
  */
-at: InputSpan, quote: string, };
+at: InputSpan,
+/**
+ * Its start; for tool traffic, the files or commands.
+ */
+quote: string, };
 
 /**
  * Something that the harness did other than what the file's author wrote.
@@ -425,6 +437,10 @@ silenced: Array<SilencedFinding>, worth: Worth,
  */
 id: string,
 /**
+ * The harness's id for the child. Where only the parent's log names the call, this is what both logs share.
+ */
+agent_id: string | null,
+/**
  * The id of the run.
  */
 run: string,
@@ -496,6 +512,10 @@ export type LateArrival = { turn: number, through: LateRoute, };
 export type LateRoute = "follow_up" | "own_reading";
 
 export type LeftOut = {
+/**
+ * Follows the word "from".
+ */
+source: string,
 /**
  * The turn's place in the delegation's window.
  */
@@ -727,7 +747,7 @@ classes: TokenClasses | null, returned_tokens: number, findings: Array<FindingTa
  */
 export type RuleInfo = { name: string,
 /**
- * The usual one; `explanation` says when it is lower.
+ * The usual one; `explanation` says when it differs.
  */
 severity: Severity, summary: string,
 /**

@@ -9,14 +9,15 @@ import { useRoute } from "../state/route";
 import { byteLength, textAt } from "../text/offsets";
 import { parseSpot } from "../text/section";
 import { selectedPassage } from "../text/selection";
-import { NotesContext } from "./context";
+import { NO_NOTES, NotesContext } from "./context";
 import { NoteDialog } from "./NoteDialog";
 
 /** Gives the view inside it the notes on its run or delegation, and lets it edit them. */
 export function Annotated({ scope, children }: { scope: Scope; children: ReactNode }) {
-  const { data } = useQuery(scope.id, () => ask<Annotations>({ ask: "annotations", scope }));
+  const { data, failure } = useQuery(scope.id, () => ask<Annotations>({ ask: "annotations", scope }));
   const [editing, edit] = useState<Note>();
-  const notes = useMemo(() => data && { ...data, edit }, [data]);
+  // If the library cannot be read, saving a note or an export says why.
+  const notes = useMemo(() => (data || failure) && { ...NO_NOTES, ...data, edit }, [data, failure]);
   return (
     <NotesContext value={notes}>
       {children}

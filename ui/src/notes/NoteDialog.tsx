@@ -27,7 +27,7 @@ export function NoteDialog({ note, onClose }: { note: Note; onClose: () => void 
           onKeyDown={(event) => spell(event) === "Mod+ENTER" && save()}
         />
       </label>
-      <p className="muted">The note goes into reports, with the words that it marks unless they are a tool's.</p>
+      <p className="muted">Reports carry the note and these words, unless they come from a tool.</p>
       {failure && (
         <p className="error" role="alert">
           {visible(failure.message)}

@@ -7,6 +7,8 @@ export interface Notes extends Annotations {
   edit?: (note: Note) => void;
 }
 
+export const NO_NOTES: Notes = { notes: [], fixed: [], writeup: { title: "", summary: "" } };
+
 /** The notes on the run or delegation that is on screen. */
 export const NotesContext = createContext<Notes | undefined>(undefined);
 

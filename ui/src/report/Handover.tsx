@@ -4,6 +4,7 @@ import type { Account, Inspection } from "../generated";
 import { Facts } from "../parts/Facts";
 import { counted } from "../parts/format";
 import { Link } from "../parts/Link";
+import { Prose } from "../parts/Prose";
 import { StatusTag } from "../parts/Tags";
 import type { Route } from "../state/route";
 import { formatSpot } from "../text/section";
@@ -12,7 +13,8 @@ import { oneLine, visible } from "../text/visible";
 import { BoundaryPicture } from "./BoundaryPicture";
 import type { Child } from "./data";
 
-const TASK_UNITS = 900;
+const TASK_UNITS = 1000;
+const TASK_LINES = 16;
 
 type To = (tab: string, at?: string) => Route;
 
@@ -21,8 +23,9 @@ function Task({ inspection, to }: { inspection: Inspection; to: To }) {
   const section = useMemo(() => inputSections(inspection, () => false)[index], [inspection, index]);
   const part = inspection.input[index];
   if (!section || !part?.text) return <p className="muted">{visible(part?.gap) || "No task prompt is recorded."}</p>;
-  const isCut = part.text.length > TASK_UNITS * 1.2;
-  const end = isCut ? Math.max(part.text.lastIndexOf(" ", TASK_UNITS), TASK_UNITS / 2) : part.text.length;
+  const opening = part.text.slice(0, TASK_UNITS).split("\n", TASK_LINES).join("\n");
+  const isCut = part.text.trimEnd().length > opening.length;
+  const end = isCut ? opening.replace(/\s+\S*$/, "").length : opening.length;
   return (
     <>
       <div className={isCut ? "said continued" : "said"}>
@@ -62,14 +65,12 @@ export function Handover({ account, child }: { account: Account; child: Child })
           <Task inspection={inspection} to={to} />
         </div>
       </div>
-      {boundary && <BoundaryPicture child={child} boundary={boundary} />}
-      <div className="pair">
+      {boundary && account.is_measured && <BoundaryPicture child={child} boundary={boundary} />}
+      <div className="pair even">
         <div>
           <h4>What crossed the boundary</h4>
-          {account.crossed.length === 0 && (
-            <p>{boundary ? "Nothing was copied from the parent's conversation." : "Not known."}</p>
-          )}
-          {account.crossed.map(({ source, tokens, at, quote }) => (
+          {account.crossings.length === 0 && <p>{account.crossed}</p>}
+          {account.crossings.map(({ source, tokens, at, quote }) => (
             <Link
               key={source}
               className="quote"
@@ -85,13 +86,11 @@ export function Handover({ account, child }: { account: Account; child: Child })
         <div>
           <h4>What was withheld</h4>
           <p>{account.withheld}</p>
-          {account.withheld_lines.map(({ position, span, text, closest }) => {
+          {account.left_out.map(({ source, position, span, text, closest }) => {
             const at = formatSpot({ section: `window:${position}`, span });
             return (
               <Link key={at} className="quote" to={to("boundary", at)}>
-                <span className="quote-source">
-                  <b>The person</b> said this to the parent
-                </span>
+                <span className="quote-source">From {source}</span>
                 <span className="quote-text">{visible(text)}</span>
                 {closest && <span className="quote-source">Closest in the task: “{visible(closest)}”</span>}
               </Link>
@@ -102,7 +101,7 @@ export function Handover({ account, child }: { account: Account; child: Child })
       <Facts
         facts={[
           ["Refused", visible(inspection.refusal)],
-          ["Tools", inspection.started && visible(worth.permission.text)],
+          ["Tools", inspection.started && <Prose key="tools">{worth.permission.text}</Prose>],
           [
             "Returned",
             report && (

@@ -5,6 +5,7 @@ import { Capped } from "../parts/Capped";
 import { Facts } from "../parts/Facts";
 import { AUTHORS, baseName, count, counted, percent } from "../parts/format";
 import { Link } from "../parts/Link";
+import { Prose } from "../parts/Prose";
 import { FindingTags, SeverityIcon } from "../parts/Tags";
 import { TokenBar } from "../parts/TokenBar";
 import { oneLine, visible } from "../text/visible";
@@ -13,7 +14,7 @@ import { Handover } from "./Handover";
 
 const MOST_ROWS = 40;
 /** The reader of a report is not the one who wrote the project's files. */
-const WRITERS: Record<Author, string> = { ...AUTHORS, you: "the project's own files", child: "the sub-agent" };
+const WRITERS: Record<Author, string> = { ...AUTHORS, you: "a person", child: "the sub-agent" };
 const day = new Intl.DateTimeFormat("en", { dateStyle: "long", timeZone: "UTC" });
 
 type Children = Map<string, Child>;
@@ -25,12 +26,15 @@ function Fault({ group: { finding, occurrences }, all }: { group: FindingGroup; 
   return (
     <article className={`fault is-${finding.severity}`}>
       <h3>
-        <SeverityIcon severity={finding.severity} /> <span>{visible(finding.message)}</span>
+        <SeverityIcon severity={finding.severity} />{" "}
+        <span>
+          <Prose>{finding.message}</Prose>
+        </span>
       </h3>
       <p className="fault-origin">
         <code>{finding.rule}</code>
         {finding.unverified && <span className="tag">unverified</span>}
-        <span>from {WRITERS[finding.author]}, in</span>
+        <span>in</span>
         <Capped items={occurrences} first={4}>
           {({ delegation: id, agent_type, finding }) => (
             <Link key={`${id}:${finding}`} to={{ view: "delegation", id, tab: "told", at: `finding:${finding}` }}>
@@ -38,9 +42,10 @@ function Fault({ group: { finding, occurrences }, all }: { group: FindingGroup; 
             </Link>
           )}
         </Capped>
+        <span>· written by {WRITERS[finding.author]}</span>
       </p>
       {inspection && mark && <MarkQuote inspection={inspection} mark={mark} />}
-      <Facts facts={details.map(({ label, text }) => [label, visible(text)])} />
+      <Facts facts={details.map(({ label, text }) => [label, <Prose key={label}>{text}</Prose>])} />
     </article>
   );
 }
@@ -100,8 +105,9 @@ export function SummaryPage({ data, all }: { data: PageData; all: Children }) {
         {writeup.summary && <p className="lede">{visible(writeup.summary)}</p>}
         <p className="primer">
           An AI agent, the <b>orchestrator</b> or parent, handed work to {rows.length === 1 ? "a" : count(rows.length)}{" "}
-          <b>sub-agent{rows.length === 1 ? "" : "s"}</b>. A sub-agent knows only what it is sent, and the orchestrator
-          writes that prompt out of the person's sight. This report shows it, from the logs.
+          <b>sub-agent{rows.length === 1 ? "" : "s"}</b> or {rows.length === 1 ? "child" : "children"}. A sub-agent
+          knows only what it is sent, and the orchestrator writes that prompt out of the person's sight. This report
+          shows it, from the logs.
         </p>
       </header>
       {rows.length > 1 && <Roster rows={rows} />}
@@ -109,7 +115,6 @@ export function SummaryPage({ data, all }: { data: PageData; all: Children }) {
       <h2>
         {worst ? "What went wrong" : "Findings"} <span className="muted">{summary.headline}</span>
       </h2>
-      {!worst && <p>None of told's rules found a fault.</p>}
       <Capped items={summary.findings} first={20}>
         {(group, index) => <Fault key={index} group={group} all={all} />}
       </Capped>

@@ -4,7 +4,7 @@ import { useMemo } from "react";
 import { createRoot } from "react-dom/client";
 import { BackendContext } from "../backend/backend";
 import { DelegationView } from "../delegation/DelegationView";
-import { NotesContext } from "../notes/context";
+import { NO_NOTES, NotesContext } from "../notes/context";
 import { Link } from "../parts/Link";
 import { RunView } from "../run/RunView";
 import { useRoute } from "../state/route";
@@ -24,7 +24,7 @@ function Report() {
   const { view, id = "" } = useRoute();
   const notes = useMemo(() => {
     const notes = data.notes.filter(({ delegation }) => delegation === id || all.get(delegation)?.run.info.id === id);
-    return { notes, fixed: [], writeup: { title: "", summary: "" } };
+    return { ...NO_NOTES, notes };
   }, [id]);
   const detail = view === "run" ? <RunView id={id} /> : view === "delegation" && <DelegationView id={id} />;
   const run = (view === "run" ? data.runs.find(({ info }) => info.id === id) : all.get(id)?.run) ?? data.runs[0];
@@ -41,9 +41,12 @@ function Report() {
           </Link>
         </nav>
         <span className="muted cut grow">{detail && oneLine(data.summary.title)}</span>
-        <button type="button" className="button" onClick={() => print()}>
-          Print
-        </button>
+        {/* A preview's frame may not print. */}
+        {self === top && (
+          <button type="button" className="button" onClick={() => print()}>
+            Print
+          </button>
+        )}
       </header>
       <main className={detail ? "report has-detail" : "report"}>
         {/* It stays mounted, to keep its place and to print: the other views draw only what is on screen. */}

@@ -9,7 +9,6 @@ use told_core::text::visible;
 use told_report::{Content, RedactOptions, Redaction};
 use told_service::Environment;
 use told_service::export::{self, Export};
-use told_store::Store;
 
 /// Write a report that is safe to attach to a ticket
 #[derive(clap::Args)]
@@ -112,7 +111,8 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     let format = args.format(file)?;
     let mut report = args.project.load(Some(&args.target), environment)?.report;
     args.only.as_ref().map(|wanted| export::choose(&mut report, wanted)).transpose()?;
-    export::add_notes(&mut report, &Store::open_existing(&Store::default_path(&environment.machine))?)?;
+    terminal::warn(&report.problems);
+    export::add_notes(&mut report, &environment.library()?)?;
     report.writeup.title = args.title.clone().unwrap_or(report.writeup.title);
     report.writeup.summary = args.summary.clone().unwrap_or(report.writeup.summary);
     let export = Export::new(report, format, args.redaction().as_ref(), environment)?;

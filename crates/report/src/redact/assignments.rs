@@ -109,6 +109,9 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
             () if found.name("secret").is_some() && found.name("prose").is_none() => {
                 value.len() >= 6 && !is_sentence(value) && (quoted || name.ends_with('=') || !is_plain_word(value))
             }
+            () if !name.contains(char::is_lowercase) && name.ends_with('=') && value.contains(char::is_uppercase) => {
+                value.len() >= 12 && !is_plain_word(value) && !value.contains(' ')
+            }
             () => is_opaque(value, if is_cut(text, range.end) { 6 } else { 12 }),
         };
         if is_secret {

@@ -10,13 +10,14 @@ mod detect;
 mod edits;
 mod names;
 mod outline;
+mod shorten;
 mod strings;
 mod tokens;
 mod vault;
 
 use crate::Report;
 use crate::places::{Site, each_span, noted};
-pub(crate) use outline::is_outlined;
+pub(crate) use shorten::is_outlined;
 use std::collections::BTreeMap;
 use told_core::text::counted;
 use told_core::{Anchor, Delegation, PartKind, Span, Turn, exported};

@@ -86,8 +86,11 @@ fn is_home(before: &str, after: &str) -> bool {
         || !above.ends_with(char::is_alphanumeric)
         || ["\\n", "\\t", "-I", "-L"].iter().any(|glued| above.ends_with(glued))
         || above.ends_with('m') && above[..above.len() - 1].chars().all(|c| c.is_ascii_digit());
-    let is_mounted = above.starts_with(['/', '\\']) && !above.starts_with("//") || above.starts_with("///");
-    is_rooted || is_mounted && after.starts_with(['/', '\\']) && !above.contains("/src") && !above.contains("/app")
+    // As in `/var/home` or `/nfs/home`. Deeper down it may be a copy of one home, unless a dot folder follows the name.
+    let folders: Vec<_> = above.split(['/', '\\']).filter(|folder| !folder.is_empty()).collect();
+    let is_mount = matches!(folders[..], [only] if !["app", "src"].contains(&only)) || above.starts_with(r"\\");
+    let is_absolute = above.starts_with(['/', '\\']) && (!above.starts_with("//") || above.starts_with("///"));
+    is_rooted || is_absolute && (is_mount || after.trim_start_matches(['/', '\\']).starts_with('.'))
 }
 
 /// Whether the name is worth hiding in other paths than its home folder's.

@@ -1,26 +1,15 @@
 //! Shortens what stays home by default: tool traffic, withheld turns and later versions of files.
-//!
-//! What somebody said keeps its first words. What a tool read or wrote keeps only its size, since even a first line
-//! is source code.
 
 use super::edits::Edits;
+use super::shorten::{LINE_CHARS, MARKER, REQUEST_CHARS, first_words, is_outline, size_only, without_pastes};
 use super::{Content, RedactOptions, move_spans};
 use crate::Report;
 use crate::places::{Site, noted};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use std::collections::BTreeMap;
-use told_core::text::{counted, outline, trimmed};
-use told_core::{Call, Delegation, InspectedRun, Note, Outcome, Place, Span, Step, Text, TurnRole};
-
-const LINE_CHARS: usize = 160;
-/// The person's request is what a summary opens on, so it keeps more than a line.
-const REQUEST_CHARS: usize = 600;
-const MARKER: &str = "[outline of ";
-
-pub(crate) fn is_outlined(text: &str) -> bool {
-    text.contains(MARKER)
-}
+use told_core::text::{counted, outline};
+use told_core::{Call, Delegation, InspectedRun, Note, Outcome, PartKind, Passage, Place, Span, Step, Text, TurnRole};
 
 struct Outliner<'a> {
     options: &'a RedactOptions,
@@ -100,12 +89,22 @@ impl Outliner<'_> {
 
     fn delegations(&mut self, run: &mut InspectedRun, notes: &[Note]) {
         for inspection in &mut run.delegations {
+            let copies = || inspection.boundary.iter().flat_map(|boundary| &boundary.copies);
+            let is_pasted = |copy: &&Passage| is_traffic(copy.source);
             let marks = inspection.findings.iter().flat_map(|finding| &finding.marks);
+            let is_in_paste = |site: Site, span: Span| {
+                let mut pastes = copies().filter(is_pasted).map(|copy| copy.child);
+                pastes.any(|at| Site::Part(at.part) == site && at.span.start < span.end && span.start < at.span.end)
+            };
             let marked = marks.filter_map(|mark| match mark.place {
-                Place::Input { part, span, .. } => Some((Site::Part(part), span)),
+                Place::Input { part, span, focus } => Some((Site::Part(part), span, focus.is_some())),
                 _ => None,
             });
-            let marked: Vec<_> = marked.chain(notes.iter().filter_map(|note| noted(note, &inspection.facts))).collect();
+            let noted = notes.iter().filter_map(|note| noted(note, &inspection.facts));
+            // Of a paste, only a sentence whose very words are at fault is kept.
+            let marked: Vec<_> = (marked.chain(noted.map(|(site, span)| (site, span, false))))
+                .filter(|&(site, span, is_at_fault)| is_at_fault || !is_in_paste(site, span))
+                .collect();
             let facts = &mut inspection.facts;
 
             for (index, part) in facts.input.iter_mut().enumerate() {
@@ -113,12 +112,15 @@ impl Outliner<'_> {
                     self.shorten(Content::LaterText, later, &size_only(later));
                 }
                 let Some(text) = &mut part.text else { continue };
-                let is_traffic = matches!(part.turn_role, Some(TurnRole::Call | TurnRole::Result));
-                let (content, edits) = if is_traffic && !self.options.include.contains(&Content::ToolResults) {
+                let kept = marked.iter().filter(|(site, ..)| *site == Site::Part(index)).map(|(_, span, _)| *span);
+                let sends_traffic = self.options.include.contains(&Content::ToolResults);
+                let (content, edits) = if part.turn_role.is_some_and(is_traffic) && !sends_traffic {
                     (Content::ToolResults, size_only(text))
                 } else if self.options.outline.contains(&part.kind) {
-                    let kept = marked.iter().filter(|(site, _)| *site == Site::Part(index)).map(|(_, span)| *span);
                     (Content::Parts, first_words(text, kept.collect(), 0))
+                } else if part.kind == PartKind::Task {
+                    let pasted = copies().filter(is_pasted).filter(|copy| copy.child.part == index);
+                    (Content::ToolResults, without_pastes(text, pasted, &kept.collect::<Vec<_>>()))
                 } else {
                     continue;
                 };
@@ -167,6 +169,10 @@ impl Outliner<'_> {
     }
 }
 
+fn is_traffic(role: TurnRole) -> bool {
+    matches!(role, TurnRole::Call | TurnRole::Result)
+}
+
 /// Whether the arguments say no more than the call's subject, and some options.
 fn has_only_names(call: &Call) -> bool {
     let is_name = |value: &Value| match value {
@@ -177,39 +183,4 @@ fn has_only_names(call: &Call) -> bool {
         _ => !value.is_array() && !value.is_object(),
     };
     matches!(serde_json::from_str(&call.input), Ok(Value::Object(arguments)) if arguments.values().all(is_name))
-}
-
-/// Whether this is already nothing but an outline, as in a report that is exported again.
-fn is_outline(text: &str) -> bool {
-    text.ends_with(']') && !text.contains('\n') && text.len() < REQUEST_CHARS * 5 && is_outlined(text)
-}
-
-fn size(text: &str) -> String {
-    format!("{MARKER}{}, {}]", counted(text.lines().count(), "line"), counted(text.len(), "byte"))
-}
-
-fn size_only(text: &str) -> Edits {
-    let mut edits = Edits::default();
-    if !text.trim().is_empty() && !is_outline(text) {
-        edits.replace(Span::new(0, text.len()), size(text));
-    }
-    edits
-}
-
-/// Shortens each stretch between the kept spans to its first words, unless it is that short already.
-fn first_words(text: &str, mut kept: Vec<Span>, chars: usize) -> Edits {
-    kept.retain(|span| !span.of(text).is_empty());
-    kept.sort_unstable();
-    let mut edits = Edits::default();
-    let mut done = 0;
-    for next in kept.into_iter().chain([Span::new(text.len(), text.len())]) {
-        let gap = trimmed(text, Span::new(done, next.start.max(done)));
-        let stretch = gap.of(text);
-        if stretch.chars().nth(chars).is_some() && !is_outline(stretch) {
-            let words = if chars == 0 { String::new() } else { outline(stretch, chars) + " " };
-            edits.replace(gap, words + &size(stretch));
-        }
-        done = done.max(next.end);
-    }
-    edits
 }

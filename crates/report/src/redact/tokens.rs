@@ -18,10 +18,10 @@ const PREFIXES: &[&str] = &[
     // Data
     r"dapi|sbp_|sb_secret_|pscale_|napi_|mdb_sa_sk_|AstraCS:|CCDB1_|essu_|pnu_",
     // Payments and commerce
-    r"[sr]k_(?:live|test|prod)_|whsec_|sq0(?:atp|csp)-|EAA[AMC]|shp(?:at|ca|pa|ss)_|shippo_|pdl_|EZ[AT]K|FLWSECK",
+    r"[sr]k_(?:live|test|prod)_|whsec_|sq0(?:atp|csp)-|EAA[AMC]|shp(?:at|ca|pa|ss)_|shippo_|pdl_|EZ[AT]K|FLWSECK|duffel_|persona_",
     // Messages, monitoring and work tools
     r"xox[a-z][-.]|xapp-|SG\.|xkeysib-|key-|mlsn\.|os_v2_|sntry[su]_|gl(?:c|sa)_|dt0c01\.|NRAK-|ph[xc]_|rootly_",
-    r"lin_api_|ntn_|secret_|figd_|PMAK-|rdme_|waka_|zpka_|p8e-",
+    r"lin_api_|ntn_|secret_|figd_|PMAK-|rdme_|waka_|zpka_|p8e-|fio-u-|[ps]at\.|ZXlK",
 ];
 
 /// Keys without a prefix that stands apart, and addresses that are themselves the credential.
@@ -55,7 +55,7 @@ const ID_PREFIXES: &[&str] = &[
 
 const SHORTEST_BODY: usize = 16;
 const SHORTEST_CUT_BODY: usize = 6;
-const SHORTEST_RANDOM: usize = 24;
+const SHORTEST_RANDOM: usize = 22;
 
 pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
     static PREFIXED: LazyLock<Regex> = LazyLock::new(|| {
@@ -69,7 +69,7 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
     for found in PREFIXED.captures_iter(bytes) {
         let whole = found.get_match();
         let shortest = if is_cut(text, whole.end()) { SHORTEST_CUT_BODY } else { SHORTEST_BODY };
-        if found[1].len() >= shortest && !reads_as_words(&found[1], shortest) {
+        if found[1].len() >= shortest && !reads_as_words(&found[1]) {
             hits.push(Hit::new(SecretKind::Key, whole.range()));
         }
     }
@@ -92,26 +92,33 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
 }
 
 /// Whether it is a name such as `config_user_agent`: short pieces, each a word or a number.
-fn reads_as_words(body: &[u8], longest: usize) -> bool {
+fn reads_as_words(body: &[u8]) -> bool {
     body.split(|byte| !byte.is_ascii_alphanumeric())
-        .all(|piece| piece.len() < longest.max(SHORTEST_BODY) && class_changes(piece) * 4 <= piece.len().max(4))
+        .all(|piece| piece.len() < SHORTEST_BODY && class_changes(piece) * 4 <= piece.len().max(4))
 }
 
-/// In random base62 about 0.45 of neighbours change class; in camel case about 0.2 do.
+/// Whether it mixes cases and digits as base62 does, after any words that lead it, such as `acme_live_`.
 fn looks_random(word: &str) -> bool {
-    let has = |class: fn(&u8) -> bool| word.as_bytes().iter().filter(|byte| class(byte)).count() >= 2;
+    let is_word = |piece: &&str| piece.len() < SHORTEST_BODY && class_changes(piece.as_bytes()) == 0;
+    let lead: usize = word.split_inclusive(['_', '-']).take_while(is_word).map(str::len).sum();
+    let body = &word.as_bytes()[lead..];
+    let count = |class: fn(&u8) -> bool| body.iter().filter(|byte| class(byte)).count();
+    let (upper, lower) = (count(u8::is_ascii_uppercase), count(u8::is_ascii_lowercase));
+    let lower_runs = body.split(|byte| !byte.is_ascii_lowercase()).filter(|run| !run.is_empty()).count();
+    // In base62, 0.45 of neighbours change class and small letters come 1.7 in a row. In camel case, 0.2 and over 4.
+    let is_jumbled = class_changes(body) * 10 >= body.len() * 3 || lower * 10 <= lower_runs * 28;
     word.len() >= SHORTEST_RANDOM
-        && has(u8::is_ascii_uppercase)
-        && has(u8::is_ascii_lowercase)
-        && word.bytes().any(|byte| byte.is_ascii_digit())
+        && body.len() >= SHORTEST_BODY
+        && (upper >= 2 && lower >= 2)
+        && (count(u8::is_ascii_digit) > 0 || body.len() >= 32)
         && !is_named_hex(word)
-        && class_changes(word.as_bytes()) * 10 >= word.len() * 3
+        && is_jumbled
 }
 
 /// A hash or UUID with words around it, such as a log's file name, changes class often and is no secret.
 fn is_named_hex(word: &str) -> bool {
     let pieces = word.as_bytes().split(|byte| !byte.is_ascii_alphanumeric());
-    pieces.filter(|piece| !piece.iter().all(u8::is_ascii_hexdigit)).all(|piece| reads_as_words(piece, SHORTEST_BODY))
+    pieces.filter(|piece| !piece.iter().all(u8::is_ascii_hexdigit)).all(reads_as_words)
 }
 
 /// How often a letter or digit follows one of another class. A capital that starts a word does not count twice.

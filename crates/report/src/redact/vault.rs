@@ -17,6 +17,7 @@ use told_core::Span;
 const SHORTEST_SPREAD: usize = 6;
 /// Any twice this many bytes of a key hold one of its pieces, and are recognised by it.
 const PIECE: usize = 12;
+const ANY_SPACE: &str = r"(?:\s|\\[nrt])+";
 /// Passwords that tutorials use, which are also the names of things.
 const DEFAULT_PASSWORDS: &[&str] = &["postgres", "example", "default", "testing", "docker", "rabbitmq", "development"];
 
@@ -67,7 +68,12 @@ impl Vault {
             vault.identify(value, kind, cut);
         }
         for words in hide.iter().filter(|words| !words.trim().is_empty()) {
-            let source = words.split_whitespace().map(regex::escape).collect::<Vec<_>>().join(r"(?:\s|\\[nrt])+");
+            // Words that were copied from a preview of JSON still have its escapes.
+            let spellings =
+                [Some(words.clone()), unescaped(words)].into_iter().flatten().filter(|it| !it.trim().is_empty());
+            let spaced =
+                |words: String| words.split_whitespace().map(regex::escape).collect::<Vec<_>>().join(ANY_SPACE);
+            let source = spellings.map(spaced).collect::<Vec<_>>().join("|");
             let finder = RegexBuilder::new(&source).case_insensitive(true).size_limit(usize::MAX).build();
             let secret = vault.identify(words.trim(), SecretKind::Hidden, false);
             vault.hidden.push((finder.expect("the words are escaped"), secret));
@@ -100,9 +106,8 @@ impl Vault {
 
     /// The secret that has this value, which is added if it is new.
     fn identify(&mut self, value: &str, kind: SecretKind, cut: bool) -> usize {
-        let unescaped = value.contains('\\').then(|| serde_json::from_str::<String>(&format!("\"{value}\"")).ok());
         let mut spellings = vec![value.to_owned()];
-        spellings.extend(unescaped.flatten());
+        spellings.extend(unescaped(value));
         match kind {
             SecretKind::User => spellings.extend(names::spellings(value)),
             SecretKind::Email => spellings.push(value.to_lowercase().replace("%40", "@")),
@@ -202,6 +207,11 @@ impl Vault {
         self.replaced[entry].places += 1;
         self.replaced[entry].placeholder.clone()
     }
+}
+
+/// The text as the inside of a JSON string, if it has escapes and is one.
+fn unescaped(text: &str) -> Option<String> {
+    text.contains('\\').then(|| serde_json::from_str(&format!("\"{text}\"")).ok())?
 }
 
 /// The stretch that the text shares with the value where their offsets meet, if it is long enough to matter.

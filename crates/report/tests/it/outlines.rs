@@ -52,6 +52,19 @@ fn an_outline_says_what_it_stands_for() {
 }
 
 #[test]
+fn a_tool_result_that_was_pasted_into_a_prompt_stays_home_too() {
+    let file: String = (1..9).map(|line| format!("let total_{line} = ledger_canary(invoice, {line});\n")).collect();
+    let mut run = sample::run("");
+    run.turns[2].text = file.as_str().into();
+    run.delegations[0].input[3].text = Some(format!("Review this file.\n\n{file}\nBe brief.").into());
+    let report = redacted(sample::report_of(run));
+    let task = child(&report).facts.task().unwrap();
+    assert!(task.starts_with("Review this file.\n\n[outline of 8 lines") && task.ends_with("\n\nBe brief."), "{task}");
+    assert!(child(&report).boundary.as_ref().unwrap().copies[0].child.span.of(task).starts_with("[outline of 8 lines"));
+    assert_eq!(canaries(&report), [""; 0]);
+}
+
+#[test]
 fn a_note_takes_its_words_along_unless_they_are_a_tool_s() {
     let said = redacted(noted(0, "remark_canary"));
     let Anchor::Window { span, .. } = said.notes[0].anchor else { panic!() };

@@ -73,6 +73,13 @@ fn chosen_words_are_hidden_even_when_the_format_uses_them_too() {
 }
 
 #[test]
+fn words_that_were_copied_from_json_are_hidden() {
+    let options = RedactOptions { hide: vec![r#"\"Acme\"\nCorp"#.into()], ..everything() };
+    let hidden = redact(report("Ask \"Acme\"\nCorp."), &options, None);
+    assert!(child(&hidden).facts.task().unwrap().starts_with("Context: Ask [hidden-1]\n."));
+}
+
+#[test]
 fn the_exporter_s_own_name_is_hidden_under_any_root() {
     let report = redact(report("See /data/people/solveig/notes."), &everything(), Some("/data/people/solveig"));
     assert!(!told_report::json(&report).contains("solveig"));

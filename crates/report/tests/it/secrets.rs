@@ -135,7 +135,8 @@ fn addresses_and_user_names_are_replaced() {
         /mnt/c/Users/§/shop
         \\wsl$\Ubuntu\home\§\shop
         {"out":"a\n/home/§/x"}
-        /backup/2026/home/§/shop
+        /nfs/home/§/shop
+        /backup/2026/home/§/.claude
         %2Fhome%2F§%2Fshop
         .claude/projects/-home-§-shop/a.jsonl
         projects/-Users-§-code-shop
@@ -175,6 +176,7 @@ fn ordinary_text_is_left_as_written() {
         claude-sonnet-4-5-20250929 at 2026-03-04T10:00:00Z
         react@18.2.0, @types/node, logo@2x.png, git@github.com:shop/shop.git
         http://localhost:8080/a and https://example.com/home/about/team
+        /backup/2026/home/projects/shop
         src/home/components/Hero.tsx and the work-from-home-policy
         It was [key-3] and password=[password-1]"#;
     assert_masks("", "", cases);

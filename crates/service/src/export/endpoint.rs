@@ -40,9 +40,10 @@ impl Export {
         let traces = told_report::otlp(&self.report);
         let mut response = request.send(traces.encode_to_vec()).map_err(|error| unsent(error.to_string()))?;
         let body = response.body_mut().read_to_vec().map_err(|error| unsent(error.to_string()))?;
-        let said = || outline(&String::from_utf8_lossy(&body).replace(char::is_control, " "), 200);
+        let said = outline(&String::from_utf8_lossy(&body).replace(char::is_control, " "), 200);
+        let said = if response.status().to_string().ends_with(&said) { String::new() } else { format!(": {said}") };
         if !response.status().is_success() {
-            return Err(unsent(format!("it answered {} {}", response.status(), said()).trim_end().into()));
+            return Err(unsent(format!("it answered {}{said}", response.status())));
         }
         if response.body().mime_type() == Some("text/html") {
             return Err(unsent("it answered with a web page, so it is not an OTLP/HTTP receiver".into()));

@@ -74,16 +74,10 @@ impl Export {
 
 /// Where the report's logs, definitions and instruction files are on this machine.
 pub(super) fn sources(report: &Report) -> Vec<PathBuf> {
-    let files = report.delegations().flat_map(|(run, child)| {
-        let facts = &child.facts;
-        let parts = facts.input.iter().map(|part| &part.path).chain(facts.definition.iter().map(|file| &file.path));
-        let named = parts.chain([&facts.parent_log, &facts.child_log]).flatten().chain([&run.info.log]);
-        named.map(|path| {
-            let inside = run.info.project.as_ref().and_then(|project| Path::new(path).strip_prefix(project).ok());
-            inside
-                .zip(run.info.local_project.as_ref())
-                .map_or(path.into(), |(inside, local)| Path::new(local).join(inside))
-        })
+    let files = report.files().map(|(run, file)| {
+        let inside = run.info.project.as_ref().and_then(|project| Path::new(file).strip_prefix(project).ok());
+        let local = inside.zip(run.info.local_project.as_ref());
+        local.map_or(file.into(), |(inside, local)| Path::new(local).join(inside))
     });
     files.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }

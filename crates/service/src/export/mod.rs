@@ -5,9 +5,9 @@ mod file;
 
 use crate::Environment;
 use std::path::PathBuf;
-use told_core::text::{counted, listed};
-use told_core::{Inspection, TurnRole, exported};
-use told_report::{Content, RedactOptions, Report};
+use told_core::text::listed;
+use told_core::{Inspection, exported};
+use told_report::{RedactOptions, Report};
 use told_store::Store;
 
 exported! {
@@ -115,9 +115,6 @@ impl Export {
             Format::Otlp => vec!["A trace holds names, figures and rules, and no prompt text.".into()],
             _ => told_report::Redaction::sentences(report.redaction.as_ref()),
         };
-        if !matches!(format, Format::Otlp | Format::Sarif) {
-            remarks.extend(redaction.and_then(|options| pasted_results(&report, options)));
-        }
         let text = match format {
             Format::Html => told_report::html(&report, &told_page::page().map_err(ExportError::Page)?),
             Format::Md => told_report::markdown(&report),
@@ -136,22 +133,6 @@ impl Export {
         };
         Ok(Self { format, text, report, remarks, sources })
     }
-}
-
-/// A prompt is the evidence, so it goes whole, even where the orchestrator pasted a file into it.
-fn pasted_results(report: &Report, options: &RedactOptions) -> Option<String> {
-    let pasted = report.delegations().flat_map(|(_, child)| {
-        let copies = child.boundary.iter().flat_map(|boundary| &boundary.copies);
-        copies.filter(|copy| {
-            let part = child.facts.input.get(copy.child.part);
-            copy.source == TurnRole::Result
-                && part.is_some_and(|part| part.turn_role.is_none() && !options.outline.contains(&part.kind))
-        })
-    });
-    let tokens: usize = pasted.map(|copy| copy.tokens).sum();
-    (tokens > 0 && !options.include.contains(&Content::ToolResults)).then(|| {
-        format!("Prompts go whole, with {} that the orchestrator pasted from tool results.", counted(tokens, "token"))
-    })
 }
 
 fn choices(report: &Report) -> String {

@@ -130,7 +130,7 @@ impl Window {
     fn library_as_it_is(&self) -> Result<Arc<Store>, Failure> {
         match lock(&self.library).clone() {
             Some(library) => Ok(library),
-            None => Ok(Store::open_existing(&Store::default_path(&self.environment.machine))?.into()),
+            None => Ok(self.environment.library()?.into()),
         }
     }
 }

@@ -1,0 +1,129 @@
+// Opens exported reports in real Chromium, from a file, as a colleague would.
+
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import axe from "axe-core";
+import { type Browser, chromium, type Page } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { EXAMPLES_HOME } from "../fixtures/stories/examples.ts";
+import { binary } from "../scripts/build.mjs";
+
+const PATIENCE = { timeout: 120_000 };
+const HOSTILE =
+  '</script><!--<script>window.ran=1</script><img src="beacon.png" onerror="window.ran=1"> ![x](beacon.png) ``` $& <!--data-->';
+
+const scratch = mkdtempSync(join(tmpdir(), "told-"));
+const env = { PATH: process.env.PATH ?? "", HOME: scratch };
+const project = (name: string) => join(EXAMPLES_HOME, ".claude", "projects", `-home-dev-${name}`);
+let browser: Browser;
+
+beforeAll(async () => {
+  const candidates = env.PATH.split(delimiter).flatMap((folder) =>
+    ["chromium", "chromium-browser"].map((name) => join(folder, name)),
+  );
+  browser = await chromium.launch({ executablePath: candidates.find(existsSync), env });
+}, PATIENCE.timeout);
+
+afterAll(async () => {
+  await browser?.close();
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+});
+
+/** The test fails if the page logs an error, breaks its policy or asks for anything but itself. */
+async function open(target: string, ...options: string[]): Promise<{ page: Page; file: string }> {
+  const file = join(mkdtempSync(join(scratch, "report-")), "report.html");
+  execFileSync(binary("debug", "told"), ["export", target, "-o", file, ...options], { env, stdio: "pipe" });
+  const address = pathToFileURL(file).href;
+  const page = await browser.newPage({ offline: true });
+  const complaints: string[] = [];
+  page.on("request", (request) => request.url() !== address && complaints.push(request.url()));
+  page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+  page.on("pageerror", (error) => complaints.push(error.message));
+  onTestFinished(async () => {
+    await page.close();
+    expect(complaints).toEqual([]);
+  });
+  await page.goto(address);
+  await page.locator(".sheet h1").waitFor();
+  return { page, file };
+}
+
+test("the summary tells the auditor story, and links to the sentence at fault", PATIENCE, async () => {
+  const { page, file } = await open(project("lending-desk"));
+  expect(statSync(file).size).toBeLessThan(1_000_000);
+  expect(await page.locator(".sheet h4").allTextContents()).toEqual([
+    "What the person asked",
+    "What the orchestrator wrote",
+    "What crossed the boundary",
+    "What was withheld",
+  ]);
+  expect(await page.locator(".fault h3").first().innerText()).toContain("ReportFindings");
+
+  await page.locator(".fault a.quote").first().click();
+  expect(await page.locator(".detail .document mark.spot.missing").innerText()).toBe("ReportFindings");
+  await page.goBack();
+  await page.getByRole("link", { name: "Run", exact: true }).click();
+  expect(await page.locator(".detail .table").innerText()).toContain("scripts-auditor");
+});
+
+test("a copied passage is found on both sides of the boundary", PATIENCE, async () => {
+  const { page } = await open(project("clinic-billing"), "--only", "security-reviewer");
+  expect(await page.locator(".picture-gap path").count()).toBeGreaterThan(2);
+  await page.locator(".handover a.quote").first().click();
+  const sides = page.locator(".detail .sides .document");
+  await sides.last().locator("mark.spot.copied").first().click();
+  await sides.first().locator("mark.spot.copied").first().waitFor();
+});
+
+test("hostile text is shown as written, and loads and runs nothing", PATIENCE, async () => {
+  const logs = join(scratch, "hostile");
+  cpSync(project("lending-desk"), logs, { recursive: true });
+  const planted = JSON.stringify(`${HOSTILE} \u001b[31m`).slice(1, -1);
+  for (const name of readdirSync(logs, { recursive: true, encoding: "utf8" }).filter((name) =>
+    name.endsWith(".jsonl"),
+  )) {
+    const log = readFileSync(join(logs, name), "utf8");
+    writeFileSync(
+      join(logs, name),
+      log.replace(/"(?:content|text|prompt|description)":"/g, (start) => start + planted),
+    );
+  }
+  const { page } = await open(logs, "--title", HOSTILE, "--summary", HOSTILE, "--include", "tool-results,withheld");
+  expect([await page.title(), await page.locator(".sheet h1").innerText()]).toEqual([HOSTILE, HOSTILE]);
+  expect(await page.locator(".said").last().innerText()).toContain(`${HOSTILE} ␛[31m`);
+
+  await page.getByRole("link", { name: "Everything it was told" }).click();
+  for (const tab of ["Told", "Boundary", "Did", "Returned"]) {
+    await page.locator(".detail .tabs a", { hasText: tab }).click();
+    await page.locator(".detail").getByText(HOSTILE).first().waitFor();
+    expect(await page.evaluate("[window.ran, document.images.length, document.scripts.length]")).toEqual([
+      undefined,
+      0,
+      2,
+    ]);
+  }
+});
+
+test("any view prints as the whole summary, on light paper", PATIENCE, async () => {
+  const { page } = await open(project("ferry-tickets"));
+  await page.getByRole("link", { name: "Run", exact: true }).click();
+  await page.emulateMedia({ media: "print", colorScheme: "dark" });
+  await page.locator("html[data-theme=dark]").waitFor();
+  expect(await page.locator(".sheet footer").isVisible()).toBe(true);
+  expect(await page.evaluate("getComputedStyle(document.body).backgroundColor")).toBe("rgb(255, 255, 255)");
+  expect((await page.pdf()).toString("latin1").match(/\/Type \/Page\b/g)?.length).toBeGreaterThan(1);
+});
+
+test("the summary passes an accessibility check, light and dark", PATIENCE, async () => {
+  const { page } = await open(project("clinic-billing"));
+  await page.evaluate(axe.source);
+  for (const colorScheme of ["light", "dark"] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
+    const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ preload: false })");
+    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`)).toEqual([]);
+  }
+});
