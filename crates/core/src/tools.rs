@@ -57,7 +57,9 @@ pub(crate) fn allowlist(tools: &Tools) -> Option<Vec<String>> {
     if tools.complete {
         return Some(tools.names.iter().chain(&tools.deferred).cloned().collect());
     }
-    tools.at_most.clone().filter(|_| tools.at_most_evidence <= Evidence::Git)
+    let limit = tools.at_most.as_ref().filter(|_| tools.at_most_evidence <= Evidence::Git)?;
+    let is_barred = |name: &String| tools.barred.iter().any(|barred| tool_matches(&barred.name, name));
+    Some(limit.iter().filter(|name| tools.names.contains(name) || !is_barred(name)).cloned().collect())
 }
 
 /// The parent's tools that the child is proved to have lacked.

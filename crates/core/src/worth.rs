@@ -3,7 +3,7 @@
 //! What a child may do and what it knows are separate boundaries, so each gets its own verdict.
 
 use crate::text::{counted, listed, percent, thousands};
-use crate::{Boundary, Delegation, Inspection, Timestamp, TurnRole, tools};
+use crate::{Boundary, Delegation, Inspection, Mechanism, Timestamp, TurnRole, tools};
 
 exported! {
     #[derive(Default)]
@@ -95,7 +95,10 @@ impl Worth {
             inspection.boundary.as_ref().map_or((0, 0), |boundary| boundary.turns(|_| true));
         Self {
             permission: permission(facts, &removed_tools),
-            context: context(inspection.boundary.as_ref()),
+            context: context(
+                inspection.boundary.as_ref(),
+                if facts.mechanism == Mechanism::Stage { "previous stage" } else { "parent" },
+            ),
             economy: Verdict::of_economy(kept_out_tokens, returned_tokens),
             removed_tools,
             parent_turns,
@@ -154,7 +157,7 @@ fn permission(facts: &Delegation, removed: &[String]) -> Verdict {
     }
 }
 
-fn context(boundary: Option<&Boundary>) -> Verdict {
+fn context(boundary: Option<&Boundary>, parent: &str) -> Verdict {
     let Some(boundary) = boundary else {
         return Verdict::new(
             Effect::Unknown,
@@ -166,7 +169,8 @@ fn context(boundary: Option<&Boundary>) -> Verdict {
     let (gathered, _) = boundary.turns(|role| matches!(role, TurnRole::Result | TurnRole::Report | TurnRole::Summary));
     let (requests, _) = boundary.turns(|role| matches!(role, TurnRole::Person | TurnRole::Brief));
     if gathered == 0 && requests <= 1 {
-        let text = "The parent had nothing yet to withhold: it delegated before it had read or run anything.";
+        let text =
+            format!("The {parent} had nothing yet to withhold: it delegated before it had read or run anything.");
         return Verdict::new(Effect::Moot, "nothing to withhold", text);
     }
     let (turns, crossed) = boundary.turns(|_| true);
@@ -174,17 +178,18 @@ fn context(boundary: Option<&Boundary>) -> Verdict {
     let share = percent(boundary.crossed_fraction);
     let withheld = format!("{} of its {}", thousands(turns.saturating_sub(crossed)), counted(turns, "turn"));
     if boundary.crossed_fraction > 0.5 {
-        let text =
-            format!("The parent came along: {share} of its conversation reached the child, with {withheld} withheld.");
+        let text = format!(
+            "The {parent} came along: {share} of its conversation reached the child, with {withheld} withheld."
+        );
         Verdict::new(Effect::NoGain, format!("{share} crossed"), text)
     } else if spoken_crossed >= 3 && spoken_crossed * 2 > spoken {
         let text = format!(
-            "The parent's reasoning came along: {spoken_crossed} of its {spoken} spoken turns reached the child, though \
+            "The {parent}'s reasoning came along: {spoken_crossed} of its {spoken} spoken turns reached the child, though \
              only {share} of its whole conversation did."
         );
         Verdict::new(Effect::NoGain, "reasoning crossed", text)
     } else {
-        let text = format!("The parent withheld {withheld}; {share} of its conversation reached the child.");
+        let text = format!("The {parent} withheld {withheld}; {share} of its conversation reached the child.");
         Verdict::new(Effect::Gained, format!("{} withheld", counted(turns.saturating_sub(crossed), "turn")), text)
     }
 }

@@ -107,7 +107,7 @@ pub(crate) fn directions(text: &str) -> Vec<Span> {
         let tokens = prose::tokens(block.text);
         for sentence in prose::sentences(&tokens).into_iter().map(|sentence| &tokens[sentence]) {
             let verb = sentence.iter().enumerate().find(|(index, token)| {
-                (token.among(&ANSWERING) || token.is("submit rank list summarise summarize write keep include"))
+                (token.among(&ANSWERING) || token.is("submit send post rank list summarise summarize write keep include"))
                     && (*index == 0 || sentence[index - 1].is(", : and then always please must should to") || sentence[0].is("for"))
             });
             let is_about_answer = |(_, verb): (usize, &Token)| {
@@ -116,7 +116,11 @@ pub(crate) fn directions(text: &str) -> Vec<Span> {
                     || sentence[0].is("for") && sentence.get(1).is_some_and(|token| token.is("each every"))
             };
             if let Some(last) = sentence.last().filter(|_| verb.is_some_and(is_about_answer)) {
-                found.push(Span::new(block.span.start + sentence[0].span.start, block.span.start + last.span.end));
+                let span = Span::new(block.span.start + sentence[0].span.start, block.span.start + last.span.end);
+match found.last_mut().filter(|before: &&mut Span| text[before.end..span.start].trim_matches(' ').is_empty()) {
+  Some(before) => before.end = span.end,
+  None => found.push(span),
+}
             }
         }
     }

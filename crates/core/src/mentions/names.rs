@@ -9,6 +9,8 @@ use std::ops::Range;
 
 /// Names that ordinary prose seldom capitalises for any other reason.
 static JARGON: Words = Words::new("Grep Glob Bash");
+/// Names that far more often mean the product after which the tool is named.
+static PRODUCTS: Words = Words::new("PowerShell");
 /// First words of names that are coined for tools, beside verbs.
 static TOOL_PREFIXES: Words = Words::new("web task todo notebook multi slash team cron kill tool structured");
 
@@ -89,7 +91,7 @@ impl<'a> Lexicon<'a> {
         if is_qualified(name) {
             return Some(Shape::Qualified);
         }
-        if !self.knows(name) {
+        if !self.knows(name) || PRODUCTS.has(name) {
             return None;
         }
         Some(if name.contains(['_', '-']) || name.bytes().skip(1).any(|byte| byte.is_ascii_uppercase()) {
@@ -123,6 +125,7 @@ impl<'a> Lexicon<'a> {
             .is_some_and(|first| VERBS.has(&first) || TOOL_PREFIXES.has(&first));
         let is_definite = index > 0 && tokens[index - 1].is("the your");
         token.literal
+            || self.knows(name) && PRODUCTS.has(name)
             || name.contains('_')
             || is_coined
             || is_definite && self.names().any(|known| known.eq_ignore_ascii_case(name))
@@ -195,6 +198,9 @@ fn is_qualified(name: &str) -> bool {
         |rest: &str| rest.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'*'));
     let parts = name.strip_prefix("mcp__").and_then(|rest| rest.split_once("__"));
     parts.is_some_and(|(server, tool)| {
-        is_name(server) && is_name(tool) && !tool.is_empty() && !server.starts_with("server")
+        is_name(server)
+            && is_name(tool)
+            && !tool.is_empty()
+            && !["server", "xxx", "your"].iter().any(|placeholder| server.starts_with(placeholder))
     })
 }

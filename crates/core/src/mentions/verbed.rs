@@ -41,7 +41,15 @@ impl Frame<'_> {
         };
         let is_supposed =
             self.clause.mood == Mood::Preamble && before.is_some_and(|index| is_reader(&self.tokens[index]));
-        (is_yours && self.is_the_tool()).then_some(if is_supposed { Force::Optional } else { Force::Ordered })
+        // One runs a workflow or a task without any tool of that name.
+        let is_plain_noun = self.group.shape() == Shape::Noun
+            && !(self.group.called_tool || self.is_literal() || self.is_called() || self.is_counted());
+        let is_english = is_plain_noun && !self.tokens[verb].is("use call invoke");
+        (is_yours && !is_english && self.is_the_tool()).then_some(if is_supposed {
+            Force::Optional
+        } else {
+            Force::Ordered
+        })
     }
 
     pub(super) fn is_means(&self, index: usize) -> bool {

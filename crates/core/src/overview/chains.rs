@@ -17,7 +17,7 @@ exported! {
     pub struct Chain {
         /// What makes it a chain, in plain sentences.
         pub summary: String,
-        /// The last stage carries the output of every stage before it.
+        /// The last stage carries the output of most of the stages before it.
         pub accumulates: bool,
         pub stages: Vec<Stage>,
     }
@@ -67,7 +67,7 @@ impl Chain {
                 std::iter::successors(Some(end), |&at| previous[at]).take_while(|&at| !taken[at]).collect();
             if path.len() >= FEWEST_STAGES {
                 path.iter().for_each(|&index| taken[index] = true);
-                let accumulates = path[1..].iter().all(|&earlier| carried(end).any(|writer| writer == earlier));
+                let accumulates = carried(end).filter(|writer| path.contains(writer)).count() * 2 > path.len() - 1;
                 path.reverse();
                 let stages = path.iter().map(|&index| Stage::of(&inspections[index], &sources[index]));
                 chains.push(Self::new(stages.collect(), accumulates));

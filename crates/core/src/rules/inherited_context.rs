@@ -36,7 +36,7 @@ fn check(case: &Case) -> Vec<Finding> {
     let has_history = facts.parts(PartKind::History).next().is_some();
     let parent = if facts.mechanism == Mechanism::Stage { "the previous stage" } else { "its parent" };
     let message = format!(
-        "{} of what the child was told, setup aside, is a copy of {parent}'s conversation ({}).",
+        "Setup aside, {} of what the child was told is a copy of {parent}'s conversation ({}).",
         percent(boundary.inherited_fraction),
         counted(boundary.inherited_from_parent_tokens, "token"),
     );

@@ -1,5 +1,5 @@
 use super::references::Reference;
-use super::wording::{explain_lack, is_grantable, near_miss, part_name, part_title, quoted_error, times};
+use super::wording::{explain_lack, is_grantable, is_known, near_miss, part_name, part_title, quoted_error, times};
 use super::{Case, Rule};
 use crate::mentions::Force;
 use crate::text::{counted, first_line, listed};
@@ -73,23 +73,27 @@ fn finding(facts: &Delegation, places: &[&Reference]) -> Option<Finding> {
     }
     let grant = explain_lack(&mut finding, facts, tool, barred);
     what_followed(&mut finding, facts, tool);
+    let is_orchestrators = part.author == Author::Orchestrator;
     let reword = match part.kind {
-        PartKind::Task | PartKind::FollowUp if facts.definition.is_some() => {
-            format!(
-                "Say in the agent's description, which the orchestrator reads, that it has no `{tool}` and answers in text."
-            )
+        _ if is_orchestrators && facts.definition.is_some() => {
+            format!("Say in the agent's description, which the orchestrator reads, that it has no `{tool}`.")
         }
-        PartKind::Task | PartKind::FollowUp => format!("Tell the orchestrator not to ask this agent for `{tool}`."),
+        _ if is_orchestrators => format!("Tell the orchestrator not to ask this agent for `{tool}`."),
         PartKind::Instructions => format!("Limit the sentence to agents that have `{tool}`."),
         _ => format!("Reword {} so that it does not need `{tool}`.", part_name(part)),
     };
-
     finding.fix = match (near_miss(facts, tool), grant) {
         (Some(meant), _) => format!("Did you mean `{meant}`? The child has that tool; correct the name."),
+        (None, Some(remedy)) if barred.is_some() && is_orchestrators => {
+            format!("{remedy} While the child lacks it, {}", lower_first(&reword))
+        }
         (None, Some(remedy)) if barred.is_some() => remedy,
         (None, _) if !is_grantable(facts, tool) => {
             finding.detail("why", format!("The parent has no `{tool}` either, so listing it would not grant it."));
             format!("Install or connect whatever provides `{tool}`. Or {}", lower_first(&reword))
+        }
+        (None, Some(grant)) if !is_known(facts, tool) => {
+            format!("Check that a tool of that name exists. {grant} Or {}", lower_first(&reword))
         }
         (None, Some(grant)) => format!("{grant} Or {}", lower_first(&reword)),
         (None, None) => reword,

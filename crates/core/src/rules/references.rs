@@ -1,6 +1,7 @@
 //! The tools that a child's input directs it to, whoever wrote the direction.
 
 use crate::mentions::{self, Force, Lexicon};
+use crate::text::start_of;
 use crate::tools::{Standing, standing};
 use crate::{Delegation, InputSpan, Inspection, PartKind, Passage, Span, ToolReference, TurnRole};
 
@@ -27,7 +28,8 @@ pub(super) fn find(inspection: &Inspection) -> Vec<Reference<'_>> {
             if is_fresh { mentions::read(text, &lexicon).into() } else { mentions::read_shared(text, &lexicon) };
         for mention in found.iter() {
             // A file that every agent gets describes the project too, so only its orders count.
-            let is_description = part.kind == PartKind::Instructions && mention.force != Force::Ordered;
+            let is_description = part.kind == PartKind::Instructions && mention.force != Force::Ordered
+                || part.kind == PartKind::Definition && spawns(&text[mention.name.end..], &facts.agent_type);
             if !(is_description || is_fresh && is_pasted(inspection, index, mention.name)) {
                 let (tool, name, sentence, force) =
                     (mention.name.of(text), mention.name, mention.sentence, mention.force);
@@ -71,6 +73,15 @@ pub(super) fn is_pasted(inspection: &Inspection, part: usize, span: Span) -> boo
         TurnRole::Prose | TurnRole::Thinking | TurnRole::Report => copy.child.span.len() > LONGEST_ECHO_BYTES,
         TurnRole::Call | TurnRole::Result | TurnRole::Summary => true,
     }
+}
+
+/// Whether the call that starts here spawns this agent, as in a definition that shows how it is to be invoked.
+fn spawns(call: &str, agent_type: &str) -> bool {
+    let paragraph = start_of(call, 200).lines().take(3).take_while(|line| !line.trim().is_empty());
+    let mut words = paragraph
+        .flat_map(|line| line.split([' ', '=', ':', '"', '\'', '`', ',', '(', ')']))
+        .filter(|word| !word.is_empty());
+    words.any(|word| word == "subagent_type") && words.next() == Some(agent_type)
 }
 
 fn judge<'a>(facts: &'a Delegation, tool: &str, lexicon: &Lexicon) -> Standing<'a> {

@@ -42,15 +42,19 @@ pub(super) fn quoted_error(call: &Call) -> String {
     }
 }
 
-/// No list can grant a tool that the session does not have.
-pub(super) fn is_grantable(facts: &Delegation, tool: &str) -> bool {
-    let tools = &facts.tools;
-    let is_real = tools
+/// Whether the harness or the parent is known to have the tool.
+pub(super) fn is_known(facts: &Delegation, tool: &str) -> bool {
+    facts
+        .tools
         .vocabulary
         .iter()
-        .chain(&tools.parent)
-        .any(|known| tool_matches(tool, known) || tool_matches(known, tool));
-    is_real || !tools.parent_complete
+        .chain(&facts.tools.parent)
+        .any(|known| tool_matches(tool, known) || tool_matches(known, tool))
+}
+
+/// No list can grant a tool that the session does not have.
+pub(super) fn is_grantable(facts: &Delegation, tool: &str) -> bool {
+    is_known(facts, tool) || !facts.tools.parent_complete
 }
 
 pub(super) fn times(count: usize) -> String {
@@ -92,8 +96,7 @@ pub(super) fn explain_lack(
 /// A tool of the child's that `written` is a misspelling of.
 pub(super) fn near_miss(facts: &Delegation, written: &str) -> Option<String> {
     let tools = &facts.tools;
-    let is_real = |name: &str| tools.vocabulary.iter().chain(&tools.parent).any(|known| known == name);
-    if is_real(written) {
+    if is_known(facts, written) {
         return None;
     }
     let plain = |name: &str| -> Vec<u8> { name.to_lowercase().bytes().filter(u8::is_ascii_alphanumeric).collect() };

@@ -4,7 +4,8 @@ use told_core::*;
 
 pub const PARENT_TOOLS: &str =
     "Agent AskUserQuestion Bash Edit Glob Grep MultiEdit Read Skill TodoWrite WebFetch WebSearch Write";
-const OTHER_TOOLS: &str = "Task LS ExitPlanMode NotebookEdit SendMessage TaskList TaskUpdate read_file shell";
+const OTHER_TOOLS: &str =
+    "Task LS ExitPlanMode NotebookEdit PowerShell Workflow SendMessage TaskList TaskUpdate read_file shell";
 
 #[derive(Clone)]
 pub struct Child(pub Inspection);

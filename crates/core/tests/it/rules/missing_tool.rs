@@ -120,7 +120,10 @@ fn the_fix_is_one_that_works() {
         cause: "No child gets it.".into(),
         remedy: "Search in the parent.".into(),
     };
-    assert_eq!(missing(child().task(ORDER).with(|facts| facts.tools.barred.push(barred))).fix, "Search in the parent.");
+    assert_eq!(
+        missing(child().defined(ORDER).with(|facts| facts.tools.barred.push(barred))).fix,
+        "Search in the parent."
+    );
     assert!(
         missing(child().task(ORDER).with(|facts| facts.tools.disallowed = names("WebSearch")))
             .fix
@@ -130,6 +133,13 @@ fn the_fix_is_one_that_works() {
     let misspelt =
         child().with(|facts| facts.tools.names = names("mcp__doc-store__find")).task("Call mcp__doc_store__find.");
     assert!(missing(misspelt).fix.starts_with("Did you mean `mcp__doc-store__find`?"));
+}
+
+#[test]
+fn a_definition_may_show_how_it_is_invoked() {
+    let shown = |agent: &str| child().defined(&format!("```\nTask(\n  subagent_type=\"{agent}\",\n)\n```"));
+    shown("checker").stays_quiet();
+    missing(shown("helper"));
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn inherited_context_fires_when_the_parent_came_along() {
         .raises("inherited-context", Severity::Warning);
     assert_eq!(
         pasted.message,
-        "90% of what the child was told, setup aside, is a copy of its parent's conversation (900 tokens)."
+        "Setup aside, 90% of what the child was told is a copy of its parent's conversation (900 tokens)."
     );
     let reasoning_alone = boundary(900, 100, 0.1, &[(TurnRole::Prose, 4, 3), (TurnRole::Result, 9, 0)]);
     child().bounded(reasoning_alone).raises("inherited-context", Severity::Warning);
