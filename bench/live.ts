@@ -1,0 +1,51 @@
+// How long a watching `told index` takes to report a spawn that is appended to a large log.
+
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { appendFileSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
+import { environment } from "./measure.ts";
+
+const SPAWNS = 7;
+const CLOCK_TICKS = 100;
+
+/** The median delay and the mean CPU time per spawn, in seconds. It appends to the one session in `home`. */
+export async function liveDelay(told: string, home: string): Promise<{ wall: number; cpu: number }> {
+  const projects = join(home, ".claude/projects");
+  const logs = readdirSync(projects, { recursive: true, encoding: "utf8" });
+  const log = join(projects, logs.find((path) => path.endsWith(".jsonl") && !path.includes("subagents")) ?? "");
+  const records = readFileSync(log, "utf8").trimEnd().split("\n").slice(-20);
+  let last = records.map((line) => JSON.parse(line)).findLast((record) => record.type === "assistant");
+  utimesSync(log, new Date(), new Date());
+
+  const watch = spawn(told, ["index", "--watch", "--json"], {
+    env: environment({ home }),
+    stdio: ["ignore", "pipe", 2],
+  });
+  const reports = createInterface({ input: watch.stdout as NodeJS.ReadableStream })[Symbol.asyncIterator]();
+  const cpu = () => {
+    const fields = readFileSync(`/proc/${watch.pid}/stat`, "utf8").split(" ");
+    return (Number(fields[13]) + Number(fields[14])) / CLOCK_TICKS;
+  };
+  try {
+    await reports.next();
+    await setTimeout(1000);
+    const [delays, cpuBefore] = [[] as number[], cpu()];
+    for (let number = 0; number < SPAWNS; number++) {
+      const id = `toolu_live${number}`;
+      const input = { description: "Look", prompt: "Look around.", subagent_type: "code-reviewer" };
+      const message = { ...last.message, id: `msg_${id}`, content: [{ type: "tool_use", id, name: "Agent", input }] };
+      last = { ...last, message, parentUuid: last.uuid, uuid: randomUUID(), timestamp: new Date() };
+      const start = performance.now();
+      appendFileSync(log, `${JSON.stringify(last)}\n`);
+      while (!JSON.parse((await reports.next()).value).added.includes(id));
+      delays.push((performance.now() - start) / 1000);
+      await setTimeout(300);
+    }
+    return { wall: delays.toSorted((a, b) => a - b)[SPAWNS >> 1] ?? 0, cpu: (cpu() - cpuBefore) / SPAWNS };
+  } finally {
+    watch.kill();
+  }
+}

@@ -1,0 +1,171 @@
+// Prints the tables of docs/performance.md. It needs Linux, GNU time, unshare, ip and Python 3.
+
+import { strictEqual } from "node:assert";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { availableParallelism, cpus, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { auditor } from "../fixtures/stories/auditor.ts";
+import { fanOut, generated, type History, hookEvent, played } from "./inputs.ts";
+import { liveDelay } from "./live.ts";
+import { type Command, type Measurement, measure, median, printTable, repeat, run, time } from "./measure.ts";
+import { coldCommand, PEERS } from "./peers.ts";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const COLD_RUNS = 5;
+const QUICK_RUNS = 11;
+
+const { values: options } = parseArgs({
+  options: {
+    generator: { type: "string", default: join(ROOT, "../shared/bench/history.py") },
+    scratch: { type: "string", default: join(tmpdir(), "told-bench") },
+    told: { type: "string" },
+    seed: { type: "string", default: "1" },
+    peers: { type: "string", default: PEERS.map((peer) => peer.name).join(",") },
+    tables: { type: "string", default: "index,library,commands,live" },
+  },
+});
+if (!existsSync(options.generator)) throw new Error(`there is no ${options.generator}; name it with --generator`);
+if (!options.told) run("cargo", "build", "--release", "--package", "told", "--manifest-path", join(ROOT, "Cargo.toml"));
+const program = resolve(options.told ?? join(ROOT, "target/release/told"));
+const scratch = resolve(options.scratch);
+const library = join(scratch, "library");
+mkdirSync(scratch, { recursive: true });
+
+const history = (...args: string[]) => generated(options.generator, scratch, ...args);
+const told = (home: string, ...args: string[]): Command => ({
+  argv: [program, ...args],
+  home,
+  env: { TOLD_DATA_DIR: library },
+});
+const coldIndex = (home: string): Command => ({
+  ...told(home, "index"),
+  prepare: () => rmSync(library, { recursive: true, force: true }),
+});
+const megabytes = (count: number) => `${Math.round(count).toLocaleString("en")} MB`;
+
+function newest(home: string): { id: string; run: string } {
+  return JSON.parse(measure(told(home, "list", "--json", "--limit", "1")).output).delegations[0];
+}
+
+/** A quick wrong answer is no result. */
+function checkCounts({ home, delegations, missing_tool }: History): void {
+  const total = (...args: string[]) => JSON.parse(measure(told(home, ...args, "--json", "--limit", "0")).output).total;
+  strictEqual(total("list"), delegations);
+  strictEqual(total("list", "--rule", "missing-tool"), missing_tool);
+  strictEqual(total("search", "zanzibar"), Math.floor(delegations / 100));
+}
+
+function indexTable(): void {
+  const logs = history("1000", options.seed);
+  const peers = PEERS.filter((peer) => options.peers.split(",").includes(peer.name));
+  const entries = [
+    { name: "**told**", does: "analyses and indexes every delegation", isSlow: false, command: coldIndex(logs.home) },
+    ...peers.map((peer) => ({
+      ...peer,
+      name: `${peer.name} ${peer.version}`,
+      command: coldCommand(peer, scratch, logs.home),
+    })),
+  ].map((entry) => ({ ...entry, runs: [] as Measurement[] }));
+  measure(coldIndex(logs.home));
+  // In turns, so that a busy moment on the machine costs them all alike.
+  for (let round = 0; round < COLD_RUNS; round++) {
+    for (const entry of entries.filter(({ isSlow }) => !isSlow || round === 0)) entry.runs.push(measure(entry.command));
+  }
+  checkCounts(logs);
+  const ours = median(entries[0]?.runs ?? []).wall;
+  const rows = entries.map(({ name, does, runs }) => {
+    const { wall, cpu, peakMegabytes } = median(runs);
+    return [name, does, time(wall), (wall / ours).toFixed(2), time(cpu), megabytes(peakMegabytes)];
+  });
+  printTable("A first index of 1,000 MB", ["program", "work", "wall", "÷ told's", "CPU", "peak memory"], rows);
+}
+
+function libraryTable(): void {
+  const histories = [history("1000", options.seed), history("10000", String(Number(options.seed) + 1))];
+  const columns = histories.map((logs) => {
+    run("find", join(logs.home, ".claude"), "-type", "f", "-exec", "sh", "-c", 'cat "$@" >/dev/null', "sh", "{}", "+");
+    const cold = repeat(coldIndex(logs.home), 3);
+    checkCounts(logs);
+    const bytes = readdirSync(library).reduce((sum, name) => sum + statSync(join(library, name)).size, 0);
+    const { id } = newest(logs.home);
+    const commands = [
+      "index",
+      "list",
+      "list --rule missing-tool",
+      "search zanzibar",
+      "search the",
+      "stats",
+      "inspect ID",
+    ];
+    return new Map([
+      ["first index", time(cold.wall)],
+      ["its peak memory", megabytes(cold.peakMegabytes)],
+      ["size of the library", `${megabytes(bytes / 1e6)} (${((100 * bytes) / logs.bytes).toFixed(1)}%)`],
+      ...commands.map((command): [string, string] => [
+        `\`told ${command}\`${command === "index" ? ", nothing changed" : ""}`,
+        time(repeat(told(logs.home, ...command.replace("ID", id).split(" ")), QUICK_RUNS).wall),
+      ]),
+    ]);
+  });
+  const headings = histories.map(
+    (logs) => `${megabytes(logs.bytes / 1e6)}, ${logs.delegations.toLocaleString("en")} delegations`,
+  );
+  const rows = [...(columns[0]?.keys() ?? [])].map((name) => [
+    name,
+    ...columns.map((column) => column.get(name) ?? ""),
+  ]);
+  printTable("The library", ["work", ...headings], rows);
+}
+
+function commandsTable(): void {
+  const large = history("200", options.seed, "--one-session");
+  const largeProject = readdirSync(join(large.home, ".claude/projects"))[0]?.replace("-home-dev-", "") ?? "";
+  const story = { project: auditor.project, agent: auditor.agents[0]?.name ?? "" };
+  const inputs = [
+    { name: "a small run", home: played(auditor, join(scratch, "small")), ...story },
+    { name: "500 children", home: played(fanOut(500), join(scratch, "fan-out")), ...story },
+    {
+      name: `a 200 MB session, ${large.delegations} children`,
+      home: large.home,
+      project: largeProject,
+      agent: "code-reviewer",
+    },
+  ];
+  const columns = inputs.map(({ home, project, agent }) => {
+    const folder = join(home, project);
+    const report = join(scratch, "report.html");
+    const timed = (command: Command, runs = COLD_RUNS) => time(repeat(command, runs).wall);
+    const firstIndex = timed(coldIndex(home));
+    const last = newest(home);
+    return new Map([
+      ["`told inspect PATH`", timed(told(home, "inspect", home))],
+      ["`told export PATH -o report.html`", timed(told(home, "export", home, "-o", report))],
+      ["`told index`, first", firstIndex],
+      ["`told inspect RUN`", timed(told(home, "inspect", last.run))],
+      ["`told inspect DELEGATION`", timed(told(home, "inspect", last.id), QUICK_RUNS)],
+      ["`told export DELEGATION -o report.html`", timed(told(home, "export", last.id, "-o", report))],
+      ["`told check`", timed({ ...told(home, "check", folder), statuses: [0, 1] }, QUICK_RUNS)],
+      ["`told hook`", timed({ ...told(home, "hook"), input: hookEvent(folder, agent) }, QUICK_RUNS)],
+    ]);
+  });
+  const rows = [...(columns[0]?.keys() ?? [])].map((name) => [
+    name,
+    ...columns.map((column) => column.get(name) ?? ""),
+  ]);
+  printTable("One run", ["command", ...inputs.map(({ name }) => name)], rows);
+}
+
+async function liveTable(): Promise<void> {
+  const home = join(scratch, "live");
+  rmSync(home, { recursive: true, force: true });
+  run("cp", "-a", history("200", options.seed, "--one-session").home, home);
+  const { wall, cpu } = await liveDelay(program, home);
+  const row = ["a spawn appended to the 200 MB session", time(wall), time(cpu)];
+  printTable("Watching", ["change", "until `told index --watch` reports it", "CPU"], [row]);
+}
+
+console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}; seed ${options.seed}`);
+const tables = { index: indexTable, library: libraryTable, commands: commandsTable, live: liveTable };
+for (const [name, print] of Object.entries(tables)) if (options.tables.split(",").includes(name)) await print();
