@@ -125,6 +125,7 @@ impl Session<'_> {
                 .map(|own| agent_id(&self.logs[own]).into())
         });
         let mut child = Delegation {
+            agent_id: own.map(|own| agent_id(&self.logs[own]).into()).or(by_agent.clone()),
             id: by_agent.or(by_call)?,
             agent_type: agent_type.into(),
             depth: 1,

@@ -56,13 +56,9 @@ pub fn tools(settings: &Settings, name: &str, agent: &Agent, session: &SessionRu
     let vocabulary =
         [names(&SHARED), own(is_second != Some(true), &FIRST_ONLY), own(is_second != Some(false), &SECOND_ONLY)]
             .concat();
-    let place = agent.definition.as_ref().and_then(|definition| definition.path.clone());
-    let place = place.map_or_else(
-        || format!("`agent.{name}.permission` in opencode.json"),
-        |path| format!("`permission` in {path}"),
-    );
+    let grant = how_to_grant(name, agent, is_second);
     let mut tools = Tools {
-        how_to_grant: Some(format!("Add `{{tool}}: allow` at the end of {place}.")),
+        how_to_grant: Some(grant.clone()),
         gap: Some("OpenCode logs no tool list. Permission rules prove what was withheld, not what plugins and MCP servers added.".into()),
         ..Tools::default()
     };
@@ -112,10 +108,23 @@ pub fn tools(settings: &Settings, name: &str, agent: &Agent, session: &SessionRu
                 && (tool != "skill" || is_second == Some(false))
                 && !tools.barred.iter().any(|barred| barred.name == tool)
         }) {
-            tools.barred.push(rule.bar(tool, &place));
+            tools.barred.push(rule.bar(tool, &grant));
         }
     }
     Tools { vocabulary, ..tools }
+}
+
+/// The last rule wins, so one at the end of the agent's own always works, if it is spelled as the others there are.
+fn how_to_grant(name: &str, agent: &Agent, is_second: Option<bool>) -> String {
+    let path = agent.definition.as_ref().and_then(|definition| definition.path.as_deref());
+    let place = path.map_or_else(|| format!("`agent.{name}` in opencode.json"), Into::into);
+    if agent.merged["permissions"].is_array() && is_second != Some(false) {
+        format!(
+            "Add a rule with `action: {{tool}}`, `resource: \"*\"` and `effect: allow` at the end of `permissions` in {place}."
+        )
+    } else {
+        format!("Add `{{tool}}: allow` at the end of `permission` in {place}.")
+    }
 }
 
 impl Rules {
@@ -231,9 +240,9 @@ impl Rules {
 }
 
 impl Rule {
-    fn bar(&self, tool: String, place: &str) -> BarredTool {
+    fn bar(&self, tool: String, grant: &str) -> BarredTool {
         let key = if EDITING.contains(&tool.as_str()) { "edit" } else { &tool };
-        let grant = format!("Put `{key}: allow` at the end of {place}.");
+        let grant = grant.replace("{tool}", key);
         let (cause, remedy) = match &self.origin {
             Origin::Session if ["task", "todowrite", "todoread"].contains(&key) => {
                 (format!("OpenCode denies {tool} to a sub-agent whose definition has no rule for it."), grant)
@@ -244,10 +253,7 @@ impl Rule {
             ),
             Origin::Settings(path) => (format!("{path} denies `{}` to every agent.", self.name), grant),
             Origin::BuiltIn | Origin::Unknown => (format!("This built-in agent is denied `{}`.", self.name), grant),
-            Origin::Agent => (
-                format!("Its definition denies `{}`.", self.name),
-                format!("Change that rule, or put `{key}: allow` at the end of {place}."),
-            ),
+            Origin::Agent => (format!("Its definition denies `{}`.", self.name), grant),
         };
         BarredTool { name: tool, evidence: self.evidence, cause, remedy }
     }

@@ -125,7 +125,10 @@ impl Family<'_> {
                 .clone(),
             release: session.release.clone(),
             agent_type: named.or(call.map(|call| call.agent())).or(titled).unwrap_or("general").into(),
-            description: argument("description").or_else(|| own?.0.title.split(" (@").next()).map(Into::into),
+            description: argument("description")
+                .or_else(|| own?.0.title.split(" (@").next())
+                .filter(|text| !text.is_empty())
+                .map(Into::into),
             background: call.is_some_and(|call| call.arguments["background"] == true),
             spawned_at: above
                 .zip(call)

@@ -65,6 +65,9 @@ impl Reader for TraceReader {
         self.files.catch_up(&logs.files, files::load, &mut reading);
         let mut traces: BTreeMap<&str, (&Path, FxHashMap<&str, Cow<Span>>)> = BTreeMap::new();
         for (path, file) in self.files.logs() {
+            if file.has_own_export {
+                reading.problems.push(told_core::Problem::new(path, None, "told wrote this trace, and it holds only figures; a report exported with --format json opens again"));
+            }
             for span in &file.spans {
                 traces
                     .entry(&span.trace)

@@ -113,7 +113,7 @@ fn entry_at(parent: &Transcript, child: &Agent) -> Option<usize> {
     parent.entries.iter().rposition(|entry| matches!(entry.event, family::Event::Usage { .. }) && entry.at <= start)
 }
 
-/// Links each agent whose span is still open to the unanswered call that holds its task, and gives that call's index.
+/// Links each agent whose enclosing spans are still open to the unanswered call that holds its task, and gives that call's index.
 fn adopt_unfinished(agents: &mut [Agent], replays: &[Replay]) -> Vec<Option<usize>> {
     let mut unanswered = Vec::new();
     for (parent, replay) in replays.iter().enumerate() {
@@ -121,8 +121,7 @@ fn adopt_unfinished(agents: &mut [Agent], replays: &[Replay]) -> Vec<Option<usiz
         unanswered.extend(calls.map(|(entry, call)| (parent, entry, call.parsed())));
     }
     let adopt = |(index, agent): (usize, &mut Agent)| {
-        let task =
-            replays[index].transcript.first_message().filter(|_| agent.span.is_none() && agent.name.is_some())?;
+        let task = replays[index].transcript.first_message().filter(|_| agent.is_adrift())?;
         let holds_task =
             |arguments: &Value| arguments.as_object().is_some_and(|fields| fields.values().any(|value| value == task));
         let place = unanswered.iter().position(|(parent, _, arguments)| *parent != index && holds_task(arguments))?;

@@ -14,6 +14,8 @@ pub const REDACTED: &str = "__REDACTED__";
 #[derive(Default)]
 pub struct Spans {
     pub spans: Vec<Span>,
+    /// Some spans were left out because `told export` wrote them: they hold figures, not what was told.
+    pub has_own_export: bool,
     /// Content that was exported as log events: the trace id, the span id and the attributes.
     pub details: Vec<(String, String, Attributes)>,
 }
@@ -80,6 +82,10 @@ impl Spans {
             let service = find(&resource, "service.name").and_then(Value::as_str);
             let service = service.filter(|name| !name.starts_with("unknown_service"));
             for scoped in batch.scopes {
+                if scoped.scope.name == "told" {
+                    self.has_own_export = true;
+                    continue;
+                }
                 let source = Arc::new(Source::new(&scoped.scope, service));
                 let spans = scoped.spans.into_iter().filter(|span| !span.span_id.is_empty());
                 self.spans.extend(spans.map(|span| Span::new(span, source.clone())));

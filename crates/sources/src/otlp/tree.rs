@@ -175,6 +175,17 @@ impl<'a> Agent<'a> {
         self.tools.last().is_some_and(is_transfer) || named.is_some() && named == self.name.as_deref()
     }
 
+    /// Whether it is certainly an agent, and the span that would say who started it is not in the trace.
+    pub fn is_adrift(&self) -> bool {
+        // LangChain's model spans hang from a node of the agent, so a missing parent of one is not the agent.
+        let is_node =
+            |span: &&Span| span.source.dialect == Dialect::LangChain && span.parent.as_deref() == Some(self.id);
+        match self.span {
+            Some(span) => span.parent.is_some() && matches!(self.origin, Origin::Root),
+            None => self.name.is_some() && !self.requests.iter().any(is_node),
+        }
+    }
+
     /// A span of its own, to say when it started and which instrumentation recorded it.
     pub fn first_span(&self) -> Option<&'a Span> {
         self.span.or(self.requests.first().copied())

@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 use told_sources::LogFile;
 
-const LINE_STORIES: [fn(&Home); 3] = [codex_logs::story, gemini::story, traces::story];
+const LINE_STORIES: [fn(&Home); 4] = [claude_code::story, codex_logs::story, gemini::story, traces::story];
 
 fn logs(home: &Home) -> Vec<PathBuf> {
     LogFile::under(home.0.path(), |name| name.ends_with(".jsonl")).into_iter().map(|file| file.path).collect()
@@ -137,7 +137,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn any_value_anywhere_in_a_log_leaves_a_sound_run(story in 0..3_usize, file: Index, swap: (Index, Index), mutations in mutations()) {
+    fn any_value_anywhere_in_a_log_leaves_a_sound_run(story in 0..LINE_STORIES.len(), file: Index, swap: (Index, Index), mutations in mutations()) {
         let home = Home::new();
         LINE_STORIES[story](&home);
         let log = file.get(&logs(&home)).clone();
@@ -175,7 +175,7 @@ proptest! {
     }
 
     #[test]
-    fn a_log_read_in_two_pieces_equals_the_log_read_whole(story in 0..3_usize, file: Index, cut: Index) {
+    fn a_log_read_in_two_pieces_equals_the_log_read_whole(story in 0..LINE_STORIES.len(), file: Index, cut: Index) {
         let (home, machine) = (Home::new(), Machine::at("/nowhere"));
         LINE_STORIES[story](&home);
         let expected = home.run();

@@ -1,5 +1,6 @@
-//! Codex, OpenCode, Gemini CLI and traces, each from files in a scratch home folder to the model.
+//! Each harness, from files in a scratch home folder to the model.
 
+mod claude_code;
 mod codex;
 mod codex_logs;
 mod damage;

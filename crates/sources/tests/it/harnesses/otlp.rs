@@ -34,7 +34,7 @@ fn an_agent_called_as_a_tool_has_its_first_request() {
 fn a_child_keeps_its_id_while_the_spans_around_it_are_still_open() {
     let spans = called_as_a_tool(|_| {});
     let whole = run_of("pydantic-ai", &spans).delegations.remove(0);
-    for exported in [&spans[1..], &[spans[1].clone(), spans[4].clone()]] {
+    for exported in [&spans[1..], &[&spans[1..2], &spans[3..6]].concat(), &[&spans[1..2], &spans[4..5]].concat()] {
         let [child] = &run_of("pydantic-ai", exported).delegations[..] else { panic!("there is one child") };
         assert_eq!((&child.id, &child.agent_type, &child.asked), (&whole.id, &whole.agent_type, &whole.asked));
     }
@@ -132,6 +132,29 @@ fn a_langchain_sub_agent_is_the_runnable_under_the_task_tool() {
         ("review_agent", Mechanism::Fork, Some("Review it."))
     );
     assert_eq!(texts(child, PartKind::History), ["Plan it."]);
+}
+
+#[test]
+fn a_langchain_node_that_is_still_open_is_no_agent() {
+    let mut asking = flattened(&[("user", "Plan it.")], "");
+    asking["llm.output_messages.0.message.tool_calls.0.tool_call.function.arguments"] = json!({"description": TASK});
+    let mut asked = flattened(&[("user", TASK)], "Fine.");
+    asked["metadata"] = json!({"lc_agent_name": "auditor"});
+    let node = |id, agent| span((id, agent, id + 1), "model", json!({"openinference.span.kind": "CHAIN"}));
+    let spans = [node(2, 1), span((3, 2, 3), "ChatOpenAI", asking), span((7, 6, 7), "ChatOpenAI", asked), node(6, 5)];
+    let home = Home::new();
+    write(&home, "openinference.instrumentation.langchain", &spans[..3]);
+    assert_eq!(home.read().runs, []);
+    write(&home, "openinference.instrumentation.langchain", &spans);
+    assert!(home.run().delegations[0].id.starts_with("0000000000000005"));
+}
+
+#[test]
+fn an_export_of_figures_is_not_taken_for_a_run() {
+    let home = Home::new();
+    write(&home, "told", &[agent((1, 0, 2), "first"), agent((3, 0, 4), "second")]);
+    let reading = home.read();
+    assert!(reading.runs.is_empty() && reading.problems[0].cause.contains("--format json"));
 }
 
 #[test]
