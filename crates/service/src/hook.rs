@@ -11,6 +11,8 @@ use told_core::{Finding, Inspection, PartKind, Place, Severity};
 use told_sources::claude_code::SpawnEvent;
 
 const QUOTED_CHARS: usize = 200;
+const REWRITE: &str = "Rewrite the task so that it needs only the agent's own tools, or choose another agent. \
+    If the task is right as it stands, send it again unchanged and it will go through.";
 /// How long a denied prompt is remembered.
 const MEMORY: Duration = Duration::from_secs(7 * 24 * 3600);
 
@@ -38,24 +40,21 @@ pub fn answer(event: &str, block: bool, environment: &Environment) -> Option<Val
         .filter(|finding| finding.rule == "missing-tool" && finding.severity > Severity::Note);
     let missing: Vec<&Finding> = missing.collect();
     let tools: Vec<&str> = missing.iter().filter_map(|finding| finding.tool.as_deref()).collect();
-    let fault =
-        format!("the task tells {agent} to use {}, which it does not have.", listed(tools.first().map(|_| &tools)?, 8));
+    let fault = format!(
+        "told: the task tells {agent} to use {}, which it does not have.",
+        listed(tools.first().map(|_| &tools)?, 8)
+    );
     let explanation = explain(&missing, task);
     let is_denied = block && is_first_denial(&environment.library_folder(), [&event.session_id, agent, task]);
-    let mut output = json!({ "hookEventName": "PreToolUse" });
-    if is_denied {
-        output["permissionDecision"] = "deny".into();
-        output["permissionDecisionReason"] = visible(&format!(
-            "told: {fault}{explanation} Rewrite the task so that it needs only the agent's own tools, or choose another agent. \
-             If the task is right as it stands, send it again unchanged and it will go through."
-        ))
-        .into();
+    let event = "PreToolUse";
+    Some(if is_denied {
+        // The person is shown the reason too.
+        let reason = format!("{fault}{explanation} {REWRITE}");
+        json!({ "hookSpecificOutput": { "hookEventName": event, "permissionDecision": "deny", "permissionDecisionReason": visible(&reason) } })
     } else {
-        output["additionalContext"] =
-            visible(&format!("told: {fault}{explanation} Do not assume that the agent did that part.")).into();
-    }
-    let notice = format!("told: {fault}{}", if is_denied { " The spawn was sent back to be rewritten." } else { "" });
-    Some(json!({ "systemMessage": visible(&notice), "hookSpecificOutput": output }))
+        let context = format!("{fault}{explanation} Do not assume that the agent did that part.");
+        json!({ "systemMessage": visible(&fault), "hookSpecificOutput": { "hookEventName": event, "additionalContext": visible(&context) } })
+    })
 }
 
 fn explain(missing: &[&Finding], task: &str) -> String {
@@ -66,7 +65,7 @@ fn explain(missing: &[&Finding], task: &str) -> String {
             _ => None,
         });
         let details = finding.details.iter().map(|detail| match &*detail.label {
-            "allowed" => format!(" Its tools: {}", detail.text),
+            "allowed" => format!(" Its tools: {}", detail.text.replacen("At most ", "", 1)),
             _ => format!(" {}", detail.text),
         });
         for sentence in quote.into_iter().chain(details) {

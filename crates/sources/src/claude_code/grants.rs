@@ -139,9 +139,11 @@ pub fn limit(tools: &mut Tools, declaration: &Declaration, role: Role) {
         tools.at_most_evidence = declaration.evidence;
     }
     tools.how_to_grant = Some(match role.is_built_in {
-        true => format!("`{}` is built in, so delegate to an agent of your own that lists {{tool}}.", role.agent_type),
-        false if declaration.list().is_some() => "Add {tool} to `tools:` in the agent's definition.".into(),
-        false => "Make {tool} available to the session, by connecting its server or enabling it.".into(),
+        true => {
+            format!("`{}` is built in, so delegate to an agent of your own that lists `{{tool}}`.", role.agent_type)
+        }
+        false if declaration.list().is_some() => "Add `{tool}` to `tools:` in the agent's definition.".into(),
+        false => "Make `{tool}` available to the session, by connecting its server or enabling it.".into(),
     });
     let mut bar = |name: &str, evidence, cause: String, remedy: String| {
         tools.barred.push(BarredTool { name: name.into(), evidence, cause, remedy })

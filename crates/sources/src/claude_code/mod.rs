@@ -99,7 +99,7 @@ impl Reader for SessionReader {
             id: self.session_id(set).unwrap_or_else(|| name(Some(&set.key))),
             harness: NAME.into(),
             project: Some(cwd).filter(|cwd| !cwd.is_empty()).map(Into::into),
-            local_project: start.as_ref().map(|start| start.display().to_string()),
+            local_project: start.as_ref().filter(|start| start.is_dir()).map(|start| start.display().to_string()),
             log: set.key.display().to_string(),
             ..RunInfo::default()
         };

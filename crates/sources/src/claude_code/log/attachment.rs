@@ -173,9 +173,14 @@ fn tool_list(raw: &RawValue) -> Option<ToolList> {
     tools.retain(|tool| tool.name != "DeferredToolPlaceholder");
     let (deferred, loaded): (Vec<_>, Vec<_>) = tools.iter().partition(|tool| tool.defer_loading == Some(true));
     let schema = |tool: &&wire::Tool| {
+        // A snapshot's `schema` may be the whole tool as it was sent.
+        let whole = tool.schema.map(RawValue::get).filter(|schema| schema.starts_with(r#"{"name":"#));
         let (description, schema) =
             (tool.description.map_or("\"\"", RawValue::get), tool.schema.map_or("{}", RawValue::get));
-        format!(r#"{{"name":"{}","description":{description},"input_schema":{schema}}}"#, tool.name)
+        whole.map_or_else(
+            || format!(r#"{{"name":"{}","description":{description},"input_schema":{schema}}}"#, tool.name),
+            Into::into,
+        )
     };
     let names = |tools: &[&wire::Tool]| tools.iter().map(|tool| tool.name.into()).collect();
     let schemas = format!("[{}]", loaded.iter().map(schema).collect::<Vec<_>>().join(","));

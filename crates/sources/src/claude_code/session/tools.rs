@@ -64,7 +64,7 @@ impl Case<'_> {
         }
         if self.mechanism == Mechanism::Fork {
             tools.how_to_grant =
-                Some("A fork has exactly its parent's tools, so make {tool} available to the session.".into());
+                Some("A fork has exactly its parent's tools, so make `{tool}` available to the session.".into());
             return (tools, Vec::new());
         }
         let (written, effective) = self.declarations();

@@ -1,6 +1,6 @@
 //! A parent's records as the turns of its conversation.
 
-use super::inbox;
+use super::inbox::{self, Ending};
 use crate::claude_code::frames;
 use crate::claude_code::log::{Block, Owner, Thread, Voice};
 use told_core::{Text, Turn, TurnRole};
@@ -12,7 +12,9 @@ pub fn turn(thread: &Thread, block: &Block, agent_type: impl Fn(&str) -> Option<
         Block::Call(call) => Some(&**call),
         _ => None,
     };
-    let arrivals = inbox::arrivals(block, call);
+    let mut arrivals = inbox::arrivals(block, call);
+    // A refusal or a failure is the harness's text, not a child's.
+    arrivals.retain(|arrival| !matches!(arrival.ending, Ending::Stopped | Ending::Failed));
     if let Some(first) = arrivals.first() {
         let text: Text = match &arrivals[..] {
             [only] => only.text.clone(),

@@ -74,10 +74,9 @@ impl<'a> Branches<'a> {
             earliest = earliest.min(index);
             branch.push(index);
             branch.extend(entries[index].said().and_then(|said| self.replies.get(&said.message)).into_iter().flatten());
-            let is_compaction = |index: usize| matches!(entries[index].body, Body::Compaction { .. });
-            let is_start = is_compaction(index) || head.is_some_and(|head| index <= head);
-            // The oldest releases write a summary with no compaction record before it.
-            next = self.up[index].filter(|&up| !is_start && (!self.is_summary(index) || is_compaction(up)));
+            let is_start =
+                matches!(entries[index].body, Body::Compaction { .. }) || head.is_some_and(|head| index <= head);
+            next = self.up[index].filter(|_| !is_start);
         }
         branch.sort_unstable();
         branch.dedup();
