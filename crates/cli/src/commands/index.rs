@@ -1,7 +1,7 @@
 use super::Verdict;
 use super::library::local_time;
 use super::options::ProjectOption;
-use crate::terminal::style::{self, BOLD, DIM, WARNING, paint};
+use crate::terminal::style::{self, BOLD, DIM, paint};
 use crate::terminal::{self, ProgressBar, safe};
 use std::collections::{HashMap, HashSet};
 use std::io::Write;

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use told_sources::LogFile;
 
-fn command(home: &Path, args: &[&str]) -> Command {
+pub fn command(home: &Path, args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_told"));
     command.args(args).current_dir(home).env_clear().env("HOME", home).env("TOLD_DATA_DIR", home.join("data"));
     command

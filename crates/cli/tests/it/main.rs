@@ -1,2 +1,4 @@
+mod before_run;
 mod export;
+mod inspect;
 mod library;

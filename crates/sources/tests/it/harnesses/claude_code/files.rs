@@ -54,7 +54,9 @@ fn instruction_files_load_by_each_releases_rules() {
         home.write("app/.claude/rules/sql.md", "---\npaths: \"*.sql\"\n---\nOnly for SQL.");
         home.write("app/CLAUDE.local.md", "Local.");
         home.write(&format!("{FOLDER}/memory/MEMORY.md"), "Memory.");
-        for path in ["outside.md", "app/code.md", "app/AGENTS.md"] { home.write(path, "Never."); }
+        for path in ["outside.md", "app/code.md", "app/AGENTS.md"] {
+            home.write(path, "Never.");
+        }
         let child = unrecorded(&home, version, "general-purpose");
         let texts = texts(&child, PartKind::Instructions);
         (

@@ -1,0 +1,91 @@
+//! `check` and `hook`, which judge an agent before it runs.
+
+use crate::library::{command, json, told};
+use serde_json::{Value, json};
+use std::io::Write;
+use std::path::Path;
+use std::process::Stdio;
+
+fn project(agents: &[&str], body: &str) -> tempfile::TempDir {
+    let home = tempfile::tempdir().unwrap();
+    let folder = home.path().join("my shöp/.claude/agents");
+    std::fs::create_dir_all(&folder).unwrap();
+    for name in agents {
+        let file = format!("---\nname: {name}\ndescription: Reviews.\ntools: Read, Grep\n---\n\nYou review.\n{body}\n");
+        std::fs::write(folder.join(format!("{name}.md")), file).unwrap();
+    }
+    home
+}
+
+fn hook(home: &Path, args: &[&str], input: &str) -> Option<Value> {
+    let mut child =
+        command(home, args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    // A hook that rejects its options does not read its input.
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(0));
+    (!output.stdout.is_empty()).then(|| serde_json::from_slice(&output.stdout).unwrap())
+}
+
+fn event(home: &Path, agent: &str, prompt: &str) -> String {
+    let input = json!({"prompt": prompt, "subagent_type": agent});
+    json!({"session_id": "s", "cwd": home.join("my shöp"), "tool_name": "Agent", "tool_input": input}).to_string()
+}
+
+#[test]
+fn one_paragraph_in_many_definitions_is_one_error_at_its_line() {
+    let home = project(&["one", "two", "three"], "File each bug with the `mcp__tracker__file_bug` tool.");
+    let output = told(home.path(), &["check", "my shöp"]);
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert_eq!((output.status.code(), printed.matches("error[missing-tool]").count()), (Some(1), 1));
+    assert!(printed.contains("one.md:8") && printed.contains("= in: one, three and two"), "{printed}");
+    let sarif: Value =
+        serde_json::from_slice(&told(home.path(), &["check", "my shöp", "--format", "sarif"]).stdout).unwrap();
+    assert_eq!(sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"], 8);
+}
+
+#[test]
+fn a_projects_told_toml_silences_a_rule_even_when_saved_on_windows() {
+    let home = project(&["one"], "Use the Bash tool to run the tests.");
+    let config =
+        "\u{feff}[[silence]]\r\nrule = \"missing-tool\"\r\nagent = \"one\"\r\nreason = \"Kept for later.\"\r\n";
+    std::fs::write(home.path().join("my shöp/told.toml"), config).unwrap();
+    assert_eq!(json(home.path(), &["check", "my shöp"])["agents"][0]["silenced"][0]["reason"], "Kept for later.");
+}
+
+#[test]
+fn the_hook_tells_the_person_and_the_orchestrator_and_grants_nothing() {
+    let home = project(&["one"], "");
+    let answer = hook(home.path(), &["hook"], &event(home.path(), "one", "Use the WebSearch tool first.")).unwrap();
+    let specific = &answer["hookSpecificOutput"];
+    assert!(
+        [&answer["systemMessage"], &specific["additionalContext"]]
+            .iter()
+            .all(|text| text.as_str().unwrap().contains("WebSearch"))
+    );
+    assert!(specific.get("permissionDecision").is_none());
+}
+
+#[test]
+fn the_hook_denies_a_prompt_only_once() {
+    let home = project(&["one"], "");
+    let decision = |prompt| {
+        hook(home.path(), &["hook", "--block"], &event(home.path(), "one", prompt)).unwrap()["hookSpecificOutput"]["permissionDecision"].take()
+    };
+    let prompts = ["Use the Bash tool.", "Use the Bash tool.", "Use the Edit tool."];
+    assert_eq!(prompts.map(decision), ["deny".into(), Value::Null, "deny".into()]);
+}
+
+#[test]
+fn the_hook_is_silent_and_exits_zero_whatever_it_is_given() {
+    let home = project(&["one"], "Use the Bash tool, which is the definition's fault and not the task's.");
+    let home = home.path();
+    let healthy = event(home, "one", "Read the file, and never use Bash.");
+    for input in [&*healthy, &event(home, "nobody", "Use the Bash tool."), "", "[", "{\"tool_name\":7}"] {
+        assert_eq!(hook(home, &["hook", "--block"], input), None, "{input}");
+    }
+    for args in [&["hook", "--blok"][..], &["--wrong", "hook"], &["hook", "extra"], &["hook", "--config", "gone.toml"]]
+    {
+        assert_eq!(hook(home, args, &healthy), None, "{args:?}");
+    }
+}
