@@ -46,7 +46,7 @@ async fn off_thread<T: Send + 'static>(
 }
 
 fn choose(app: &AppHandle, title: &str, folder: bool) -> Option<PathBuf> {
-    let dialog = app.dialog().file().set_title(title);
+    let dialog = app.dialog().file().set_title(title).set_parent(&app.get_webview_window("main")?);
     if folder { dialog.blocking_pick_folder() } else { dialog.blocking_pick_file() }?.into_path().ok()
 }
 

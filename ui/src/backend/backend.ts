@@ -1,9 +1,11 @@
 import { createContext, useContext } from "react";
-import type { DelegationPage, RuleInfo, RunOverview, Turn } from "../generated";
+import type { DelegationPage, RuleInfo, RunOutline, RunOverview, Turn } from "../generated";
 
 /** Where the Run and Delegation views get their data: from Tauri, or from the JSON inside a report. */
 export interface Backend {
   run(id: string): Promise<RunOverview>;
+  /** Enough for the timeline, where the whole overview of a large run takes a moment. */
+  runOutline?(id: string): Promise<RunOutline>;
   delegation(id: string): Promise<DelegationPage>;
   /** The parent's window at that delegation's spawn, in order. */
   turns(id: string): Promise<Turn[]>;

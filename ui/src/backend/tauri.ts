@@ -14,6 +14,7 @@ export function ask<Answer>(request: Rust.Request): Promise<Answer> {
 
 export const backend: Backend = {
   run: (id) => ask({ ask: "run", id }),
+  runOutline: (id) => ask({ ask: "run_outline", id }),
   delegation: (id) => ask({ ask: "delegation", id }),
   turns: (id) => ask({ ask: "turns", id }),
   rules: () => ask({ ask: "rules" }),

@@ -143,7 +143,10 @@ export function BoundaryTab({ inspection }: { inspection: Inspection }) {
   if (inspection.boundary) return <Measured inspection={inspection} boundary={inspection.boundary} />;
   return (
     <Empty title="The parent's window is not known">
-      <p>No log of the parent was found, so told cannot say what crossed or what was withheld.</p>
+      <p>
+        {inspection.parent_log ? "The parent's conversation is not recorded" : "No log of the parent was found"}, so
+        told cannot say what crossed or what was withheld.
+      </p>
     </Empty>
   );
 }

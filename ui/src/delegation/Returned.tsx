@@ -146,7 +146,10 @@ export function Returned({ inspection }: { inspection: Inspection }) {
         <Document
           primary
           label="Returned"
-          summary={`${counted(returned, "token")} to the parent${keptOut === null ? "" : ` · ${count(keptOut)} kept out`}`}
+          summary={
+            replies.length > 0 &&
+            `${counted(returned, "token")} to the parent${keptOut === null ? "" : ` · ${count(keptOut)} kept out`}`
+          }
           sections={replies}
           spot={linked}
           empty={none}

@@ -152,7 +152,7 @@ export type Chain = {
  */
 summary: string,
 /**
- * The last stage carries the output of every stage before it.
+ * The last stage carries the output of most of the stages before it.
  */
 accumulates: boolean, stages: Array<Stage>, };
 
@@ -726,7 +726,7 @@ cause: string | null,
  */
 remedy: string | null, at: string | null, };
 
-export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets" } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "delegation", id: string, } | { "ask": "turns", id: string, } | { "ask": "tokens", text: string, } | { "ask": "compare", id: string, other: string | null, } | { "ask": "rules" } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "open_examples" } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
+export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets" } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "turns", id: string, } | { "ask": "tokens", text: string, } | { "ask": "compare", id: string, other: string | null, } | { "ask": "rules" } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "open_examples" } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
 
 export type Row = { id: string, run: string, run_title: string, parent: string | null, project: string | null, harness: string, release: string | null, agent_type: string, description: string | null,
 /**
@@ -776,6 +776,8 @@ project: string | null,
  * Where that folder is on this machine, when files may be filled in from it.
  */
 local_project: string | null, log: string, started_at: string | null, ended_at: string | null, };
+
+export type RunOutline = { info: RunInfo, rows: Array<Row>, };
 
 export type RunOverview = { info: RunInfo,
 /**
@@ -1087,7 +1089,7 @@ removed_tools: Array<string>, parent_turns: number, withheld_turns: number,
  */
 child_start_tokens: number | null, child_peak_tokens: number | null, parent_window_tokens: number | null,
 /**
- * How far the child's window grew, less what it returned. Null without recorded usage.
+ * How far the child's window grew, less what it returned. Null without recorded usage or report.
  */
 kept_out_tokens: number | null, returned_tokens: number,
 /**

@@ -60,7 +60,7 @@ function columnsFor(text: string | null): Column<Row>[] {
           {text ? (
             <WhyItMatches row={row} text={text} />
           ) : (
-            <span className="muted cut">{oneLine(row.task) || "No task is recorded"}</span>
+            <span className="muted cut">{oneLine(row.task) || "No readable task"}</span>
           )}
         </div>
       ),

@@ -37,9 +37,7 @@ function NoDelegations({ source }: { source: SourceState }) {
   if (source.reading) return <Loading>Reading logs, newest first…</Loading>;
   return (
     <Empty
-      title={
-        source.origin.kind === "library" ? "No delegations on this machine yet" : "No agent delegated in these logs"
-      }
+      title={source.origin.kind === "library" ? "No delegations on this machine yet" : "No delegations were found here"}
     >
       <p>
         One appears here as soon as an agent spawns a sub-agent. You can also drop a log, a folder or a JSON report on

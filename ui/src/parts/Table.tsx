@@ -1,7 +1,7 @@
 // biome-ignore-all lint/a11y: this is the ARIA grid pattern, in which the grid holds the focus and the keys for its rows
 
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { type KeyboardEvent, memo, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { navigate, type Route } from "../state/route";
 
 export interface Column<Item> {
@@ -32,6 +32,17 @@ interface Props<Item> {
 const HEADER_PIXELS = 28;
 const remembered = new Map<string, { active: number; offset: number }>();
 
+function CellsOf<Item>({ columns, item }: { columns: Column<Item>[]; item: Item | undefined }): ReactNode {
+  return columns.map(({ name, numeric, cell }) => (
+    <div key={name} role="gridcell" className={numeric ? "numeric" : undefined}>
+      {item && cell(item)}
+    </div>
+  ));
+}
+
+/** Scrolling draws only the rows that come into view. */
+const Cells = memo(CellsOf) as typeof CellsOf;
+
 /** A virtualised table whose rows open a view, by click or with the arrow keys and Enter. */
 export function Table<Item>({ label, memory, columns, rowHeight, count, item, route, level, onScroll }: Props<Item>) {
   const id = useId();
@@ -46,6 +57,7 @@ export function Table<Item>({ label, memory, columns, rowHeight, count, item, ro
     paddingStart: HEADER_PIXELS,
     scrollPaddingStart: HEADER_PIXELS,
     overscan: 6,
+    useFlushSync: false,
   });
   const firstShown = virtualizer.range?.startIndex ?? 0;
   useEffect(() => onScroll?.(firstShown), [onScroll, firstShown]);
@@ -105,11 +117,7 @@ export function Table<Item>({ label, memory, columns, rowHeight, count, item, ro
               style={{ top: start, height: rowHeight, gridTemplateColumns }}
               onClick={() => open(index)}
             >
-              {columns.map(({ name, numeric, cell }) => (
-                <div key={name} role="gridcell" className={numeric ? "numeric" : undefined}>
-                  {row && cell(row)}
-                </div>
-              ))}
+              <Cells columns={columns} item={row} />
             </div>
           );
         })}

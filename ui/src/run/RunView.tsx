@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { useBackend } from "../backend/backend";
-import type { RunOverview } from "../generated";
+import type { RunOutline, RunOverview } from "../generated";
 import { NotesPanel } from "../notes/NotesPanel";
 import { Facts, Panel, Sidebar } from "../parts/Facts";
 import { baseName, counted, moment } from "../parts/format";
-import { Loaded } from "../parts/States";
+import { Loaded, Loading } from "../parts/States";
 import { TokenLegend } from "../parts/TokenBar";
 import { Verdicts } from "../parts/Verdicts";
 import { useQuery } from "../state/query";
@@ -19,8 +19,44 @@ interface Props {
   actions?: (overview: RunOverview) => ReactNode;
 }
 
-function Run({ overview, actions }: { overview: RunOverview } & Pick<Props, "actions">) {
-  const { info, rows, worth, chains, findings } = overview;
+function Conclusions({ overview: { info, worth, findings } }: { overview: RunOverview }) {
+  return (
+    <>
+      <NotesPanel />
+      <Panel title="Was the split worth it?">
+        <Verdicts
+          verdicts={{
+            "Permission boundary": worth.permission,
+            "Context boundary": worth.context,
+            Tokens: worth.economy,
+            Time: worth.time,
+          }}
+        />
+        {worth.description_tokens > 0 && (
+          <p className="muted">
+            The agents' descriptions cost the parent {counted(worth.description_tokens, "token")} in each request.
+          </p>
+        )}
+      </Panel>
+      <FindingGroups
+        groups={findings}
+        route={({ delegation, finding }) => ({ view: "delegation", id: delegation, at: `finding:${finding}` })}
+      />
+      <Panel title="Session">
+        <Facts
+          facts={[
+            ["harness", visible(info.harness)],
+            ["project", info.project && <code>{visible(info.project)}</code>],
+            ["id", <code key="id">{visible(info.id)}</code>],
+            ["log", <code key="log">{visible(info.log)}</code>],
+          ]}
+        />
+      </Panel>
+    </>
+  );
+}
+
+function Run({ info, rows, overview, actions }: RunOutline & { overview?: RunOverview } & Pick<Props, "actions">) {
   return (
     <>
       <div className="heading">
@@ -32,51 +68,20 @@ function Run({ overview, actions }: { overview: RunOverview } & Pick<Props, "act
         <h1 className="cut" title={visible(info.title)}>
           {oneLine(info.title) || "Run"}
         </h1>
-        <span className="muted grow nowrap">
+        <span className="muted rest">
           {counted(rows.length, "delegation")} · {moment(info.started_at)}
         </span>
-        {actions?.(overview)}
+        {overview && actions?.(overview)}
       </div>
       <div className="columns">
         <div className="stack">
           <Timeline info={info} rows={rows} />
-          {chains.length > 0 && <Chains chains={chains} />}
+          {overview && overview.chains.length > 0 && <Chains chains={overview.chains} />}
           <div className="bar footer">
             <TokenLegend />
           </div>
         </div>
-        <Sidebar label="Worth and findings">
-          <NotesPanel />
-          <Panel title="Was the split worth it?">
-            <Verdicts
-              verdicts={{
-                "Permission boundary": worth.permission,
-                "Context boundary": worth.context,
-                Tokens: worth.economy,
-                Time: worth.time,
-              }}
-            />
-            {worth.description_tokens > 0 && (
-              <p className="muted">
-                The agents' descriptions cost the parent {counted(worth.description_tokens, "token")} in each request.
-              </p>
-            )}
-          </Panel>
-          <FindingGroups
-            groups={findings}
-            route={({ delegation, finding }) => ({ view: "delegation", id: delegation, at: `finding:${finding}` })}
-          />
-          <Panel title="Session">
-            <Facts
-              facts={[
-                ["harness", visible(info.harness)],
-                ["project", info.project && <code>{visible(info.project)}</code>],
-                ["id", <code key="id">{visible(info.id)}</code>],
-                ["log", <code key="log">{visible(info.log)}</code>],
-              ]}
-            />
-          </Panel>
-        </Sidebar>
+        <Sidebar label="Worth and findings">{overview ? <Conclusions overview={overview} /> : <Loading />}</Sidebar>
       </div>
     </>
   );
@@ -84,6 +89,11 @@ function Run({ overview, actions }: { overview: RunOverview } & Pick<Props, "act
 
 export function RunView({ id, actions }: Props) {
   const backend = useBackend();
+  const outline = useQuery(id, async () => backend.runOutline?.(id), { live: false });
   const overview = useQuery(id, () => backend.run(id));
-  return <Loaded query={overview}>{(overview) => <Run key={id} overview={overview} actions={actions} />}</Loaded>;
+  return (
+    <Loaded query={{ ...overview, data: overview.data ?? outline.data }}>
+      {({ info, rows }) => <Run key={id} info={info} rows={rows} overview={overview.data} actions={actions} />}
+    </Loaded>
+  );
 }

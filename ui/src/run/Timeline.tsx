@@ -9,7 +9,7 @@ import { type Axis, timeAxis } from "./axis";
 import { asTree, type Branch } from "./tree";
 
 const INDENT_PIXELS = 14;
-const MOST_SKIPS_DRAWN = 30;
+
 const share = (fraction: number) => `${fraction * 100}%`;
 
 function lifeOf({ spawned_at, ended_at, status }: Row, run: RunInfo): Span | undefined {
@@ -19,7 +19,8 @@ function lifeOf({ spawned_at, ended_at, status }: Row, run: RunInfo): Span | und
   return { start, end: Math.max(start, Date.parse(end)) };
 }
 
-function Box({ row, life, axis }: { row: Row; life: Span; axis: Axis }) {
+/** `skipped` is the SVG path that shades idle time. */
+function Box({ row, life, axis, skipped }: { row: Row; life: Span; axis: Axis; skipped: string }) {
   const [start, end] = [axis.place(life.start), axis.place(life.end)];
   const side = end - start > 0.4 ? "inside" : start > 1 - end ? "before" : "after";
   const took = row.ended_at ? `, in ${duration(life.end - life.start)}` : "";
@@ -28,15 +29,9 @@ function Box({ row, life, axis }: { row: Row; life: Span; axis: Axis }) {
       className="lane"
       title={`${count(row.input_tokens)} tokens in, ${count(row.returned_tokens)} returned${took}`}
     >
-      {axis.skips.length <= MOST_SKIPS_DRAWN &&
-        axis.skips.map((skip) => (
-          <i
-            key={skip.start}
-            className="skip"
-            title={`${duration(skip.milliseconds)} with no child running`}
-            style={{ left: share(skip.start), width: share(skip.end - skip.start) }}
-          />
-        ))}
+      <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
+        <path d={skipped} />
+      </svg>
       <span className={`box ${row.status}`} style={{ left: share(start), width: share(end - start) }}>
         <span className={side}>
           {compact(row.input_tokens)} → {compact(row.returned_tokens)}
@@ -51,6 +46,7 @@ export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
   const tree = useMemo(() => asTree(rows), [rows]);
   const columns = useMemo((): Column<Branch>[] => {
     const axis = timeAxis(rows.flatMap((row) => lifeOf(row, info) ?? []));
+    const skipped = axis.skips.map(({ start, end }) => `M${start} 0H${end}V1H${start}z`).join("");
     const ofRow = (column: Column<Row>, width = column.width): Column<Branch> => ({
       ...column,
       width,
@@ -73,12 +69,16 @@ export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
       {
         name: "Timeline",
         heading: (
-          <span className="cut">Timeline, tokens in → out{axis.skips.length > 0 && " (idle time skipped)"}</span>
+          <span className="cut">Timeline, tokens in → out{axis.skips.length > 0 && " (idle time shaded and cut)"}</span>
         ),
         width: "minmax(200px, 2.2fr)",
         cell: ({ row }) => {
           const life = lifeOf(row, info);
-          return life ? <Box row={row} life={life} axis={axis} /> : <span className="muted">no time recorded</span>;
+          return life ? (
+            <Box row={row} life={life} axis={axis} skipped={skipped} />
+          ) : (
+            <span className="muted">no time recorded</span>
+          );
         },
       },
       ofRow(inputColumn(rows.reduce((most, row) => Math.max(most, row.input_tokens), 1))),

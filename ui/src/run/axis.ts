@@ -8,8 +8,8 @@ const SKIPS_SHARE = 0.15;
 export interface Axis {
   /** From 0 to 1. */
   place: (time: number) => number;
-  /** Where idle time is skipped, and how much. */
-  skips: (Span & { milliseconds: number })[];
+  /** Where idle time is skipped. */
+  skips: Span[];
 }
 
 export function timeAxis(lives: Span[]): Axis {
@@ -36,6 +36,6 @@ export function timeAxis(lives: Span[]): Axis {
     },
     skips: stretches
       .filter(({ gap }) => gap > longestGap)
-      .map(({ at, gap }) => ({ start: (at - longestGap) / total, end: at / total, milliseconds: gap })),
+      .map(({ at }) => ({ start: (at - longestGap) / total, end: at / total })),
   };
 }

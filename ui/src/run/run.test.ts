@@ -33,5 +33,5 @@ test("a night between two children is skipped, and they keep their proportions",
   ]);
   expect(place(1000)).toBeGreaterThan(0.3);
   expect(1 - place(1000 + night)).toBeCloseTo(2 * place(1000));
-  expect(skips.map((skip) => skip.milliseconds)).toEqual([night]);
+  expect(skips).toEqual([{ start: place(1000), end: place(1000 + night) }]);
 });

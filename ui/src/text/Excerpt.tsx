@@ -2,7 +2,7 @@ import type { Span } from "../generated";
 import { toUnits } from "./offsets";
 import { visible } from "./visible";
 
-const SHOWN_UNITS = 280;
+const SHOWN_UNITS = 200;
 
 const shown = (text: string) => visible(text).replace(/\n\s*\n/g, "\n");
 

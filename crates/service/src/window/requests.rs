@@ -15,6 +15,7 @@ told_core::exported! {
         Facets,
         Stats { filter: Filter },
         Run { id: String },
+        RunOutline { id: String },
         Delegation { id: String },
         Turns { id: String },
         Tokens { text: String },
@@ -41,6 +42,11 @@ told_core::exported! {
         OfRun { id: String },
     }
 
+    pub struct RunOutline {
+        pub info: RunInfo,
+        pub rows: Vec<Row>,
+    }
+
     pub struct DelegationPage {
         pub run: RunInfo,
         pub inspection: Inspection,
@@ -65,6 +71,7 @@ impl Window {
             Request::Run { id } => {
                 json(RunOverview::of(&as_of_now(store()?.run_info(&id)?), &store()?.inspections(&id)?))
             }
+            Request::RunOutline { id } => json(RunOutline { info: store()?.run_info(&id)?, rows: store()?.rows(&id)? }),
             Request::Delegation { id } => json(delegation(&*store()?, &id)?),
             Request::Turns { id } => json(store()?.window(&id)?.into_iter().map(|(_, turn)| turn).collect::<Vec<_>>()),
             Request::Tokens { text } => json(told_core::tokens::count(&text)),

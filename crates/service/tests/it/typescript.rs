@@ -18,6 +18,7 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<told_service::CheckPage>();
     types.visit::<told_service::window::DelegationPage>();
     types.visit::<told_service::window::Request>();
+    types.visit::<told_service::window::RunOutline>();
     types.visit::<told_service::window::WindowState>();
     types.visit::<told_store::Excerpt>();
     types.visit::<told_store::Facets>();
