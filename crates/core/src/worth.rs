@@ -22,7 +22,7 @@ exported! {
         pub child_start_tokens: Option<usize>,
         pub child_peak_tokens: Option<usize>,
         pub parent_window_tokens: Option<usize>,
-        /// How far the child's window grew, less what it returned. Null without recorded usage.
+        /// How far the child's window grew, less what it returned. Null without recorded usage or report.
         pub kept_out_tokens: Option<usize>,
         pub returned_tokens: usize,
         /// What the definition costs the parent in every request: its description alone.
@@ -57,7 +57,14 @@ impl Verdict {
         Self { effect, label: label.into(), text: text.into() }
     }
 
-    pub(crate) fn of_economy(kept_out: Option<usize>, returned: usize) -> Self {
+    pub(crate) fn of_economy(kept_out: Option<usize>, returned: Option<usize>) -> Self {
+        let Some(returned) = returned else {
+            return Self::new(
+                Effect::Unknown,
+                "savings unknown",
+                "What came back to the parent is not recorded in full.",
+            );
+        };
         let returned_text = counted(returned, "token");
         let Some(kept_out) = kept_out else {
             let text = format!("The parent received {returned_text}. No usage is recorded to say how many stayed out.");
@@ -88,18 +95,16 @@ impl Worth {
             return Self { permission: moot.clone(), context: moot.clone(), economy: moot, ..costs };
         }
         let returned_tokens = facts.replies().map(|reply| reply.received_tokens).sum();
-        let window = facts.usage.peak_window_tokens.zip(facts.usage.first_request_tokens);
+        let window =
+            facts.usage.peak_window_tokens.zip(facts.usage.first_request_tokens).filter(|_| facts.report_gap.is_none());
         let kept_out_tokens = window.map(|(peak, start)| peak.saturating_sub(start).saturating_sub(returned_tokens));
         let removed_tools = tools::removed(facts);
         let (parent_turns, crossed_turns) =
             inspection.boundary.as_ref().map_or((0, 0), |boundary| boundary.turns(|_| true));
         Self {
             permission: permission(facts, &removed_tools),
-            context: context(
-                inspection.boundary.as_ref(),
-                if facts.mechanism == Mechanism::Stage { "previous stage" } else { "parent" },
-            ),
-            economy: Verdict::of_economy(kept_out_tokens, returned_tokens),
+            context: context(facts, inspection.boundary.as_ref()),
+            economy: Verdict::of_economy(kept_out_tokens, facts.report_gap.is_none().then_some(returned_tokens)),
             removed_tools,
             parent_turns,
             withheld_turns: parent_turns.saturating_sub(crossed_turns),
@@ -157,12 +162,14 @@ fn permission(facts: &Delegation, removed: &[String]) -> Verdict {
     }
 }
 
-fn context(boundary: Option<&Boundary>, parent: &str) -> Verdict {
+fn context(facts: &Delegation, boundary: Option<&Boundary>) -> Verdict {
+    let parent = if facts.mechanism == Mechanism::Stage { "previous stage" } else { "parent" };
     let Some(boundary) = boundary else {
+        let lack = if facts.parent_log.is_some() { "conversation is not recorded" } else { "log is missing" };
         return Verdict::new(
             Effect::Unknown,
             "parent unknown",
-            "Without the parent's log, what was withheld is not known.",
+            format!("The {parent}'s {lack}, so what was withheld is not known."),
         );
     };
     // One remark of the parent's before its first spawn is not work that a boundary could keep back.
@@ -188,6 +195,9 @@ fn context(boundary: Option<&Boundary>, parent: &str) -> Verdict {
              only {share} of its whole conversation did."
         );
         Verdict::new(Effect::NoGain, "reasoning crossed", text)
+    } else if boundary.is_partial {
+        let text = "What the child was handed is not readable, so what was withheld is not known.";
+        Verdict::new(Effect::Unknown, "handover unreadable", text)
     } else {
         let text = format!("The {parent} withheld {withheld}; {share} of its conversation reached the child.");
         Verdict::new(Effect::Gained, format!("{} withheld", counted(turns.saturating_sub(crossed), "turn")), text)

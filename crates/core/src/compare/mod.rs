@@ -208,7 +208,8 @@ fn release(facts: &Delegation) -> Option<String> {
 }
 
 fn report(facts: &Delegation) -> Side {
-    facts.report.as_ref().map_or(Side::Absent, |report| Side::Known(report.text.clone()))
+    let none = if facts.report_gap.is_some() { Side::Unknown } else { Side::Absent };
+    facts.report.as_ref().map_or(none, |report| Side::Known(report.text.clone()))
 }
 
 fn findings(inspection: &Inspection) -> Vec<String> {

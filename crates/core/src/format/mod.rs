@@ -142,7 +142,7 @@ impl Format {
 
     /// Whether a text, of which this is the start, is laid out in this format.
     pub(crate) fn opens(&self, start: &str) -> bool {
-        let is_label = |field: &&String| [format!("# {field}"), format!("{field}:"), format!("*{field}*")].iter().any(|label| start.contains(label));
+        let is_label = |field: &&String| [format!("# {field}"), format!("{field}:"), format!("*{field}*"), format!("{field}\":")].iter().any(|label| start.contains(label));
         self.fields.iter().filter(is_label).count() >= 2
     }
 }

@@ -154,7 +154,7 @@ impl Frame<'_> {
                 || self.group.called_tool;
         }
         let Some(gloss) = self.tokens.get(self.group.after + 1).filter(|_| self.next_is(": —")) else {
-            return self.setting.stance == Stance::Orders && self.is_unmistakable();
+            return self.is_unmistakable() && (self.setting.stance == Stance::Orders || self.next_is("only"));
         };
         let says_when = gloss.is("for to when only") || gloss.among(&VERBS) || gloss.among(&USE_VERBS);
         self.is_unmistakable() && !is_finite(gloss) || self.setting.among_tools && (says_when || self.is_toolish())

@@ -20,7 +20,7 @@ impl Frame<'_> {
                 let matrix = index.checked_sub(1).map(|matrix| &self.tokens[matrix]);
                 let is_purpose = matrix.is_none() || index == self.clause.head;
                 is_purpose
-                    || matrix.is_some_and(is_reader)
+                    || matrix.is_some_and(|it| is_reader(it) || it.is("failure failing"))
                     || self.clause.mood == Mood::Order
                         && !matrix.is_some_and(|it| it.among(&ACTORS) || it.is("them it him her") || it.literal)
                         && !self.tokens[self.clause.head]
@@ -88,7 +88,7 @@ impl Frame<'_> {
         let outer = self.clause.intro.filter(|last| self.tokens[last + 1].is("(")).map(|last| self.clauses[last]);
         let is_expected = self.addressed || matches!(self.setting.stance, Stance::Offers | Stance::Orders);
         match self.clause.mood {
-            Mood::Order if self.is_about() && previous.is_some_and(|it| it.among(&ACTORS)) => None,
+            Mood::Order if !is_with && self.is_about() && previous.is_some_and(|it| it.among(&ACTORS)) => None,
             Mood::Order if is_passive && (self.clause.embedded || self.is_about()) => None,
             Mood::Order if outer.is_some_and(|outer| outer.mood != Mood::Order) && !is_expected => None,
             Mood::Order => Some(Force::Ordered),
@@ -112,6 +112,13 @@ impl Frame<'_> {
                 (is_expected || !is_passive && self.setting.stance != Stance::Describes).then_some(Force::Implied)
             }
             // "All messages go through it" lays down a rule, and "it can be fetched with" says how.
+            Mood::Statement
+                if self.tokens[self.group.after..].iter().take(3).any(|it| it.is("you"))
+                    && self.next_is(", which")
+                    && !is_weak =>
+            {
+                Some(Force::Implied)
+            }
             Mood::Statement => {
                 let is_possible = matches!(&self.tokens[..governor], [.., can, be, _] if can.is("can may") && be.is("be"))
                     && !is_weak;

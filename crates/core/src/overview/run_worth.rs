@@ -34,11 +34,12 @@ impl RunWorth {
             started.iter().filter_map(|it| Some((&it.facts.agent_type, it.worth.description_tokens?))).collect();
         let kept_out_tokens = worths.iter().filter_map(|worth| worth.kept_out_tokens).reduce(usize::saturating_add);
         let returned_tokens = worths.iter().map(|worth| worth.returned_tokens).sum();
+        let are_reports_known = started.iter().all(|inspection| inspection.facts.report_gap.is_none());
         let saved_seconds = saved_seconds(&started);
         Self {
             permission: tally(worths.iter().map(|worth| &worth.permission), &PERMISSION),
             context: tally(worths.iter().map(|worth| &worth.context), &CONTEXT),
-            economy: Verdict::of_economy(kept_out_tokens, returned_tokens),
+            economy: Verdict::of_economy(kept_out_tokens, are_reports_known.then_some(returned_tokens)),
             time: time(&started, saved_seconds),
             kept_out_tokens,
             returned_tokens,
@@ -62,7 +63,7 @@ const CONTEXT: Wording = [
     (Effect::NoGain, "not isolated", "the parent's conversation came along"),
     (Effect::Gained, "isolated", "most of the parent's conversation was withheld"),
     (Effect::Moot, "with nothing to withhold", "the parent had nothing yet to withhold"),
-    (Effect::Unknown, "unknown", "the parent's log is missing"),
+    (Effect::Unknown, "unknown", "the logs do not say what was withheld"),
 ];
 
 /// The first effect in the wording that any child has stands for the run.

@@ -3,6 +3,7 @@ use crate::mentions::Lexicon;
 use crate::prose::{self, BlockKind};
 use crate::tools::allowlist;
 use crate::{Author, Finding, Place, Severity, Span, Status};
+use std::cell::LazyCell;
 
 pub(super) const RULE: Rule = Rule {
     name: "imagined-calls",
@@ -60,7 +61,7 @@ fn check(case: &Case) -> Vec<Finding> {
 
 /// Lines that are a call. A fence that names a language holds an example.
 fn written_calls(text: &str, lexicon: &Lexicon) -> Vec<Span> {
-    let blocks = prose::blocks(text);
+    let blocks = LazyCell::new(|| prose::blocks(text));
     let is_example = |line: Span| {
         let block = blocks.get(blocks.partition_point(|block| block.span.end <= line.start));
         block.is_some_and(|block| {

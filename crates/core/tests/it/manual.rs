@@ -4,17 +4,9 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use told_core::{Config, rules};
 
-const INTRODUCTION: &str = "# Rules
-
-<!-- Generated from crates/core/src/rules by `UPDATE_DOCS=1 cargo test -p told-core manual`. -->
-
-A finding points at a place, names who wrote it, and says what to change. Rules about a report run on finished children \
-only. A finding that rests on a git commit alone is a note, marked unverified. [told.toml](configuration.md) changes \
-thresholds and severities, and silences a rule for an agent.
-
-| Rule | Severity | Needs a run | Finds |
-|---|---|---|---|
-";
+const START: &str =
+    "<!-- Generated from crates/core/src/rules by `UPDATE_DOCS=1 cargo test -p told-core manual`. -->\n";
+const END: &str = "<!-- End of the generated part. -->\n";
 
 fn docs(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs").join(name)
@@ -22,17 +14,19 @@ fn docs(name: &str) -> PathBuf {
 
 #[test]
 fn the_page_of_rules_is_current() {
-    let (mut page, mut sections) = (INTRODUCTION.to_owned(), String::new());
+    let mut table = "\n| Rule | Severity | Needs a run | Finds |\n|---|---|---|---|\n".to_owned();
+    let mut sections = String::new();
     for rules::RuleInfo { name, severity, summary, explanation, stays_quiet, fix, before_run } in rules::catalogue() {
         let (severity, needs_run) = (format!("{severity:?}").to_lowercase(), if before_run { "no" } else { "yes" });
-        writeln!(page, "| [`{name}`](#{name}) | {severity} | {needs_run} | {summary} |").unwrap();
+        writeln!(table, "| [`{name}`](#{name}) | {severity} | {needs_run} | {summary} |").unwrap();
         writeln!(sections, "\n## {name}\n\n{explanation}\n\n**Stays quiet:** {stays_quiet}\n\n**Fix:** {fix}").unwrap();
     }
-    page += &sections;
+    let saved = std::fs::read_to_string(docs("rules.md")).unwrap().replace("\r\n", "\n");
+    let (before, after) = (saved.split_once(START).unwrap().0, saved.split_once(END).unwrap().1);
+    let page = format!("{before}{START}{table}{sections}\n{END}{after}");
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(docs("rules.md"), &page).unwrap();
+        return std::fs::write(docs("rules.md"), page).unwrap();
     }
-    let saved = std::fs::read_to_string(docs("rules.md")).unwrap_or_default().replace("\r\n", "\n");
     assert!(saved == page, "docs/rules.md is stale: run UPDATE_DOCS=1 cargo test -p told-core manual");
 }
 

@@ -51,6 +51,17 @@ fn each_reply_is_held_to_what_it_answers() {
 }
 
 #[test]
+fn a_format_may_be_followed_in_a_call() {
+    let call = Call {
+        tool: "Read".into(),
+        input: r#"{"Place":"a.rs","Cause":"a typo"}"#.into(),
+        outcome: Outcome::Worked,
+        ..Call::default()
+    };
+    child().defined(FORMAT).with(|facts| facts.steps.push(Step::Call(call))).replied("It is filed.").stays_quiet();
+}
+
+#[test]
 fn a_format_in_a_pasted_file_binds_nothing() {
     child()
         .task(&format!("Is this clear?\n\n{FORMAT}"))
