@@ -140,7 +140,7 @@ impl<'a> Setup<'a> {
 
 impl Role {
     pub fn loads(&self) -> bool {
-        !self.defects.iter().any(|defect| defect.kind == DefectKind::NotLoaded)
+        files::loads(&self.defects)
     }
 
     pub fn text(&self, key: &str) -> Option<&str> {
@@ -159,12 +159,7 @@ impl Role {
         child.definition = Some(Definition { path: Some(self.path.clone()), evidence, ..Definition::default() });
         let Some(definition) = child.definition.as_mut().filter(|_| evidence != Evidence::DiskChanged) else { return };
         definition.description = self.text("description").map(Into::into);
-        definition.defects = self
-            .defects
-            .iter()
-            .filter(|defect| !child.started || defect.kind != DefectKind::NotLoaded)
-            .cloned()
-            .collect();
+        definition.defects = files::defects_for(child.started, &self.defects);
         child.model.asked_by_definition = self.text("model").map(Into::into);
 
         let tools = &mut child.tools;

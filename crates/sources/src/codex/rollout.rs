@@ -3,10 +3,12 @@
 use super::record::{Block, Item, Meta, Record, ThreadSpawn};
 use crate::json::{self, decode};
 use crate::lines::{Records, Taken};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 use told_core::{Text, Timestamp};
 
 #[derive(Default)]
@@ -14,6 +16,9 @@ pub struct Rollout {
     /// The first `session_meta`; a fork repeats its parent's after it.
     pub meta: Option<Meta>,
     pub records: Vec<Record>,
+    /// Each line's ordinal and length, and the hash of the last line, to notice one that was written twice.
+    ordinals: FxHashSet<(u64, usize)>,
+    previous_line: Option<u64>,
 }
 
 #[derive(Deserialize)]
@@ -73,8 +78,15 @@ impl Records for Rollout {
     fn push(&mut self, json: &str) -> serde_json::Result<Taken> {
         let Line { timestamp, ordinal, kind, payload } = serde_json::from_str(json)?;
         let at = get(timestamp);
-        // Ordinals rise, so one that does not is a line that was written twice.
-        if ordinal.is_some() && ordinal == self.records.last().and_then(|last| last.ordinal) {
+        // Without ordinals, two equal lines far apart may be two messages that a fork copied in the same instant.
+        let is_repeat = match ordinal {
+            Some(ordinal) => !self.ordinals.insert((ordinal, json.len())),
+            None => {
+                let hash = Some(FxBuildHasher.hash_one(json));
+                std::mem::replace(&mut self.previous_line, hash) == hash
+            }
+        };
+        if is_repeat {
             return Ok(Taken::Known);
         }
         let item = match &*kind {

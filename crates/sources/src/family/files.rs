@@ -61,6 +61,14 @@ pub fn settings(disk: &Disk, path: &Path, period: Period) -> Option<Version> {
     Some(Version { evidence, text: text.trim_start_matches('\u{feff}').into() })
 }
 
+/// Settings in JSON that may have comments and trailing commas.
+pub fn parse_settings(text: &str) -> serde_json::Result<serde_json::Value> {
+    let mut text = text.to_owned();
+    // What it cannot strip, the parser rejects with a line number.
+    let _ = json_strip_comments::strip(&mut text);
+    crate::json::parse(&text)
+}
+
 /// The line of `text` on which the byte at `offset` stands.
 pub fn line_at(text: &str, offset: usize) -> usize {
     1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()
@@ -80,6 +88,16 @@ pub fn defect(
         cause: cause.into(),
         remedy: remedy.into(),
     }
+}
+
+/// Whether a definition with these defects is loaded.
+pub fn loads(defects: &[Defect]) -> bool {
+    defects.iter().all(|defect| defect.kind != DefectKind::NotLoaded)
+}
+
+/// The defects that hold for this child. That it started proves that its definition loaded, whatever the file suggests.
+pub fn defects_for(started: bool, defects: &[Defect]) -> Vec<Defect> {
+    defects.iter().filter(|defect| !started || defect.kind != DefectKind::NotLoaded).cloned().collect()
 }
 
 /// For a definition that hides the one at `hidden`.

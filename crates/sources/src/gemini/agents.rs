@@ -88,7 +88,7 @@ impl AgentFile {
     }
 
     pub fn loads(&self) -> bool {
-        !self.defects.iter().any(|defect| defect.kind == DefectKind::NotLoaded)
+        files::loads(&self.defects)
     }
 
     pub fn is_remote(&self) -> bool {
@@ -106,7 +106,7 @@ impl AgentFile {
         }
     }
 
-    /// Adds what the front matter says of the child. That it started proves that the file loaded.
+    /// Adds what the front matter says of the child.
     pub fn describe(&self, child: &mut Delegation) {
         let evidence = self.version.evidence;
         let mut definition = Definition { path: Some(self.path.clone()), evidence, ..Definition::default() };
@@ -116,12 +116,7 @@ impl AgentFile {
             // A remote agent's front matter holds how to sign in to it.
             definition.front_matter =
                 (!document.front_matter.is_empty() && !is_remote(&document)).then(|| document.front_matter.into());
-            definition.defects = self
-                .defects
-                .iter()
-                .filter(|defect| !child.started || defect.kind != DefectKind::NotLoaded)
-                .cloned()
-                .collect();
+            definition.defects = files::defects_for(child.started, &self.defects);
             if let Some(entry) = document.get("tools") {
                 let servers = document.get("mcp_servers").and_then(|entry| entry.yaml.as_ref()?.as_object());
                 let servers: Vec<String> = servers.into_iter().flat_map(|servers| servers.keys().cloned()).collect();

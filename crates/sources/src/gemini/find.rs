@@ -63,8 +63,11 @@ fn key_of(file: &Path) -> PathBuf {
 /// The project's folder as the harness spelled it. Older releases keep only its hash.
 pub fn project_of(log: &Path, journals: &[&Journal]) -> Option<String> {
     let store = chats_folder(log).and_then(Path::parent);
-    let marked =
-        store.map(|store| String::from_utf8_lossy(&head(&store.join(".project_root"), 4096)).trim().to_owned());
+    let marked = store.map(|store| store.join(".project_root"));
+    // Its text is shown, so it must not lead to some other file.
+    let marked = marked
+        .filter(|marker| !marker.is_symlink())
+        .map(|marker| String::from_utf8_lossy(&head(&marker, 4096)).trim().to_owned());
     if let Some(marked) = marked.filter(|marked| !marked.is_empty()) {
         return Some(marked);
     }

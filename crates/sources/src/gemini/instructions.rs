@@ -47,7 +47,7 @@ impl<'a> InstructionFiles<'a> {
     pub fn new(disk: &'a Disk<'a>, project: Option<&'a Path>, period: Period) -> Self {
         let folders = project.map(|project| project.join(".gemini")).into_iter().chain(disk.machine().map(super::home));
         let mut settings = folders.filter_map(|folder| {
-            json5::from_str::<Value>(&files::settings(disk, &folder.join("settings.json"), period)?.text).ok()
+            files::parse_settings(&files::settings(disk, &folder.join("settings.json"), period)?.text).ok()
         });
         let names = match settings
             .find_map(|settings| settings.pointer("/context/fileName").or(settings.get("contextFileName")).cloned())

@@ -107,14 +107,10 @@ impl Agent {
     }
 
     pub fn loads(&self) -> bool {
-        !self
-            .definition
-            .iter()
-            .flat_map(|definition| &definition.defects)
-            .any(|defect| defect.kind == DefectKind::NotLoaded)
+        self.definition.iter().all(|definition| files::loads(&definition.defects))
     }
 
-    /// Adds what its settings say of the child. That it started proves that they loaded.
+    /// Adds what its settings say of the child.
     pub fn describe(&self, child: &mut Delegation) {
         child.definition = self.definition.clone().map(|definition| match definition.evidence {
             Evidence::DiskChanged => {
@@ -123,15 +119,8 @@ impl Agent {
             _ => {
                 let model = self.merged["model"].as_str().or(self.merged["model"]["id"].as_str());
                 child.model.asked_by_definition = model.map(model_id);
-                let defects = definition
-                    .defects
-                    .into_iter()
-                    .filter(|defect| !child.started || defect.kind != DefectKind::NotLoaded);
-                Definition {
-                    description: self.merged["description"].as_str().map(Into::into),
-                    defects: defects.collect(),
-                    ..definition
-                }
+                let defects = files::defects_for(child.started, &definition.defects);
+                Definition { description: self.merged["description"].as_str().map(Into::into), defects, ..definition }
             }
         });
     }

@@ -42,16 +42,16 @@ pub struct Times {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Tokens {
-    input: usize,
-    pub output: usize,
+    input: f64,
+    output: f64,
     cache: Cache,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Cache {
-    read: usize,
-    write: usize,
+    read: f64,
+    write: f64,
 }
 
 /// A part of a message.
@@ -103,7 +103,12 @@ impl Message {
 impl Tokens {
     /// A request that failed is stored with zeros.
     pub fn request(&self) -> Option<usize> {
-        Some(self.input.saturating_add(self.cache.read).saturating_add(self.cache.write)).filter(|&tokens| tokens > 0)
+        Some((self.input + self.cache.read + self.cache.write) as usize).filter(|&tokens| tokens > 0)
+    }
+
+    /// It is a difference of two of the provider's counts, so it can be negative.
+    pub fn reply(&self) -> usize {
+        self.output as usize
     }
 }
 

@@ -185,7 +185,7 @@ impl Replay {
                 ended,
                 Event::Usage {
                     input: tokens.and_then(|tokens| tokens.request()),
-                    output: tokens.map(|tokens| tokens.output),
+                    output: tokens.map(|tokens| tokens.reply()),
                 },
             );
         }

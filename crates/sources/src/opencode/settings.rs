@@ -89,15 +89,11 @@ impl<'a> Settings<'a> {
     }
 
     fn add_text(&mut self, path: PathBuf, text: &str, evidence: Evidence) {
-        match json5::from_str(text) {
+        match files::parse_settings(text) {
             Ok(value) => self.layers.push(Layer::Json { path, value, evidence }),
             Err(_) if text.trim().is_empty() => {}
             Err(error) => {
-                self.problems.push(Problem::new(
-                    &path,
-                    error.position().map(|position| position.line + 1),
-                    "it is not valid JSON",
-                ));
+                self.problems.push(Problem::new(&path, Some(error.line()), "it is not valid JSON"));
                 self.layers.push(Layer::Json { path, value: Value::Null, evidence: Evidence::DiskChanged });
             }
         }

@@ -29,6 +29,18 @@ fn a_child_has_its_role_files_task_and_follow_up() {
 }
 
 #[test]
+fn lines_written_twice_count_once_with_or_without_ordinals() {
+    let home = Home::new();
+    story(&home);
+    let (expected, log) = (home.run(), std::fs::read_to_string(home.path(&path(2))).unwrap());
+    let unnumbered: String = log.lines().map(|line| format!("{line}\n{line}\n").replace("ordinal", "other")).collect();
+    for repeated in [log.repeat(2), unnumbered] {
+        home.write(&path(2), repeated);
+        assert_eq!(home.run(), expected);
+    }
+}
+
+#[test]
 fn a_role_that_changed_later_proves_nothing() {
     let home = Home::new();
     story(&home);

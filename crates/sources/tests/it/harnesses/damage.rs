@@ -79,6 +79,20 @@ fn a_damaged_row_or_database_costs_only_itself() {
     assert_eq!((replies, reading.problems.len()), (vec!["Line 8.\u{fffd}"], 2));
 }
 
+#[test]
+fn settings_and_definitions_nested_without_end_are_refused() {
+    let home = Home::new();
+    let endless = "[".repeat(100_000);
+    home.write("app/opencode.json", &endless);
+    home.write("app/.gemini/settings.json", &endless);
+    home.write("app/.codex/agents/a.toml", format!("a = {endless}"));
+    home.write("app/.gemini/agents/a.md", format!("---\nname: a\ndescription: b\ntools: {endless}\n---\n"));
+    assert_eq!(home.plan("opencode"), []);
+    for harness in ["codex", "gemini-cli"] {
+        assert_eq!(defects(&home.plan(harness)[0])[0].0, DefectKind::NotLoaded);
+    }
+}
+
 /// Everything that a run points at exists.
 fn assert_sound(run: Run) {
     for child in &run.delegations {

@@ -17,7 +17,7 @@ pub fn user(text: &str) -> Message {
 }
 
 pub fn assistant(part: Value) -> Message {
-    let tokens = json!({"input": 10, "output": 5, "cache": {"read": 200, "write": 30}});
+    let tokens = json!({"input": 10, "output": -5, "cache": {"read": 200, "write": 30}});
     let time = json!({"created": START_MILLISECONDS, "completed": START_MILLISECONDS});
     (json!({"role": "assistant", "modelID": "small", "tokens": tokens, "time": time}), vec![part])
 }

@@ -76,6 +76,17 @@ fn the_harnesss_own_helpers_are_not_delegations() {
 }
 
 #[test]
+fn a_child_beside_its_session_is_found_however_long_its_first_record() {
+    let (home, mut lead) = (Home::new(), Log::lead("2.0.57"));
+    lead.spawns("one", "a", "Look.");
+    let record = lines(&lead.child("1b1b").says("Seen.").records);
+    let padded = record.replacen("\"type\"", &format!("\"padding\":\"{}\",\"type\"", "x".repeat(100_000)), 1);
+    home.write_later(&format!("{FOLDER}/agent-1b1b.jsonl"), padded);
+    lead.receives("one", "1b1b", "Seen.").save(&home);
+    assert!(home.run().delegations[0].child_log.is_some());
+}
+
+#[test]
 fn a_refused_spawn_is_not_paired_with_its_retry_nor_part_of_the_window() {
     let home = Home::new();
     let mut lead = Log::lead("2.1.90");
