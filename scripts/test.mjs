@@ -7,6 +7,6 @@ import { run } from "./shell.mjs";
 install([...TO_BUILD, ...TO_DRIVE_THE_WINDOW, ...TO_OPEN_REPORTS]);
 // With the tests among the targets, dependencies get the features that `cargo test` wants, and are built once.
 build("--all-targets");
-run("cargo", ["test", "--workspace", "--locked"]);
+run("cargo", ["test", "--workspace", "--locked", "--no-fail-fast"]);
 run("npx", ["vitest", "run", "--root", "ui"]);
 run("npx", ["vitest", "run", "--root", "tests"]);

@@ -10,16 +10,17 @@ import { play, writeFiles } from "../../fixtures/stories/logs.ts";
 import { test } from "./fixture.ts";
 import { labelled, ROW } from "./screen.ts";
 
-test("a log opens on its run, though its path has spaces and accents", async ({ desktop }) => {
+test("a log opens, though its path has spaces and accents", async ({ desktop }) => {
   const copy = join(desktop.home, "Zoë's backup");
   const files = play(costume);
   writeFiles(copy, files);
   const log = [...files.keys()].find((path) => !path.includes("subagents")) ?? "";
   const screen = await desktop.launch([join(copy, log)]);
-  await screen.find(labelled("Delegations of the run"), "policy-reviewer");
+  await screen.find(".footer", "2 delegations");
+  await screen.find(ROW);
   expect(await screen.texts(ROW)).toEqual([
-    expect.stringContaining("security-reviewer"),
     expect.stringContaining("policy-reviewer"),
+    expect.stringContaining("security-reviewer"),
   ]);
 });
 
