@@ -27,7 +27,7 @@ exported! {
         /// The known text of the first request.
         pub input_tokens: usize,
         pub measured_input_tokens: Option<usize>,
-        /// Null without a parent log.
+        /// Null without a parent log, or when nothing that was handed over is readable.
         pub classes: Option<TokenClasses>,
         pub returned_tokens: usize,
         pub findings: Vec<FindingTag>,
@@ -56,6 +56,10 @@ impl Row {
             severity: finding.severity,
             tool: finding.tool.clone(),
         });
+        let measured = inspection
+            .boundary
+            .as_ref()
+            .filter(|boundary| !boundary.is_partial || boundary.inherited_from_parent_tokens > 0);
         Self {
             id: facts.id.clone(),
             run: run.id.clone(),
@@ -75,7 +79,7 @@ impl Row {
             ended_at: facts.ended_at,
             input_tokens: facts.input.iter().filter(|part| !part.late).map(|part| part.tokens).sum(),
             measured_input_tokens: facts.usage.first_request_tokens,
-            classes: inspection.boundary.as_ref().map(|boundary| TokenClasses {
+            classes: measured.map(|boundary| TokenClasses {
                 setup: boundary.setup_tokens,
                 inherited: boundary.inherited_from_parent_tokens,
                 task_specific: boundary.task_specific_tokens,

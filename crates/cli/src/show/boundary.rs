@@ -72,6 +72,7 @@ fn turn_row(turn: &Turn, number: usize, boundary: &Boundary, width: usize) -> [C
         (Some(crossed), _) => Cell::text(&format!("{} copied", percent(crossed.fraction)), 20).styled(GOOD),
         (_, Some(LateRoute::FollowUp)) => Cell::text("sent later", 20),
         (_, Some(LateRoute::OwnReading)) => Cell::text("read itself", 20),
+        _ if boundary.is_partial => Cell::text("not known", 20).styled(DIM),
         _ => Cell::text("withheld", 20).styled(DIM),
     };
     let from = turn.name.as_ref().map_or_else(|| word(turn.role), |name| format!("{name} {}", word(turn.role)));

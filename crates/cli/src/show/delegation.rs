@@ -29,6 +29,12 @@ pub fn account(page: &mut Page, inspection: &Inspection, project: Option<&str>, 
     facts.refusal.iter().for_each(|refusal| page.field("refused", &opening(refusal)));
     if facts.started {
         page.table_field("input", &input_table(facts, project));
+        let mut gaps: Vec<&str> = facts.input.iter().filter_map(|part| part.gap.as_deref()).collect();
+        gaps.sort_unstable();
+        gaps.dedup();
+        if !gaps.is_empty() {
+            page.field("not known", &gaps.join(" "));
+        }
         inspection.boundary.iter().for_each(|boundary| page.field("tokens", &classes(boundary)));
         page.field("tools", &tools(&facts.tools));
         page.field("permissions", &worth.permission.text);
@@ -118,6 +124,13 @@ pub fn classes(boundary: &Boundary) -> String {
             boundary.gap_tokens.map_or(".".into(), |tokens| format!(", so about {} are in no file.", thousands(tokens)))
         }),
     ];
+    if boundary.is_partial && boundary.inherited_from_parent_tokens == 0 {
+        return format!(
+            "About {} are readable.{}",
+            thousands(boundary.input_tokens),
+            extras.into_iter().flatten().collect::<String>()
+        );
+    }
     format!(
         "About {}: {} setup, {} inherited ({} of the rest), {} task-specific.{}",
         thousands(boundary.input_tokens),
@@ -135,7 +148,7 @@ fn tools(tools: &Tools) -> String {
     let sentences = [
         tools.complete.then(|| format!("Had {}.", names(&tools.names))),
         deferred.map(|deferred| format!("On demand: {}.", listed(deferred, 6))),
-        (!tools.complete).then(|| "The list is not recorded.".into()),
+        (!tools.complete).then(|| tools.gap.clone().unwrap_or_else(|| "The list is not recorded.".into())),
         (!tools.complete && !tools.names.is_empty()).then(|| format!("It had {}.", names(&tools.names))),
         tools
             .declared

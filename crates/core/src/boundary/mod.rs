@@ -56,7 +56,11 @@ impl Overlap<'_> {
         boundary.task_inherited_fraction = share(task_inherited, task_tokens);
         boundary.reached_later = withheld::reached_later(self.turns, delegation, &reached, &reached_late);
         self.count_crossed(delegation, reached, &mut boundary);
-        boundary.withheld_lines = withheld::lines(self.turns, delegation, &boundary.crossed);
+        let is_handed_over = |part: &&Part| matches!(part.kind, PartKind::Task | PartKind::History);
+        boundary.is_partial = delegation.input.iter().filter(is_handed_over).any(|part| part.text.is_none());
+        if !boundary.is_partial {
+            boundary.withheld_lines = withheld::lines(self.turns, delegation, &boundary.crossed);
+        }
         add_measured(delegation, &mut boundary);
         Some(boundary)
     }

@@ -105,6 +105,12 @@ fn a_withheld_line_stands_beside_its_likely_paraphrase_and_later_arrivals_are_ma
     assert_eq!(found.inherited_from_parent_tokens, 0);
 }
 
+#[test]
+fn nothing_is_called_withheld_from_a_task_that_cannot_be_read() {
+    let found = boundary(&[(Person, PLAN)], vec![Part::unknown(PartKind::Task, "It is encrypted.")]);
+    assert!(found.is_partial && found.withheld_lines.is_empty());
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2), ..ProptestConfig::default() })]
     #[test]

@@ -24,6 +24,8 @@ exported! {
         pub task_inherited_fraction: f64,
         /// The share of the parent's conversation, in characters, that reached the child.
         pub crossed_fraction: f64,
+        /// The task or some history is unreadable, so more may have crossed, and no turn is known to be withheld.
+        pub is_partial: bool,
         /// The parent's turns by role: how many there were, and how many crossed.
         pub turn_counts: Vec<TurnCount>,
         /// The copied passages, in the order of the child's input.

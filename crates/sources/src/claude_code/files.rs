@@ -6,8 +6,8 @@ use memchr::memmem;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-/// Enough to get past the summaries and snapshots that may open a log.
-const HEAD_BYTES: usize = 64 << 10;
+/// Snapshots may open a log, and the session's id may follow a first message of any length.
+const HEAD_BYTES: [usize; 4] = [4 << 10, 64 << 10, 1 << 20, 32 << 20];
 const META_SUFFIX: &str = ".meta.json";
 
 pub fn find(path: &Path) -> Vec<LogSet> {
@@ -66,10 +66,13 @@ fn session_of(path: &Path) -> Option<PathBuf> {
     if in_usual_place && !is_childs {
         return path.extension().is_some_and(|extension| extension == "jsonl").then(|| path.into());
     }
-    // The session's id follows the first message in newer releases, and that may be long.
-    let head = [4 << 10, HEAD_BYTES].into_iter().map(|bytes| lines::head(path, bytes)).find(|head| is_ours(head))?;
-    let named = session_id(&head).filter(|_| is_childs);
-    Some(named.map_or_else(|| path.into(), |session| path.with_file_name(format!("{session}.jsonl"))))
+    let mut heads = HEAD_BYTES.into_iter().map(|bytes| lines::head(path, bytes));
+    if !is_childs {
+        return heads.take(2).any(|head| is_ours(&head)).then(|| path.into());
+    }
+    let first = heads.next().filter(|head| is_ours(head))?;
+    let named = std::iter::once(first).chain(heads).find_map(|head| Some(format!("{}.jsonl", session_id(&head)?)));
+    Some(named.map_or_else(|| path.into(), |name| path.with_file_name(name)))
 }
 
 fn is_ours(head: &[u8]) -> bool {
@@ -78,7 +81,9 @@ fn is_ours(head: &[u8]) -> bool {
 
 fn session_id(head: &[u8]) -> Option<&str> {
     const KEY: &[u8] = b"\"sessionId\":";
-    let value = head[memmem::find(head, KEY)? + KEY.len()..].split(|&byte| byte == b'"').nth(1)?;
+    let mut pieces = head[memmem::find(head, KEY)? + KEY.len()..].split(|&byte| byte == b'"');
+    // The head may end inside the id.
+    let value = pieces.nth(1).filter(|_| pieces.next().is_some())?;
     str::from_utf8(value)
         .ok()
         .filter(|id| id.chars().all(|character| character.is_alphanumeric() || "-_".contains(character)))
