@@ -67,7 +67,7 @@ export function Chart({ agent, periodDays, measure }: { agent: AgentStats; perio
                 </g>
               ))}
               {x
-                .ticks(Math.min(width / 80, 6))
+                .ticks(Math.min(width / 110, 5))
                 .filter((tick) => +tick < end)
                 .map((tick) => (
                   <text key={+tick} x={x(+tick + DAY_MILLISECONDS / 2)} y={HEIGHT - 6} textAnchor="middle">

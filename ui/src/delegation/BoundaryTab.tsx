@@ -3,7 +3,7 @@ import { useBackend } from "../backend/backend";
 import type { Boundary, Inspection, Turn } from "../generated";
 import { NotesPanel } from "../notes/NotesPanel";
 import { Sidebar } from "../parts/Facts";
-import { compact, count, counted, percent, ROLES } from "../parts/format";
+import { compact, count, counted, ROLES } from "../parts/format";
 import { IconButton } from "../parts/Icon";
 import { Empty, Loaded } from "../parts/States";
 import { TokenBar, TokenLegend } from "../parts/TokenBar";
@@ -15,7 +15,7 @@ import { parseSpot, type Spot } from "../text/section";
 import { oneLine } from "../text/visible";
 import { inputSections } from "./input";
 import { Withheld } from "./Withheld";
-import { parentWindow, windowSections } from "./window";
+import { knownShare, parentWindow, windowSections } from "./window";
 
 function Figures({ boundary }: { boundary: Boundary }) {
   const classes = {
@@ -36,7 +36,7 @@ function Figures({ boundary }: { boundary: Boundary }) {
     <div className="strip">
       {shares.map(([share, name, title]) => (
         <p key={name} className="figure" title={title}>
-          <b>{percent(share)}</b> {name}
+          <b>{knownShare(boundary, share) ?? "?"}</b> {name}
         </p>
       ))}
       <div className="classes">
@@ -64,7 +64,11 @@ function Sides({ inspection, boundary, turns }: { inspection: Inspection; bounda
   const copy = picked && copies[picked.copy];
   const step = (by: number) =>
     setPick({ copy: ((picked?.copy ?? Math.min(-by, 0)) + by + copies.length) % copies.length, at });
+  const altered = copies.flatMap(({ edits }, index) => (edits.length > 0 ? index : []));
+  const nextAltered = () =>
+    setPick({ copy: altered.find((index) => index > (picked?.copy ?? -1)) ?? altered[0] ?? 0, at });
   useCommands([
+    altered.length > 0 && { title: "Next altered passage", keys: "d", run: nextAltered },
     copies.length > 0 && { title: "Next copied passage", keys: "n", run: () => step(1) },
     copies.length > 0 && { title: "Previous copied passage", keys: "N", run: () => step(-1) },
   ]);
@@ -109,7 +113,7 @@ function Sides({ inspection, boundary, turns }: { inspection: Inspection; bounda
           <div className="bar footer">
             <IconButton icon="up" label="Previous copied passage (N)" onClick={() => step(-1)} />
             <IconButton icon="down" label="Next copied passage (n)" onClick={() => step(1)} />
-            <output className="cut">
+            <output className="cut grow">
               {copy
                 ? [
                     `Passage ${count(picked.copy + 1)} of ${count(copies.length)}`,
@@ -119,6 +123,16 @@ function Sides({ inspection, boundary, turns }: { inspection: Inspection; bounda
                   ].join(" · ")
                 : `${counted(copies.length, "copied passage")}. Select one on either side to see it on the other.`}
             </output>
+            {altered.length > 0 && (
+              <button
+                type="button"
+                className="tag warning"
+                title="Show where the orchestrator changed what it passed on (d)"
+                onClick={nextAltered}
+              >
+                {counted(altered.length, "passage")} altered
+              </button>
+            )}
           </div>
         )}
       </div>

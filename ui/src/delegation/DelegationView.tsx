@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useBackend } from "../backend/backend";
 import type { DelegationPage, Inspection } from "../generated";
-import { baseName, compact, count, percent } from "../parts/format";
+import { baseName, compact, count } from "../parts/format";
 import { IconButton } from "../parts/Icon";
 import { Link } from "../parts/Link";
 import { Loaded } from "../parts/States";
@@ -15,6 +15,7 @@ import { BoundaryTab } from "./BoundaryTab";
 import { Did } from "./Did";
 import { Returned } from "./Returned";
 import { Told } from "./Told";
+import { knownShare } from "./window";
 
 interface Tab {
   name: string;
@@ -28,7 +29,7 @@ const TABS: Tab[] = [
   {
     name: "Boundary",
     View: BoundaryTab,
-    figure: ({ boundary }) => boundary && `${percent(boundary.crossed_fraction)} crossed`,
+    figure: ({ boundary }) => boundary && `${knownShare(boundary, boundary.crossed_fraction) ?? "?"} crossed`,
   },
   {
     name: "Did",

@@ -97,16 +97,12 @@ function inputSummary({ input, usage, boundary }: Inspection): string {
 export function InputDocument({ inspection, label }: { inspection: Inspection; label: string }) {
   const { at } = useRoute();
   const sections = useMemo(() => inputSections(inspection, (part) => part.kind === "harness"), [inspection]);
-  const summary = inputSummary(inspection);
+
   return (
     <Document
       primary
       label={label}
-      summary={
-        <span className="cut" title={summary}>
-          {summary}
-        </span>
-      }
+      summary={inputSummary(inspection)}
       sections={sections}
       spot={parseSpot(at)}
       empty="No part of the input is known."

@@ -16,6 +16,16 @@ interface Props {
 
 /** What did not cross: the person's own lines, then what else was said, then tool results. */
 export function Withheld({ inspection: { id, input }, boundary, parent }: Props) {
+  if (boundary.is_partial) {
+    return (
+      <Panel title="Withheld">
+        <p className="muted">
+          Not known. Some of what the child was handed is unreadable, so any of the parent's window may have crossed in
+          it.
+        </p>
+      </Panel>
+    );
+  }
   const link = (section: string, span?: Span) =>
     ({ view: "delegation", id, tab: "boundary", at: formatSpot({ section, span }) }) as const;
   const source = (turn: WindowTurn) => (

@@ -88,6 +88,6 @@ export function inputSections(inspection: Inspection, folded: (part: Part) => bo
     }
     const later = part.later_text && " Below is what the file says now; the child was not necessarily sent it.";
     const remark = `${visible(part.gap ?? EVIDENCE[part.evidence])}${later ?? ""}`;
-    return { key: `gap:${index}`, header, remark, text: part.later_text ?? "" };
+    return { key: `gap:${index}`, header, remark, text: part.later_text ?? "", apart: true };
   });
 }

@@ -13,6 +13,12 @@ export const ARRIVALS: Record<LateRoute, string> = { follow_up: "sent later", ow
 
 export const isToolTraffic = (role: TurnRole) => role === "call" || role === "result";
 
+/** Where some of what the child was handed is unreadable, finding no copy proves nothing. */
+export function knownShare({ is_partial }: Boundary, share: number): string | null {
+  if (!is_partial) return percent(share);
+  return share > 0 ? `≈${percent(share)}` : null;
+}
+
 export interface WindowTurn extends Turn {
   position: number;
   /** The share of it that was copied. */
@@ -56,7 +62,7 @@ function TurnTokens({ turn }: { turn: Turn }) {
   return tokens && <span className="size">{known !== undefined && `${count(known)} tok`}</span>;
 }
 
-function TurnHeader({ turn }: { turn: WindowTurn }) {
+function TurnHeader({ turn, partial }: { turn: WindowTurn; partial: boolean }) {
   const state = turn.crossed > 0.99 ? "copied" : `${percent(turn.crossed)} copied`;
   return (
     <>
@@ -67,7 +73,7 @@ function TurnHeader({ turn }: { turn: WindowTurn }) {
         {turn.crossed > 0 ? (
           <span className="tag inherited">{state}</span>
         ) : (
-          <span className="tag outline">withheld</span>
+          <span className="tag outline">{partial ? "not known" : "withheld"}</span>
         )}
         <TurnTokens turn={turn} />
       </span>
@@ -84,7 +90,7 @@ export function windowSections({ turns, byIndex }: ParentWindow, boundary: Bound
   }
   return turns.map((turn) => ({
     key: `window:${turn.position}`,
-    header: <TurnHeader turn={turn} />,
+    header: <TurnHeader turn={turn} partial={boundary.is_partial} />,
     remark: turn.outlined_from && `This report holds only an outline of these ${count(turn.outlined_from)} bytes.`,
     text: turn.text,
     highlights: highlights[turn.position],

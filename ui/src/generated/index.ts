@@ -5,10 +5,6 @@
  */
 export type Account = { delegation: string,
 /**
- * False when the parent's conversation or the prompt is not known, so that nothing can be said to have crossed.
- */
-is_measured: boolean,
-/**
  * What crossed and what did not, a sentence each.
  */
 crossed: string, withheld: string,
@@ -107,6 +103,10 @@ task_inherited_fraction: number,
  * The share of the parent's conversation, in characters, that reached the child.
  */
 crossed_fraction: number,
+/**
+ * The task or some history is unreadable, so more may have crossed, and no turn is known to be withheld.
+ */
+is_partial: boolean,
 /**
  * The parent's turns by role: how many there were, and how many crossed.
  */
@@ -738,7 +738,7 @@ task: string | null, model: string | null, depth: number, mechanism: Mechanism, 
  */
 input_tokens: number, measured_input_tokens: number | null,
 /**
- * Null without a parent log.
+ * Null without a parent log, or when nothing that was handed over is readable.
  */
 classes: TokenClasses | null, returned_tokens: number, findings: Array<FindingTag>, };
 

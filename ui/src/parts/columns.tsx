@@ -13,7 +13,7 @@ export const toDelegation = ({ id }: Row): Route => ({ view: "delegation", id })
 export function inputColumn(most?: number): Column<Row> {
   return {
     name: "Input tokens",
-    width: "minmax(120px, 0.8fr)",
+    width: "minmax(100px, 0.9fr)",
     cell: ({ input_tokens, classes }) => (
       <>
         <span className="size">{compact(input_tokens)}</span>

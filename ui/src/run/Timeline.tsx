@@ -55,7 +55,7 @@ export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
     return [
       {
         name: "Agent",
-        width: "minmax(150px, 1.2fr)",
+        width: "minmax(120px, 1.2fr)",
         cell: ({ row, level }) => (
           <span className="two-lines" style={{ paddingLeft: (level - 1) * INDENT_PIXELS }}>
             <b className="cut">
@@ -71,7 +71,7 @@ export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
         heading: (
           <span className="cut">Timeline, tokens in → out{axis.skips.length > 0 && " (idle time shaded and cut)"}</span>
         ),
-        width: "minmax(200px, 2.2fr)",
+        width: "minmax(150px, 2.2fr)",
         cell: ({ row }) => {
           const life = lifeOf(row, info);
           return life ? (
@@ -83,7 +83,7 @@ export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
       },
       ofRow(inputColumn(rows.reduce((most, row) => Math.max(most, row.input_tokens), 1))),
       ofRow(INHERITED),
-      ofRow(FINDINGS, "minmax(130px, 1.2fr)"),
+      ofRow(FINDINGS, "minmax(110px, 1.4fr)"),
     ];
   }, [rows, info]);
   return (

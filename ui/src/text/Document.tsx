@@ -101,14 +101,25 @@ export function Document({ label, summary, sections, spot, primary, minimap, emp
     >
       <div className="bar">
         <h2>{label}</h2>
-        <div className="summary">{summary}</div>
+        <div className="summary">
+          {typeof summary === "string" ? (
+            <span className="cut" title={summary}>
+              {summary}
+            </span>
+          ) : (
+            summary
+          )}
+        </div>
         <IconButton icon="search" label={`Find in: ${label}`} onClick={startFind} />
         <IconButton
           icon={allOpen ? "fold" : "unfold"}
           label={allOpen ? "Fold all" : "Unfold all"}
           onClick={() => setFolds({ all: !allOpen, open: {} })}
         />
-        <CopyButton label="Copy all" text={() => texts.join("\n\n")} />
+        <CopyButton
+          label="Copy all"
+          text={() => sections.flatMap(({ text, apart }) => (apart ? [] : text)).join("\n\n")}
+        />
       </div>
       {find && (
         <FindBar

@@ -15,7 +15,10 @@ interface Props {
 /** One block of a section's text, with its marks. Log text reaches the page only as text nodes. */
 export const TextBlock = memo(function TextBlock({ section, block, passing = [] }: Props) {
   return (
-    <div className="block" ref={(element) => registerBlock(element, { section, offset: block.start })}>
+    <div
+      className={section.apart ? "block apart" : "block"}
+      ref={(element) => registerBlock(element, { section, offset: block.start })}
+    >
       {stretchesOf(block, [...sectionMarks(section), ...passing]).map(({ start, end, marks }) => {
         const text = visible(section.text.slice(start, end));
         if (marks.length === 0) return text;

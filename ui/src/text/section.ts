@@ -26,6 +26,8 @@ export interface Section {
   text: string;
   highlights?: Highlight[];
   folded?: boolean;
+  /** The text is shown for reference and is no part of the whole, so copying the whole leaves it out. */
+  apart?: boolean;
   /** Its header is thin and grey, as for a vendor's own text. */
   quiet?: boolean;
 }
