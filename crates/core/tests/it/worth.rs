@@ -39,11 +39,11 @@ fn what_is_not_recorded_is_not_guessed() {
 #[test]
 fn an_unreadable_task_or_report_is_not_counted_as_nothing() {
     let unreadable = child().with(|facts| {
-        facts.input.push(Part::unknown(PartKind::Task, "It is encrypted."));
         facts.report_gap = Some("It is not recorded.".into());
         facts.usage = Usage { first_request_tokens: Some(10), peak_window_tokens: Some(900), ..Usage::default() };
     });
-    let worth = unreadable.bounded(boundary(0, 100, 0.0, &[(TurnRole::Result, 3, 0)])).judged().worth;
+    let partial = Boundary { is_partial: true, ..boundary(0, 100, 0.0, &[(TurnRole::Result, 3, 0)]) };
+    let worth = unreadable.bounded(partial).judged().worth;
     assert_eq!(
         (worth.context.effect, worth.economy.effect, worth.kept_out_tokens),
         (Effect::Unknown, Effect::Unknown, None)
