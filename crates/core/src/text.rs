@@ -90,6 +90,12 @@ pub fn visible(text: &str) -> std::borrow::Cow<'_, str> {
     text.replace("\r\n", "\n").chars().map(|character| stand_in(character).unwrap_or(character)).collect()
 }
 
+/// Whether it belongs to a script that has no spaces between words.
+pub fn is_unspaced(character: char) -> bool {
+    matches!(character,
+        '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}')
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -37,3 +37,10 @@ impl Store {
         })
     }
 }
+
+/// Moves what was written on a delegation to its new id.
+pub(crate) fn rename(connection: &rusqlite::Connection, old: &str, new: &str) -> Result<()> {
+    let sql = "UPDATE notes SET delegation = ?2, note = json_set(note, '$.delegation', ?2) WHERE delegation = ?1";
+    execute(connection, sql, (old, new))?;
+    execute(connection, "UPDATE OR IGNORE writeups SET scope = ?2 WHERE scope = ?1", (old, new)).map(drop)
+}

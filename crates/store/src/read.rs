@@ -128,9 +128,12 @@ impl Store {
     }
 }
 
+pub(crate) fn find_run(connection: &Connection, id: &str) -> Result<Option<RunInfo>> {
+    Ok(select(connection, "SELECT info FROM runs WHERE id = ?", [id], |row| json_at(row, 0))?.pop())
+}
+
 pub(crate) fn run_info(connection: &Connection, id: &str) -> Result<RunInfo> {
-    let info = select(connection, "SELECT info FROM runs WHERE id = ?", [id], |row| json_at(row, 0))?.pop();
-    info.ok_or_else(|| StoreError::NotFound(id.into()))
+    find_run(connection, id)?.ok_or_else(|| StoreError::NotFound(id.into()))
 }
 
 /// With its turns numbered by slot.

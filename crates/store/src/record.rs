@@ -35,6 +35,7 @@ pub struct Entry {
     pub row: Row,
     row_json: String,
     pub completeness: u8,
+    agent_id: Option<String>,
     at: Option<i64>,
     definition: Option<(Hash, Text)>,
     has_returned: bool,
@@ -65,13 +66,14 @@ impl Entry {
             row_json: serde_json::to_string(&row)?,
             row,
             completeness: completeness(facts),
+            agent_id: facts.agent_id.clone(),
             at: time_of(facts, run).map(Timestamp::as_millisecond),
             definition: definition_text(facts).map(|text| (hash(text.as_bytes()), text)),
             has_returned: facts.report.is_some(),
             verdict: judge.verdict(facts),
             tools: lines(tools),
             slots: serde_json::to_string(facts.window.as_deref().unwrap_or_default())?,
-            words: Some(words_of(facts)),
+            words: Some(own_texts(facts).map(|(_, text)| spaced(text)).collect::<Vec<_>>().join("\n")),
             record: packer.pack(inspection)?,
         })
     }
@@ -103,6 +105,7 @@ impl Entry {
             row.run,
             position,
             row.parent,
+            self.agent_id,
             self.at,
             row.project,
             row.harness,
@@ -120,8 +123,7 @@ impl Entry {
             reader_version,
             self.slots,
         ];
-        let sql =
-            "INSERT OR REPLACE INTO delegations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        let sql = "INSERT OR REPLACE INTO delegations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         execute(connection, sql, values)?;
         let key = key.unwrap_or_else(|| connection.last_insert_rowid());
         let values = (key, self.row_json, self.record.texts, self.record.compressed);
@@ -159,10 +161,6 @@ impl PendingWords {
 
 pub fn severity(stored: Option<usize>) -> Option<Severity> {
     SEVERITIES.get(stored?).copied()
-}
-
-pub fn words_of(facts: &Delegation) -> String {
-    own_texts(facts).map(|(_, text)| spaced(text)).collect::<Vec<_>>().join("\n")
 }
 
 /// `Delegation::completeness` as a number that sorts the same way.

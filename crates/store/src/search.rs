@@ -2,7 +2,7 @@
 
 use crate::{Result, Store};
 use std::borrow::Cow;
-use told_core::text::flattened;
+use told_core::text::{flattened, is_unspaced};
 use told_core::{Delegation, PartKind, Span, Text};
 
 /// A shorter word is not taken as the start of longer ones: that would match everything, slowly.
@@ -126,11 +126,6 @@ fn spaced_with<'a>(text: &'a str, separator: &str) -> Cow<'a, str> {
         spaced.extend(gap.chars().chain([character]).chain(gap.chars()));
     }
     spaced.into()
-}
-
-/// Thai, Lao, kana and Chinese characters.
-fn is_unspaced(character: char) -> bool {
-    matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}')
 }
 
 fn word_spans(text: &str) -> impl Iterator<Item = Span> {

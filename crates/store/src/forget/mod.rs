@@ -41,6 +41,7 @@ struct Doomed {
     key: i64,
     id: String,
     run: String,
+    agent_id: Option<String>,
 }
 
 impl Store {
@@ -112,12 +113,14 @@ fn doomed(connection: &Connection, what: &Forget) -> Result<Vec<Doomed>> {
         Forget::Before(time) => ("at < ?", time.as_millisecond().into()),
     };
     let sql = format!(
-        "WITH RECURSIVE doomed (key, id, run) AS (
-             SELECT key, id, run FROM delegations WHERE {condition} UNION
-             SELECT child.key, child.id, child.run FROM doomed JOIN delegations AS child ON child.parent = doomed.id
+        "WITH RECURSIVE doomed (key, id, run, agent_id) AS (
+             SELECT key, id, run, agent_id FROM delegations WHERE {condition} UNION
+             SELECT child.key, child.id, child.run, child.agent_id FROM doomed JOIN delegations AS child ON child.parent = doomed.id
          ) SELECT * FROM doomed"
     );
-    select(connection, &sql, [value], |row| Ok(Doomed { key: row.get(0)?, id: row.get(1)?, run: row.get(2)? }))
+    select(connection, &sql, [value], |row| {
+        Ok(Doomed { key: row.get(0)?, id: row.get(1)?, run: row.get(2)?, agent_id: row.get(3)? })
+    })
 }
 
 fn count(connection: &Connection, doomed: &[Doomed]) -> Result<Forgotten> {
@@ -155,6 +158,7 @@ fn remove(connection: &Connection, what: &Forget, doomed: &[Doomed]) -> Result<(
         delete_writing(connection, &one.id)?;
         execute(connection, "DELETE FROM copies WHERE delegation = ?", [&one.id])?;
         Tombstone::Delegation(&one.id).write(connection)?;
+        one.agent_id.iter().try_for_each(|agent| Tombstone::Child(&one.run, agent).write(connection))?;
     }
     for run in repeated_in.keys() {
         turns::tidy(connection, run)?;

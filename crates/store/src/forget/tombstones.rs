@@ -11,6 +11,8 @@ use told_core::{Delegation, RunInfo, Timestamp};
 #[derive(Clone, Copy)]
 pub enum Tombstone<'a> {
     Delegation(&'a str),
+    /// A run's id and a child's own, by which a delegation is known once its parent's log is gone.
+    Child(&'a str, &'a str),
     /// Also what the session spawns later, whose windows would bring its conversation back.
     Run(&'a str),
     /// The project's runs that started before that time.
@@ -29,12 +31,13 @@ pub struct Tombstones {
 impl Tombstone<'_> {
     pub fn write(self, connection: &Connection) -> Result<()> {
         let (kind, subject, before) = match self {
-            Self::Delegation(id) => ("delegation", Some(id), None),
-            Self::Run(id) => ("run", Some(id), None),
-            Self::Project(project, before) => ("project", Some(project), Some(before)),
+            Self::Child(run, agent) => ("delegation", Some(child_hash(run, agent)), None),
+            Self::Delegation(id) => ("delegation", Some(hash(id)), None),
+            Self::Run(id) => ("run", Some(hash(id)), None),
+            Self::Project(project, before) => ("project", Some(hash(project)), Some(before)),
             Self::Before(before) => ("before", None, Some(before)),
         };
-        let values = (kind, subject.map(hash), before.map(Timestamp::as_millisecond));
+        let values = (kind, subject, before.map(Timestamp::as_millisecond));
         execute(connection, "INSERT INTO forgotten (kind, subject, before) VALUES (?, ?, ?)", values).map(drop)
     }
 }
@@ -55,10 +58,6 @@ impl Tombstones {
         Ok(all)
     }
 
-    pub fn has_projects(&self) -> bool {
-        !self.projects.is_empty()
-    }
-
     /// Splits a run's delegations into those to keep and those that were forgotten.
     pub fn partition(&self, delegations: Vec<Delegation>, run: &RunInfo) -> (Vec<Delegation>, Vec<Delegation>) {
         let millisecond = |at: Option<Timestamp>| at.map(Timestamp::as_millisecond);
@@ -70,10 +69,15 @@ impl Tombstones {
             let is_listed = |id: &String| forgotten_ids.contains(id) || self.delegations.contains(&hash(id));
             let is_forgotten = is_run_forgotten
                 || is_listed(&facts.id)
+                || facts.agent_id.as_ref().is_some_and(|agent| self.delegations.contains(&child_hash(&run.id, agent)))
                 || facts.parent.as_ref().is_some_and(is_listed)
                 || millisecond(time_of(facts, run)).is_some_and(|at| Some(at) < self.before);
             forgotten_ids.extend(is_forgotten.then(|| facts.id.clone()));
             !is_forgotten
         })
     }
+}
+
+fn child_hash(run: &str, agent: &str) -> Hash {
+    hash(format!("{run} {agent}"))
 }

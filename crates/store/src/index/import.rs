@@ -1,8 +1,8 @@
 //! Takes in a run that is already inspected, such as one from a JSON report.
 
 use super::layout::{Layout, window};
-use super::run::Update;
 use super::transaction::Transaction;
+use super::update::Update;
 use super::{IndexReport, Judge};
 use crate::database::column;
 use crate::texts::Packer;

@@ -70,10 +70,10 @@ impl Layout {
         Span::new(start, self.turns.len())
     }
 
-    /// A delegation with its window in slots, if all of its turns have one.
-    pub fn in_slots(&self, facts: &Delegation) -> Option<Delegation> {
+    /// A delegation's window in slots, if all of its turns have one.
+    pub fn slots_of(&self, facts: &Delegation) -> Option<Option<Vec<Span>>> {
         let slots: Vec<usize> = facts.window_turns().map(|turn| *self.slots.get(turn)?).collect::<Option<_>>()?;
-        Some(Delegation { window: facts.window.as_ref().map(|_| as_spans(slots)), ..facts.clone() })
+        Some(facts.window.as_ref().map(|_| as_spans(slots)))
     }
 
     /// The turns in these delegations' windows, with every other turn blank so that inspecting it costs nothing.

@@ -1,5 +1,6 @@
 //! What a watch keeps of the logs that are being written, so that an append costs about what was appended.
 
+use super::layout::Layout;
 use crate::database::lock;
 use crate::texts::{Hash, Packer};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,8 +22,33 @@ pub struct Memory {
     /// False when nothing will use it again.
     pub is_kept: bool,
     /// Each delegation as it was last read, with its window in slots.
-    pub read: FxHashMap<String, Delegation>,
+    read: FxHashMap<String, Delegation>,
+    /// Those whose turns may have no slots yet.
+    unsettled: Vec<Delegation>,
     pub packer: Packer,
+}
+
+impl Memory {
+    /// Whether it was just the same when it was last read.
+    pub fn has(&self, facts: &mut Delegation, layout: &Layout) -> bool {
+        let Some((last, slots)) = self.read.get(&facts.id).zip(layout.slots_of(facts)) else { return false };
+        let numbered = std::mem::replace(&mut facts.window, slots);
+        let is_same = facts == last;
+        facts.window = numbered;
+        is_same
+    }
+
+    pub fn note(&mut self, facts: &Delegation) {
+        self.read.remove(&facts.id);
+        self.unsettled.extend(self.is_kept.then(|| facts.clone()));
+    }
+
+    /// Remembers what was noted, now that it is written.
+    pub fn settle(&mut self, layout: &Layout) {
+        let in_slots =
+            |facts: Delegation| Some((facts.id.clone(), Delegation { window: layout.slots_of(&facts)?, ..facts }));
+        self.read.extend(self.unsettled.drain(..).filter_map(in_slots));
+    }
 }
 
 impl Live {

@@ -4,6 +4,7 @@
 //! commits a few times a second. A set of logs counts as read in the same transaction as its runs or a later one,
 //! so an index that is killed loses only time.
 
+mod held;
 mod import;
 mod judge;
 mod layout;
@@ -11,6 +12,7 @@ mod live;
 mod merge;
 mod run;
 mod transaction;
+mod update;
 
 pub(crate) use judge::Judge;
 pub(crate) use live::LiveLogs;
@@ -212,14 +214,14 @@ impl Pass<'_> {
         let read_again_at = read_again_at(set, &reading, seen).map(Timestamp::as_millisecond);
         let mut report = IndexReport { problems: reading.problems, ..IndexReport::default() };
         // The files of what was forgotten are not brought back either.
-        let mut is_forgotten = self.tombstones.has_projects() || !reading.runs.is_empty();
+        let mut keeps_files = false;
         memory.is_kept = kept.is_some();
         for run in reading.runs {
             let _turn = lock(&self.run_locks[usize::from(hash(&run.info.id)[0])]);
-            is_forgotten &= !self.absorb(run, &mut memory, &mut report)?;
+            keeps_files |= self.absorb(run, &mut memory, &mut report)?;
         }
         self.transaction.write(|connection, _| {
-            if !is_forgotten {
+            if keeps_files {
                 snapshots::write(connection, &reading.files, seen)?;
             }
             let values = (path_hash(set), stamp(set, &self.context), read_again_at);

@@ -33,6 +33,7 @@ CREATE TABLE delegations (
     run TEXT NOT NULL,
     position INTEGER NOT NULL,
     parent TEXT,
+    agent_id TEXT,
     at INTEGER,
     project TEXT,
     harness TEXT NOT NULL,

@@ -8,6 +8,7 @@ pub fn take_better(merged: &mut Delegation, stored: &Delegation, fresh: &Delegat
     let saw_all = stored.completeness() >= fresh.completeness();
     take_definition(merged, stored, fresh, saw_all);
     take_tools(merged, stored, fresh);
+    keep_places(merged, stored);
     for kind in [PartKind::Instructions, PartKind::Skill] {
         let is_recorded = |(_, part): (usize, &Part)| part.evidence == Evidence::Recorded && !part.late;
         if !merged.parts(kind).any(is_recorded) {
@@ -25,10 +26,12 @@ fn stays(stored: Evidence, fresh: Evidence) -> bool {
 }
 
 fn take_definition(merged: &mut Delegation, stored: &Delegation, fresh: &Delegation, saw_all: bool) {
-    let of_file = |facts: &Delegation| facts.definition.as_ref().map(|file| file.evidence).unwrap_or_default();
+    let of_file = |facts: &Delegation| {
+        facts.definition.as_ref().filter(|file| file.path.is_some()).map(|file| file.evidence).unwrap_or_default()
+    };
     let of_body =
         |facts: &Delegation| facts.parts(PartKind::Definition).map(|(_, part)| part.evidence).min().unwrap_or_default();
-    let came_later = saw_all && stored.definition.is_none() && of_file(fresh) == Evidence::DiskChanged;
+    let came_later = saw_all && of_file(stored) == Evidence::Unknown && of_file(fresh) == Evidence::DiskChanged;
     // Between equals, `merged` already has the one that goes with the rest of it.
     let better = |evidence: &dyn Fn(&Delegation) -> Evidence| match (evidence(stored), evidence(fresh)) {
         (was, is) if stays(was, is) || came_later && is == Evidence::DiskChanged => Some(stored),
@@ -40,6 +43,9 @@ fn take_definition(merged: &mut Delegation, stored: &Delegation, fresh: &Delegat
         let (ours, theirs) = (&mut merged.tools, source.tools.clone());
         (ours.declared, ours.disallowed) = (theirs.declared, theirs.disallowed);
         (ours.barred, ours.how_to_grant) = (theirs.barred, theirs.how_to_grant);
+    }
+    if let Some((ours, stored)) = merged.definition.as_mut().zip(stored.definition.as_ref()) {
+        ours.description = ours.description.take().or(stored.description.clone());
     }
     if let Some(source) = better(&of_body) {
         replace_parts(merged, source, |part| part.kind == PartKind::Definition);
@@ -54,12 +60,24 @@ fn take_tools(merged: &mut Delegation, stored: &Delegation, fresh: &Delegation) 
             (ours.names, ours.deferred, ours.complete) =
                 (theirs.names.clone(), theirs.deferred.clone(), theirs.complete);
             if theirs.complete {
+                ours.gap = None;
                 (ours.at_most, ours.at_most_evidence) = (theirs.at_most.clone(), theirs.at_most_evidence);
             }
         }
         let is_better = ours.at_most.is_none() || stays(theirs.at_most_evidence, ours.at_most_evidence);
         if !ours.complete && theirs.at_most.is_some() && is_better {
             (ours.at_most, ours.at_most_evidence) = (theirs.at_most.clone(), theirs.at_most_evidence);
+        }
+    }
+}
+
+/// A recorded text is traced to its file and line only while the file still has it.
+fn keep_places(merged: &mut Delegation, stored: &Delegation) {
+    for part in merged.input.iter_mut().filter(|part| part.first_line.is_none() && part.text.is_some()) {
+        let mut placed =
+            stored.input.iter().filter(|was| was.path.is_some() && (part.path.is_none() || part.path == was.path));
+        if let Some(was) = placed.find(|was| was.kind == part.kind && was.text == part.text) {
+            (part.path, part.first_line) = (was.path.clone(), was.first_line);
         }
     }
 }

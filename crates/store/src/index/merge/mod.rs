@@ -11,11 +11,6 @@ use told_core::{Delegation, Delivery, Evidence, PartKind, Reply, RunInfo, Status
 /// Both number their turns alike. Another release of the reader may count differently, so `same_reader` says whether
 /// fewer steps or turns mean a loss.
 pub fn delegation(stored: &Delegation, fresh: &Delegation, same_reader: bool) -> Delegation {
-    let lost_child = match (&stored.child_log, &fresh.child_log) {
-        (Some(_), None) => true,
-        (None, Some(_)) => false,
-        _ => last_activity(fresh) < last_activity(stored) || same_reader && amount(fresh) < amount(stored),
-    };
     let lost_parent = match (&stored.window, &fresh.window) {
         (Some(_), None) => true,
         (None, Some(_)) => false,
@@ -23,8 +18,16 @@ pub fn delegation(stored: &Delegation, fresh: &Delegation, same_reader: bool) ->
             same_reader && (fresh.window_turns().count() < stored.window_turns().count() || lost_ending(stored, fresh))
         }
     };
+    let lost_child = match (&stored.child_log, &fresh.child_log) {
+        (Some(_), None) => true,
+        (None, Some(_)) => false,
+        // A child is read better beside its parent, so with no more of it and less of the parent, nothing is new.
+        _ if lost_parent && last_activity(fresh) <= last_activity(stored) && amount(fresh) <= amount(stored) => true,
+        _ => last_activity(fresh) < last_activity(stored) || same_reader && amount(fresh) < amount(stored),
+    };
     let (child_side, other) = if lost_child { (stored, fresh) } else { (fresh, stored) };
-    let mut merged = Delegation { run: fresh.run.clone(), ..child_side.clone() };
+    let mut merged = Delegation { id: fresh.id.clone(), run: fresh.run.clone(), ..child_side.clone() };
+    merged.agent_id = merged.agent_id.or(other.agent_id.clone());
     if lost_child != lost_parent && (lost_parent || fresh.window.is_some()) {
         take_parent_side(&mut merged, other, child_side.window.is_none());
     }
@@ -113,8 +116,6 @@ fn take_parent_side(merged: &mut Delegation, source: &Delegation, is_orphan: boo
         let later = source.replies().skip(ours).map(|reply| Reply { answers: None, ..reply.clone() });
         merged.set_replies(merged.replies().cloned().chain(later).collect());
         (merged.status, merged.started, merged.refusal) = (source.status, source.started, source.refusal.clone());
-    }
-    if is_settled(merged.status) {
         merged.ended_at = merged.ended_at.max(source.ended_at);
     }
 }

@@ -1,0 +1,10 @@
+mod evidence;
+mod finding;
+mod forgetting;
+mod formats;
+mod home;
+mod pieces;
+mod session;
+mod sharing;
+mod trends;
+mod watching;

@@ -1,0 +1,65 @@
+//! The library's files, and several users of them at once.
+
+use crate::home::Home;
+use crate::session::Session;
+use told_store::{Filter, Store, StoreError};
+
+#[test]
+fn reading_creates_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open_existing(&folder.path().join("told")).unwrap();
+    assert_eq!(store.list(&Filter::default()).unwrap().total, 0);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn only_its_owner_can_read_it() {
+    use std::os::unix::fs::PermissionsExt;
+    let home = Home::new();
+    home.index();
+    let folder = Store::default_path(&home.machine);
+    let paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).chain([folder]).collect();
+    assert_eq!(paths.len(), 5);
+    paths.iter().for_each(|path| assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}"));
+}
+
+#[test]
+fn a_newer_or_foreign_file_is_refused_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("library.sqlite");
+    rusqlite::Connection::open(&file).unwrap().pragma_update(None, "user_version", 999).unwrap();
+    assert!(matches!(Store::open(folder.path()), Err(StoreError::Newer { found: 999, .. })));
+
+    let text = "not a database, though it has the name of one".repeat(20);
+    std::fs::write(&file, &text).unwrap();
+    assert!(matches!(Store::open(folder.path()), Err(StoreError::Unusable { .. })));
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), text);
+}
+
+#[test]
+fn reads_do_not_wait_for_a_writer() {
+    let home = Home::new();
+    let folder = Store::default_path(&home.machine);
+    let writer = rusqlite::Connection::open(folder.join("library.sqlite")).unwrap();
+    writer.execute_batch("BEGIN IMMEDIATE; INSERT INTO writeups VALUES ('run', 'Unsaved', '')").unwrap();
+    assert_eq!(Store::open_existing(&folder).unwrap().writeup("run").unwrap(), None);
+}
+
+#[test]
+fn indexers_that_start_together_add_each_delegation_once() {
+    let home = Home::new();
+    for number in 0..12 {
+        home.log(&Session::new(number, "shop").person("Go.").delegates(
+            &format!("toolu_000000000{number}"),
+            "auditor",
+            "Look.",
+            "Fine.",
+        ));
+    }
+    let index = || home.index_into(&Store::open(&home.path("new")).unwrap()).added.len();
+    let added: usize = std::thread::scope(|scope| {
+        [(); 4].map(|()| scope.spawn(index)).map(|thread| thread.join().unwrap()).iter().sum()
+    });
+    assert_eq!(added, 12);
+}
