@@ -99,7 +99,7 @@ impl<'a> Chat<'a> {
         let first_spawn = self.spawns.len();
         for call in &message.calls {
             let spawn = SpawnCall::new(call, self.transcript.entries.len()).filter(|_| !self.is_child);
-            let delegates = spawn.as_ref().is_some_and(|spawn| spawn.is_certain);
+            let delegates = spawn.as_ref().is_some_and(|spawn| spawn.is_certain || call.result.is_null());
             self.transcript.call(
                 at,
                 &call.id,

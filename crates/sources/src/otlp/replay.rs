@@ -173,7 +173,8 @@ impl<'a> Replay<'a> {
 
     fn open_call(&mut self, span: &Span, id: &str, call: ToolCall, tool: Option<&'a Span>, children: &Children) {
         let id = if id.is_empty() { self.transcript.entries.len().to_string() } else { id.into() };
-        let delegates = tool.is_some_and(|tool| children.contains_key(tool.id.as_str()));
+        // Until its span or its result is there, any call may turn out to be a spawn.
+        let delegates = tool.is_none_or(|tool| children.contains_key(tool.id.as_str()));
         self.calls.extend(tool.map(|tool| (tool.id.as_str(), self.transcript.entries.len())));
         self.transcript.call(span.ended_at(), &id, ToolCall { delegates, ..call });
         self.open.push((id, tool));
@@ -205,6 +206,11 @@ impl<'a> Replay<'a> {
             (None, None) => return,
             _ => Outcome::Worked,
         };
+        if tool.is_none()
+            && let Some((_, call)) = self.transcript.call_named(id)
+        {
+            call.delegates = false;
+        }
         let agent =
             tool.and_then(|tool| children.get(tool.id.as_str())).copied().filter(|_| outcome == Outcome::Worked);
         self.transcript.answer(tool.and_then(Span::ended_at), id, outcome, text, agent);

@@ -37,6 +37,8 @@ struct Place<'a> {
     agent: Option<usize>,
     tool: Option<&'a Span>,
     in_request: bool,
+    /// The span above it that is not in the trace, if it has no other place.
+    missing: Option<&'a str>,
 }
 
 /// `spans` are one trace's, each once, in the order of starting.
@@ -112,7 +114,8 @@ fn link(agents: &mut [Agent]) {
         let Some(outer) = agents[index].above.agent else { continue };
         if agents[index].above.tool.is_none() && agents[outer].requests.is_empty() {
             is_group[outer] = true;
-            agents[index].above = agents[outer].above;
+            let missing = agents[outer].span.is_none().then_some(agents[outer].id).or(agents[outer].above.missing);
+            agents[index].above = Place { missing, ..agents[outer].above };
         }
     }
     let is_real = |&index: &usize| {
@@ -128,8 +131,8 @@ fn link(agents: &mut [Agent]) {
         if agent.span.is_none() {
             continue;
         }
-        let Place { agent: parent, tool, .. } = agent.above;
-        let siblings = ended.entry((parent, tool.map(|tool| &tool.id))).or_default();
+        let Place { agent: parent, tool, missing, .. } = agent.above;
+        let siblings = ended.entry((parent, tool.map(|tool| &tool.id), missing)).or_default();
         let before = siblings.range(..=agent.start.saturating_add(CLOCK_SLACK)).next_back().map(|(_, &before)| before);
         let before = before.filter(|&before| agents[before].start < agent.start && agents[before].end < agent.end);
         siblings.insert(agent.end, index);

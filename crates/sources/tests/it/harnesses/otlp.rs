@@ -41,6 +41,30 @@ fn a_child_keeps_its_id_while_the_spans_around_it_are_still_open() {
 }
 
 #[test]
+fn siblings_whose_calls_are_still_open_are_neither_stages_nor_in_each_others_windows() {
+    let ask = |id| json!({"type": "tool_call", "id": id, "name": "ask", "arguments": {"brief": id}});
+    let lead = request(
+        "lead",
+        &[text("user", "Go.")],
+        json!({"role": "assistant", "parts": [ask("left"), ask("right")]}),
+        "ask",
+    );
+    let child = |id: u8, name| {
+        [
+            agent((id, id - 1, id + 1), name),
+            span(
+                (id + 1, id, id + 1),
+                "chat",
+                request(name, &[text("user", name)], text("assistant", "Done."), "read"),
+            ),
+        ]
+    };
+    let run = run_of("", &[&[span((2, 1, 2), "chat", lead)][..], &child(4, "left"), &child(8, "right")].concat());
+    let seen: Vec<_> = run.delegations.iter().map(|child| (child.mechanism, window(&run, child))).collect();
+    assert_eq!(seen, vec![(Mechanism::Call, vec![(TurnRole::Person, "Go.")]); 2]);
+}
+
+#[test]
 fn lost_content_is_a_gap_that_names_its_setting_and_accuses_nobody() {
     fn without_text(attributes: &mut Value) {
         attributes["gen_ai.input.messages"] = json!([{"role": "user", "parts": [{"type": "text"}]}]);
