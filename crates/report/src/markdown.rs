@@ -6,18 +6,20 @@ use crate::Report;
 use crate::quote::Quote;
 use crate::summary::{Account, Summary};
 use told_core::text::{counted, flattened, listed, percent, thousands, visible};
-use told_core::{FindingGroup, Inspection, Note, Severity};
+use told_core::{Boundary, FindingGroup, Inspection, Note, Severity};
 
 const LONGEST_UNFOLDED: usize = 700;
 /// An issue's body holds 65,536 characters on GitHub, and these are shared among the folded texts.
 const FOLDED_BYTES: usize = 36_000;
+const LONGEST_FOLDED: usize = 4000;
 const MOST_FINDINGS: usize = 12;
 const MOST_ROWS: usize = 30;
 
 pub fn markdown(report: &Report) -> String {
     let summary = Summary::of(report);
     let all: Vec<_> = report.delegations().map(|(_, child)| child).collect();
-    let mut page = Page { blocks: Vec::new(), room: FOLDED_BYTES / (2 * summary.accounts.len()).max(1) };
+    let room = LONGEST_FOLDED.min(FOLDED_BYTES / (2 * summary.accounts.len()).max(1));
+    let mut page = Page { blocks: Vec::new(), room };
     page.add(format!("# {}", prose(&summary.title)));
     page.paragraphs(&report.writeup.summary);
     page.add(format!("**{}**", summary.headline));
@@ -27,7 +29,12 @@ pub fn markdown(report: &Report) -> String {
     if !summary.findings.is_empty() {
         page.add("## What went wrong".into());
     }
-    summary.findings.iter().take(MOST_FINDINGS).for_each(|group| page.finding(group, &all));
+    let shown = &summary.findings[..summary.findings.len().min(MOST_FINDINGS)];
+    for alike in shown.chunk_by(|a, b| (&a.finding.rule, &a.finding.fix) == (&b.finding.rule, &b.finding.fix)) {
+        page.finding(&alike[0], &all);
+        let again = |group: &FindingGroup| format!("Likewise in {}: {}", agents(group), prose(&group.finding.message));
+        page.blocks.extend(alike[1..].iter().map(again));
+    }
     page.more(summary.findings.len(), MOST_FINDINGS, "finding");
     if !report.notes.is_empty() {
         page.add("## Notes".into());
@@ -92,10 +99,8 @@ impl Page {
             Severity::Note => "Note",
         };
         self.add(format!("### {severity}: {}", prose(&finding.message)));
-        let mut agents: Vec<_> = group.occurrences.iter().map(|one| code(&one.agent_type)).collect();
-        agents.dedup();
         let source = quote.as_ref().map_or_else(String::new, |quote| format!(", at {}:", prose(quote.source)));
-        self.add(format!("Rule {} in {}{source}", code(&finding.rule), listed(&agents, 5)));
+        self.add(format!("Rule {} in {}{source}", code(&finding.rule), agents(group)));
         if let Some(quote) = quote {
             self.add(block(told_core::text::start_of(quote.text(), LONGEST_UNFOLDED)));
         }
@@ -129,7 +134,7 @@ impl Page {
             None => self.add("The task prompt is not recorded.".into()),
         }
         let mut items = Vec::new();
-        if let Some(boundary) = &child.boundary {
+        if let Some(boundary) = measured(child) {
             items.push(format!(
                 "- **Input:** {}: {} setup, {} inherited from the parent, {} task-specific.",
                 counted(boundary.input_tokens, "token"),
@@ -153,9 +158,19 @@ impl Page {
     }
 }
 
+fn measured(child: &Inspection) -> Option<&Boundary> {
+    child.boundary.as_ref().filter(|boundary| !boundary.is_partial)
+}
+
+fn agents(group: &FindingGroup) -> String {
+    let mut agents: Vec<_> = group.occurrences.iter().map(|one| code(&one.agent_type)).collect();
+    agents.dedup();
+    listed(&agents, 5)
+}
+
 fn table(all: &[&Inspection]) -> String {
     let row = |child: &&Inspection| {
-        let figures = child.boundary.as_ref().map(|it| [thousands(it.input_tokens), percent(it.inherited_fraction)]);
+        let figures = measured(child).map(|it| [thousands(it.input_tokens), percent(it.inherited_fraction)]);
         let [input, inherited] = figures.unwrap_or_else(|| ["unknown".into(), "unknown".into()]);
         let mut rules: Vec<_> = child.findings.iter().map(|finding| code(&finding.rule)).collect();
         rules.dedup();

@@ -100,6 +100,7 @@ fn figures_of(child: &Inspection) -> Vec<KeyValue> {
         ("parent_window_tokens", boundary.parent_window_tokens.and_then(count)),
         ("inherited_fraction", Some(Value::DoubleValue(boundary.inherited_fraction))),
         ("task_inherited_fraction", Some(Value::DoubleValue(boundary.task_inherited_fraction))),
+        ("told.partial", boundary.is_partial.then_some(Value::BoolValue(true))),
         ("crossed_fraction", Some(Value::DoubleValue(boundary.crossed_fraction))),
     ])
 }

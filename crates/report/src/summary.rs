@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 use told_core::text::{counted, listed, outline};
 use told_core::{
-    Author, Boundary, Delegation, FindingGroup, InputSpan, InspectedRun, Inspection, Severity, Span, TurnRole, exported,
+    Boundary, Delegation, FindingGroup, InputSpan, InspectedRun, Inspection, Severity, Span, TurnRole, exported,
 };
 
 const QUOTE_CHARS: usize = 240;
@@ -32,8 +32,6 @@ exported! {
     #[derive(Default)]
     pub struct Account {
         pub delegation: String,
-        /// False when the parent's conversation or the prompt is not known, so that nothing can be said to have crossed.
-        pub is_measured: bool,
         /// What crossed and what did not, a sentence each.
         pub crossed: String,
         pub withheld: String,
@@ -117,17 +115,17 @@ impl Account {
             return account;
         };
         account.crossings = crossings(run, facts, boundary);
-        account.left_out = left_out(run, facts, boundary);
+        if !boundary.is_partial {
+            account.left_out = left_out(run, facts, boundary);
+        }
         let copied =
             account.crossings.iter().map(|from| format!("{} from {}", counted(from.tokens, "token"), from.source));
-        let is_unreadable = facts.input.iter().any(|part| part.text.is_none() && part.author == Author::Orchestrator);
-        (account.crossed, account.withheld) = match (&copied.collect::<Vec<_>>()[..], is_unreadable) {
-            ([], true) => ("Not known, since the prompt cannot be read.".into(), "Not known either.".into()),
-            ([], false) => ("Nothing was copied from the parent's conversation.".into(), withheld(boundary)),
-            (copied, _) => (format!("{}.", listed(copied, 8)), withheld(boundary)),
+        account.crossed = match &copied.collect::<Vec<_>>()[..] {
+            [] if boundary.is_partial => "Not known, since the prompt cannot be read.".into(),
+            [] => "Nothing was copied from the parent's conversation.".into(),
+            copied => format!("{}.", listed(copied, 8)),
         };
-        account.is_measured = !is_unreadable || !account.crossings.is_empty();
-        account.left_out.retain(|_| account.is_measured);
+        account.withheld = withheld(boundary);
         account
     }
 }
@@ -210,6 +208,7 @@ fn withheld(boundary: &Boundary) -> String {
     });
     match &kinds.collect::<Vec<_>>()[..] {
         [] => "Nothing: every turn of the parent's conversation crossed.".to_owned(),
+        _ if boundary.is_partial => "Not known, since the prompt cannot be read.".to_owned(),
         kinds => format!("{}.", listed(kinds, kinds.len())),
     }
 }

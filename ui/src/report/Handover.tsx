@@ -31,7 +31,11 @@ function Task({ inspection, to }: { inspection: Inspection; to: To }) {
       <div className={isCut ? "said continued" : "said"}>
         <TextBlock section={section} block={{ start: 0, end }} />
       </div>
-      {isCut && <Link to={to("told", section.key)}>Read all {counted(part.tokens, "token")}</Link>}
+      {isCut && (
+        <Link className="screen-only" to={to("told", section.key)}>
+          Read all {counted(part.tokens, "token")}
+        </Link>
+      )}
     </>
   );
 }
@@ -65,7 +69,7 @@ export function Handover({ account, child }: { account: Account; child: Child })
           <Task inspection={inspection} to={to} />
         </div>
       </div>
-      {boundary && account.is_measured && <BoundaryPicture child={child} boundary={boundary} />}
+      {boundary && !boundary.is_partial && <BoundaryPicture child={child} boundary={boundary} />}
       <div className="pair even">
         <div>
           <h4>What crossed the boundary</h4>

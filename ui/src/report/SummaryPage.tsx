@@ -19,12 +19,20 @@ const day = new Intl.DateTimeFormat("en", { dateStyle: "long", timeZone: "UTC" }
 
 type Children = Map<string, Child>;
 
-function Fault({ group: { finding, occurrences }, all }: { group: FindingGroup; all: Children }) {
+interface FaultProps {
+  group: FindingGroup;
+  /** The one above it. If that has the same rule and fix, this one is told in a line. */
+  above?: FindingGroup;
+  all: Children;
+}
+
+function Fault({ group: { finding, occurrences }, above, all }: FaultProps) {
+  const isRepeat = above?.finding.rule === finding.rule && above.finding.fix === finding.fix;
   const inspection = all.get(occurrences[0]?.delegation ?? "")?.inspection;
   const [mark] = finding.marks;
   const details = [...finding.details, { label: "fix", text: finding.fix }];
   return (
-    <article className={`fault is-${finding.severity}`}>
+    <article className={isRepeat ? "fault repeat" : "fault"}>
       <h3>
         <SeverityIcon severity={finding.severity} />{" "}
         <span>
@@ -44,8 +52,8 @@ function Fault({ group: { finding, occurrences }, all }: { group: FindingGroup; 
         </Capped>
         <span>· written by {WRITERS[finding.author]}</span>
       </p>
-      {inspection && mark && <MarkQuote inspection={inspection} mark={mark} />}
-      <Facts facts={details.map(({ label, text }) => [label, <Prose key={label}>{text}</Prose>])} />
+      {!isRepeat && inspection && mark && <MarkQuote inspection={inspection} mark={mark} />}
+      {!isRepeat && <Facts facts={details.map(({ label, text }) => [label, <Prose key={label}>{text}</Prose>])} />}
     </article>
   );
 }
@@ -96,6 +104,7 @@ function Origin({ runs }: PageData) {
 export function SummaryPage({ data, all }: { data: PageData; all: Children }) {
   const { summary, writeup, notes, problems, overviews } = data;
   const rows = overviews.flatMap((overview) => overview.rows);
+  const chains = overviews.flatMap((overview) => overview.chains);
   const worst = summary.findings[0]?.finding.severity;
   return (
     <div className="sheet">
@@ -115,8 +124,13 @@ export function SummaryPage({ data, all }: { data: PageData; all: Children }) {
       <h2>
         {worst ? "What went wrong" : "Findings"} <span className="muted">{summary.headline}</span>
       </h2>
+      {chains.map((chain) => (
+        <p key={chain.stages[0]?.delegation} className="chain">
+          <Prose>{chain.summary}</Prose>
+        </p>
+      ))}
       <Capped items={summary.findings} first={20}>
-        {(group, index) => <Fault key={index} group={group} all={all} />}
+        {(group, index) => <Fault key={index} group={group} above={summary.findings[index - 1]} all={all} />}
       </Capped>
 
       {notes.length > 0 && <h2>Notes</h2>}

@@ -33,6 +33,8 @@ const FRAMED: &str = r#"(?xi)
     | \b(?:mysql\w*|mariadb)\b[^\n]*?\ (?-i:-p)["']?([^\s"'\\]+)
     | \b(?:sshpass|docker\ login)\b[^\n]*?\ -p\ *["']?([^\s"'\\]+)
     | ://[^\s:/@"'\\]*:([^\s/@"'\\0-9][^\s/@"'\\]*?)(?:\xE2\x80\xA6|@?$)"#;
+/// Looking no further keeps a megabyte of JSON on one line from being read again for each name in it.
+const LONGEST_VALUE: usize = 4096;
 const FIRST_PASSWORD_GROUP: usize = 7;
 const BEARER_GROUPS: [usize; 2] = [1, 4];
 
@@ -125,6 +127,7 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
 
 /// The value that starts here, and whether it is quoted. Inside JSON a quote comes with backslashes, as must its twin.
 fn value_at(text: &str, start: usize) -> Option<(Range<usize>, bool)> {
+    let text = &text[..text.floor_char_boundary(start + LONGEST_VALUE)];
     let rest = &text[start..];
     let slashes = rest.len() - rest.trim_start_matches('\\').len();
     let Some(quote) = rest[slashes..].chars().next().filter(|c| "\"'`".contains(*c)) else {

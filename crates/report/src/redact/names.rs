@@ -4,6 +4,7 @@ use super::SecretKind;
 use super::detect::{Hit, is_cut, pattern};
 use regex::bytes::Regex;
 use std::sync::LazyLock;
+use told_core::text::start_of;
 
 /// The root of the home folders, as a path, as an escaped or percent-encoded one, or in a project folder's name.
 const HOME_ROOT: &str = r"(?x)
@@ -68,7 +69,7 @@ pub(super) fn homes(text: &str, hits: &mut Vec<Hit>) {
             if is_windows && is_full_name && folder.len() > name.len() && !folder.ends_with(' ') {
                 name = folder;
             }
-            if !is_windows && !is_home(&text[..start], &rest[name.len()..]) {
+            if !is_windows && !is_home(just_before(text, start), &rest[name.len()..]) {
                 continue;
             }
         }
@@ -78,9 +79,13 @@ pub(super) fn homes(text: &str, hits: &mut Vec<Hit>) {
     }
 }
 
+/// Enough of what comes before an offset to hold the start of a path or an address.
+fn just_before(text: &str, offset: usize) -> &str {
+    &text[text.ceil_char_boundary(offset.saturating_sub(256))..offset]
+}
+
 /// Whether a folder called `home` is the root of the homes, and not a page of a site or a folder of a project.
 fn is_home(before: &str, after: &str) -> bool {
-    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(256))..];
     let above = before.rsplit(|c: char| c.is_whitespace() || "\"'`(<>=,;:[".contains(c)).next().unwrap_or_default();
     let is_rooted = above.trim_matches(['/', '\\']).is_empty()
         || !above.ends_with(char::is_alphanumeric)
@@ -106,11 +111,12 @@ pub(super) fn spellings(name: &str) -> [String; 3] {
 
 /// Whether the word at this range belongs to a path, or stands before a host's name.
 pub(super) fn is_in_path(text: &str, range: std::ops::Range<usize>) -> bool {
-    let is_break = |c: &char| c.is_whitespace() || "\"'`".contains(*c);
-    let before = text[..range.start].chars().rev().take_while(|c| !is_break(c)).take(256);
-    let after = text[range.end..].chars().take_while(|c| !is_break(c)).take(256);
-    let lead: String = text[..range.start].chars().rev().take(7).collect();
-    before.chain(after).any(|c| "/\\~@%".contains(c)) || lead.starts_with("-emoh-") || lead.starts_with("-sresU-")
+    let is_break = |c: char| c.is_whitespace() || "\"'`".contains(c);
+    let before = just_before(text, range.start).rsplit(is_break).next().unwrap_or_default();
+    let after = start_of(&text[range.end..], 256).split(is_break).next().unwrap_or_default();
+    [before, after].iter().any(|side| side.contains(['/', '\\', '~', '@', '%']))
+        || before.ends_with("-home-")
+        || before.ends_with("-Users-")
 }
 
 pub(super) fn emails(text: &str, hits: &mut Vec<Hit>) {
@@ -127,7 +133,10 @@ pub(super) fn emails(text: &str, hits: &mut Vec<Hit>) {
         let is_begun = text[end..].starts_with('…') || is_cut(text, end) && local.contains('.');
         if !local.is_empty() && local != "git" && (is_whole || is_begun && !domain.starts_with(char::is_numeric)) {
             // In `scheme://user:password@host` and `scheme://token@host`, it is no address.
-            let authority = before.rsplit(char::is_whitespace).next().and_then(|word| word.rsplit_once("://"));
+            let authority = just_before(text, before.len())
+                .rsplit(char::is_whitespace)
+                .next()
+                .and_then(|word| word.rsplit_once("://"));
             if authority.is_none_or(|(_, user)| user.contains('/') || !user.contains(':') && local.len() < 20) {
                 hits.push(Hit::new(SecretKind::Email, at - local.len()..end));
             }

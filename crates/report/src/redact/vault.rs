@@ -110,7 +110,7 @@ impl Vault {
         spellings.extend(unescaped(value));
         match kind {
             SecretKind::User => spellings.extend(names::spellings(value)),
-            SecretKind::Email => spellings.push(value.to_lowercase().replace("%40", "@")),
+            SecretKind::Email => spellings.push(value.replace("%40", "@")),
             _ => spellings.extend(serde_json::to_string(value).map(|json| json[1..json.len() - 1].to_owned())),
         }
         let known = spellings.iter().find_map(|spelling| self.spellings.get(spelling).copied());
@@ -139,7 +139,7 @@ impl Vault {
             let bytes = value.as_bytes();
             match self.secrets[secret].kind {
                 SecretKind::User if names::is_personal(value) => _ = needles.insert(bytes, Needle::Name(secret)),
-                SecretKind::User | SecretKind::Hidden => {}
+                SecretKind::User | SecretKind::Email | SecretKind::Hidden => {}
                 _ if value.len() < SHORTEST_SPREAD || DEFAULT_PASSWORDS.contains(&value.as_str()) => {}
                 SecretKind::Key | SecretKind::PrivateKey if value.len() >= 2 * PIECE => {
                     needles.insert(bytes, Needle::Whole(secret));

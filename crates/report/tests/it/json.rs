@@ -66,3 +66,18 @@ fn the_published_schema_is_current() {
     let published = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
     assert!(published == schema, "run: UPDATE=1 cargo test -p told-report schema");
 }
+
+/// Reports in users' hands never change, so a field that is added to the model needs a default.
+#[test]
+fn a_version_1_report_opens_whole() {
+    fn assert_holds(new: &Value, old: &Value, at: &str) {
+        match old {
+            Value::Object(fields) => fields.iter().for_each(|(name, old)| assert_holds(&new[name], old, name)),
+            Value::Array(items) => items.iter().enumerate().for_each(|(index, old)| assert_holds(&new[index], old, at)),
+            _ => assert!(new == old || at == "told_report", "{at}: {old} became {new}"),
+        }
+    }
+    let text = include_str!("version-1.json");
+    let written_again = told_report::json(&opened(text).unwrap());
+    assert_holds(&serde_json::from_str(&written_again).unwrap(), &serde_json::from_str(text).unwrap(), "");
+}

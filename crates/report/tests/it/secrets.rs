@@ -188,7 +188,7 @@ fn a_value_has_one_placeholder_wherever_and_however_it_recurs() {
     assert_eq!(masked(&format!("{key} {other} {key}")), "[key-1] [key-2] [key-1]");
     assert_eq!(masked("Try swordfish. PASSWORD=swordfish"), "Try [password-1]. PASSWORD=[password-1]");
     assert_eq!(masked(r#"pwd='a"b\c9zz' {"a":"a\"b\\c9zz"}"#), r#"pwd='[password-1]' {"a":"[password-1]"}"#);
-    assert_eq!(masked("Ann@example.com, ann@example.com"), "[email-1], [email-1]");
+    assert_eq!(masked("ann@example.com, ?to=ann%40example.com"), "[email-1], ?to=[email-1]");
     assert_eq!(masked(&format!("{key}, which ends {}.", &key[80..])), "[key-1], which ends [key-1].");
 }
 
