@@ -15,7 +15,8 @@ fn logs(home: &Home) -> Vec<PathBuf> {
 
 #[test]
 fn ordinary_damage_changes_no_answer() {
-    let harms: [(&str, fn(&str) -> String); 7] = [
+    type Harm = fn(&str) -> String;
+    let harms: [(&str, Harm); 7] = [
         ("saved on Windows", |log| format!("\u{feff}{}", log.replace('\n', "\r\n"))),
         ("zeros", |log| log.replace('\n', "\n\0\0\0\0")),
         ("torn lines", |log| log.replace("\n{", "\n{\"timestamp\":\"20{")),

@@ -72,7 +72,14 @@ fn reports_that_are_cut_say_what_the_parent_got() {
         (("First half\nsecond half.", Delivery::Cut), Some("second half."))
     );
     let older = outcome(
-        |child| child.says("First half").says("Too long.").with("isApiErrorMessage", true.into()).with("apiError", "max_output_tokens".into()).says("second half."),
+        |child| {
+            child
+                .says("First half")
+                .says("Too long.")
+                .with("isApiErrorMessage", true.into())
+                .with("apiError", "max_output_tokens".into())
+                .says("second half.")
+        },
         |lead| lead.receives("one", "a1", "second half."),
     );
     assert_eq!(delivery(&older), delivery(&split));
