@@ -59,6 +59,7 @@ function Delegation({ page, actions }: { page: DelegationPage } & Pick<Props, "a
   const toolCounts = `tools ${tools.parent.length} → ${tools.names.length + tools.deferred.length}`;
   const permission =
     tools.complete && tools.parent_complete ? { ...worth.permission, label: toolCounts } : worth.permission;
+  const failed = inspection.findings.some(({ severity }) => severity === "error");
   const place = siblings.indexOf(id);
   const step = (by: number) => siblings[place + by] && navigate({ view: "delegation", id: siblings[place + by], tab });
   useCommands([
@@ -113,10 +114,10 @@ function Delegation({ page, actions }: { page: DelegationPage } & Pick<Props, "a
         {inspection.started && (
           <span className="tags">
             <span className="muted">permission</span>
-            <VerdictTag verdict={permission} />
+            <VerdictTag verdict={permission} modest={failed} />
             <span className="muted">context</span>
             <Link to={{ view: "delegation", id, tab: "boundary" }}>
-              <VerdictTag verdict={worth.context} />
+              <VerdictTag verdict={worth.context} modest={failed} />
             </Link>
           </span>
         )}

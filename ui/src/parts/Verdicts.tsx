@@ -10,11 +10,12 @@ const LOOKS: Record<Effect, [look: string, icon: IconName]> = {
   unknown: ["", "note"],
 };
 
-export function VerdictTag({ verdict }: { verdict: Verdict }) {
-  const [look, icon] = LOOKS[verdict.effect];
+/** With `modest`, a gain gets no tick: on a delegation that went wrong, it would read as approval. */
+export function VerdictTag({ verdict, modest }: { verdict: Verdict; modest?: boolean }) {
+  const [look, icon] = modest && verdict.effect === "gained" ? [""] : LOOKS[verdict.effect];
   return (
     <span className={`tag ${look}`} title={visible(verdict.text)}>
-      <Icon name={icon} /> {visible(verdict.label)}
+      {icon && <Icon name={icon} />} {visible(verdict.label)}
     </span>
   );
 }
