@@ -87,7 +87,8 @@ pub(super) fn said(message: Message, record: &Record, keeps_all: bool) -> Said {
         blocks: message.content.into_iter().filter_map(block).collect(),
         model: message.model.map(Into::into),
         ended_turn: message.stop_reason == Some("end_turn"),
-        hit_output_limit: message.stop_reason == Some("max_tokens"),
+        hit_output_limit: message.stop_reason == Some("max_tokens")
+            || record.api_error.is_some_and(|error| error.get() == r#""max_output_tokens""#),
         is_synthetic: message.model == Some("<synthetic>") || record.is_api_error_message == Some(true),
         input_tokens: Some(input.into_iter().flatten().fold(0, usize::saturating_add)).filter(|&tokens| tokens > 0),
         output_tokens: usage.output_tokens.unwrap_or(0),

@@ -24,6 +24,7 @@ pub struct Record<'a> {
     pub is_meta: Option<bool>,
     pub is_compact_summary: Option<bool>,
     pub is_api_error_message: Option<bool>,
+    pub api_error: Option<&'a RawValue>,
     pub origin: Option<&'a RawValue>,
     pub tool_use_result: Option<&'a RawValue>,
     pub tool_denial_kind: Option<&'a RawValue>,

@@ -95,10 +95,11 @@ impl Reader {
         };
         stretch.at = entry.at.or(stretch.at);
         if said.is_synthetic {
-            if let [Block::Prose(error), ..] = &said.blocks[..]
-                && stretch.answer == Answer::None
-            {
-                stretch.answer = Answer::Error(error.clone());
+            match (&stretch.answer, &said.blocks[..]) {
+                // Some releases record the output limit only in an error of their own, after the reply.
+                (Answer::Text { .. }, _) if said.hit_output_limit => stretch.answer = Answer::Unfinished,
+                (Answer::None, [Block::Prose(error), ..]) => stretch.answer = Answer::Error(error.clone()),
+                _ => {}
             }
             return;
         }
