@@ -45,7 +45,9 @@ pub fn answer(event: &str, block: bool, environment: &Environment) -> Option<Val
         listed(tools.first().map(|_| &tools)?, 8)
     );
     let explanation = explain(&missing, task);
-    let is_denied = block && is_first_denial(&environment.library_folder(), [&event.session_id, agent, task]);
+    let is_denied = block
+        && missing.iter().any(|finding| finding.severity == Severity::Error)
+        && is_first_denial(&environment.library_folder(), [&event.session_id, agent, task]);
     let event = "PreToolUse";
     Some(if is_denied {
         // The person is shown the reason too.

@@ -69,7 +69,11 @@ export type BarredTool = {
 /**
  * A trailing `*` is a wildcard.
  */
-name: string, evidence: Evidence, cause: string, remedy: string, };
+name: string,
+/**
+ * The child has another tool that does the same work.
+ */
+has_stand_in: boolean, evidence: Evidence, cause: string, remedy: string, };
 
 /**
  * The figures cover the child's first request. Counts are `o200k_base` tokens of the known text.

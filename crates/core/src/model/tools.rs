@@ -37,9 +37,13 @@ exported! {
         pub schemas: Option<Text>,
     }
 
+    #[derive(Default)]
     pub struct BarredTool {
         /// A trailing `*` is a wildcard.
         pub name: String,
+        /// The child has another tool that does the same work.
+        #[serde(default)]
+        pub has_stand_in: bool,
         pub evidence: Evidence,
         pub cause: String,
         pub remedy: String,

@@ -12,7 +12,8 @@ pub(super) const RULE: Rule = Rule {
     summary: "The child is directed to a tool that it does not have.",
     explanation: "The definition, an instruction file, a skill, a hook, the task or a follow-up tells the child to use a \
         tool whose absence is proved. A child in that position seldom says so: it improvises, and the run looks like a \
-        success. It is a warning when only an instruction file that all agents share says it. It is a note when the text \
+        success. It is a warning when only an instruction file that all agents share says it, or when the child \
+        has another tool for the same work. It is a note when the text \
         allows for the tool's absence (\"if it is available\"), or when the proof rests on a commit alone.",
     stays_quiet: "The name is plain English (\"Read the file\"), a prohibition, another agent's tool, quoted or pasted \
         material, or the harness's own text. A call that worked proves that the child had the tool. Where neither \
@@ -61,6 +62,7 @@ fn finding(facts: &Delegation, places: &[&Reference]) -> Option<Finding> {
     finding.severity = match (main.force, part.kind) {
         (Force::Optional, _) => Severity::Note,
         (_, PartKind::Instructions) => Severity::Warning,
+        _ if barred.is_some_and(|barred| barred.has_stand_in) => Severity::Warning,
         _ => Severity::Error,
     };
     for place in places.iter().take(MOST_MARKS) {

@@ -4,8 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use told_core::{Config, rules};
 
-const START: &str =
-    "<!-- Generated from crates/core/src/rules by `UPDATE_DOCS=1 cargo test -p told-core manual`. -->\n";
+const START: &str = "<!-- Generated from crates/core/src/rules by `UPDATE=1 cargo test -p told-core manual`. -->\n";
 const END: &str = "<!-- End of the generated part. -->\n";
 
 fn docs(name: &str) -> PathBuf {
@@ -24,10 +23,10 @@ fn the_page_of_rules_is_current() {
     let saved = std::fs::read_to_string(docs("rules.md")).unwrap().replace("\r\n", "\n");
     let (before, after) = (saved.split_once(START).unwrap().0, saved.split_once(END).unwrap().1);
     let page = format!("{before}{START}{table}{sections}\n{END}{after}");
-    if std::env::var_os("UPDATE_DOCS").is_some() {
+    if std::env::var_os("UPDATE").is_some() {
         return std::fs::write(docs("rules.md"), page).unwrap();
     }
-    assert!(saved == page, "docs/rules.md is stale: run UPDATE_DOCS=1 cargo test -p told-core manual");
+    assert!(saved == page, "docs/rules.md is stale: run UPDATE=1 cargo test -p told-core manual");
 }
 
 #[test]

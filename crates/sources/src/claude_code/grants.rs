@@ -146,7 +146,7 @@ pub fn limit(tools: &mut Tools, declaration: &Declaration, role: Role) {
         false => "Make `{tool}` available to the session, by connecting its server or enabling it.".into(),
     });
     let mut bar = |name: &str, evidence, cause: String, remedy: String| {
-        tools.barred.push(BarredTool { name: name.into(), evidence, cause, remedy })
+        tools.barred.push(BarredTool { has_stand_in: false, name: name.into(), evidence, cause, remedy })
     };
     for (name, _) in CHILD_TOOLS.iter().filter(|(_, child_has)| release.never(*child_has)) {
         if !role.is_teammate || !LEADS_ONLY.contains(name) {
@@ -186,6 +186,7 @@ pub fn limit(tools: &mut Tools, declaration: &Declaration, role: Role) {
 pub fn bar_search_beside_bash(tools: &mut Tools, release: Release) {
     if release.surely(BASH_REPLACES_SEARCH) && tools.names.iter().any(|name| name == "Bash") {
         tools.barred.extend(SEARCH_TOOLS.map(|name| BarredTool {
+            has_stand_in: true,
             name: name.into(),
             evidence: Evidence::Recorded,
             cause: "This release takes Glob and Grep away from an agent that has Bash.".into(),
@@ -196,6 +197,7 @@ pub fn bar_search_beside_bash(tools: &mut Tools, release: Release) {
 
 pub fn bar_failed_server(tools: &mut Tools, server: &str) {
     tools.barred.push(BarredTool {
+        has_stand_in: false,
         name: format!("mcp__{server}__*"),
         evidence: Evidence::Recorded,
         cause: format!("The MCP server `{server}` was not connected."),
@@ -229,7 +231,7 @@ pub fn dropped(tools: &Tools, declaration: &Declaration, release: Release, line:
         }
         let (cause, remedy) = match (barring(tools, &name), proper_spelling(&name)) {
             (Some(barred), _) => (barred.cause.clone(), barred.remedy.clone()),
-            (_, Some(proper)) => ("Tool names are case-sensitive.".into(), format!("Write `{proper}`.")),
+            (_, Some(proper)) => ("Tool names are case-sensitive.".into(), format!("Change `{name}` to `{proper}`.")),
             _ if is_misspelt(&name) => {
                 ("Claude Code has no tool of that name.".into(), "Correct the name, or remove it.".into())
             }
@@ -287,6 +289,9 @@ fn why_no_child_has(name: &str) -> (String, String) {
             format!("In this release only the main agent has {name}, whatever a definition lists."),
             "Have the child say what it needs in its report, and let the parent do it.".into(),
         ),
-        None => (format!("This release gives no child {name}."), format!("Do without {name}.")),
+        None => (
+            format!("This release gives no child {name}."),
+            format!("Remove {name} from the definition and from what the child is told."),
+        ),
     }
 }

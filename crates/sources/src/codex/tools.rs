@@ -137,6 +137,7 @@ pub fn root_only_tools(evidence: Evidence) -> impl Iterator<Item = BarredTool> {
 
 fn root_only(name: &str, evidence: Evidence) -> BarredTool {
     BarredTool {
+        has_stand_in: false,
         name: name.into(),
         evidence,
         cause: format!("Codex gives {name} to the main agent only."),

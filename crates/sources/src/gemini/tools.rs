@@ -43,6 +43,7 @@ pub fn is_tool(name: &str) -> bool {
 /// What holds for every child of this type.
 pub fn of_type(agent_type: &str) -> Tools {
     let parent_only = |name: &&str| BarredTool {
+        has_stand_in: false,
         name: (*name).into(),
         evidence: Evidence::Recorded,
         cause: format!("Gemini CLI gives {name} to the main agent only."),

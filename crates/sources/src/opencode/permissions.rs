@@ -255,7 +255,7 @@ impl Rule {
             Origin::BuiltIn | Origin::Unknown => (format!("This built-in agent is denied `{}`.", self.name), grant),
             Origin::Agent => (format!("Its definition denies `{}`.", self.name), grant),
         };
-        BarredTool { name: tool, evidence: self.evidence, cause, remedy }
+        BarredTool { has_stand_in: false, name: tool, evidence: self.evidence, cause, remedy }
     }
 }
 

@@ -252,6 +252,7 @@ fn bar_by_model(child: &mut Delegation, generation: Generation) {
     };
     if model.contains("gpt-") && !model.contains("gpt-4") && !model.contains("oss") {
         child.tools.barred.extend(["edit", "write"].map(|tool| BarredTool {
+            has_stand_in: false,
             name: tool.into(),
             evidence: Evidence::Recorded,
             cause: format!("OpenCode gives {model} apply_patch in place of {tool}."),

@@ -115,6 +115,7 @@ fn other_names_for_a_tool_that_it_has_are_allowed() {
 #[test]
 fn the_fix_is_one_that_works() {
     let barred = BarredTool {
+        has_stand_in: false,
         name: "Web*".into(),
         evidence: Evidence::Recorded,
         cause: "No child gets it.".into(),
