@@ -1,4 +1,4 @@
-//! Runs Vite when the page's sources have changed. It writes nothing into the checkout.
+//! Runs Vite when the page's sources have changed. The page is kept in the build folder.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -12,7 +12,10 @@ const VITE: &str = "node_modules/vite/bin/vite.js";
 
 /// The page for the sources under `root`, kept in `scratch`.
 pub fn current(root: &Path, scratch: &Path) -> Result<PathBuf> {
-    let lock = fs::File::create(scratch.join("lock"))?;
+    let has_packages = root.join(VITE).exists();
+    // Vite refuses to run twice at once in one project, and each profile and binary may have a scratch folder of its own.
+    let shared = if has_packages { &root.join("node_modules") } else { scratch };
+    let lock = fs::File::create(shared.join(".told-page.lock"))?;
     lock.lock()?;
     let mut files = Vec::new();
     SOURCES.iter().try_for_each(|source| read_all(root, Path::new(source), &mut files))?;
@@ -25,7 +28,6 @@ pub fn current(root: &Path, scratch: &Path) -> Result<PathBuf> {
         return Ok(page);
     }
 
-    let has_packages = root.join(VITE).exists();
     let project = if has_packages { root.to_owned() } else { scratch.join("project") };
     if !has_packages {
         for (path, content) in &files {
