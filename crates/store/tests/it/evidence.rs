@@ -39,10 +39,11 @@ fn no_loss_of_a_file_changes_a_delegation() {
         home.write(log, &text.split_inclusive('\n').take(kept.end).skip(kept.start).collect::<String>());
     };
     type Loss<'a> = (&'a str, &'a dyn Fn(&Home, &Session));
-    let losses: [Loss; 9] = [
+    let losses: [Loss; 10] = [
         ("child's log deleted", &|home, session| home.remove(&session.child_log("toolu_000000000a"))),
         ("parent's log deleted", &|home, session| home.remove(&session.log())),
         ("child's log cut", &|home, session| keep_lines(home, &session.child_log("toolu_000000000a"), 0..2)),
+        ("child's report cut off", &|home, session| keep_lines(home, &session.child_log("toolu_000000000a"), 0..3)),
         ("child's log emptied", &|home, session| home.write(&session.child_log("toolu_000000000a"), "")),
         ("parent's log cut after the spawn", &|home, session| keep_lines(home, &session.log(), 0..4)),
         ("parent's log cut before the spawn", &|home, session| keep_lines(home, &session.log(), 0..2)),

@@ -9,6 +9,11 @@ pub fn take_better(merged: &mut Delegation, stored: &Delegation, fresh: &Delegat
     take_definition(merged, stored, fresh, saw_all);
     take_tools(merged, stored, fresh);
     keep_places(merged, stored);
+    for part in merged.input.iter_mut().filter(|part| part.evidence == Evidence::Snapshot) {
+        if stored.input.iter().any(|was| was.evidence == Evidence::Disk && was.text == part.text) {
+            part.evidence = Evidence::Disk;
+        }
+    }
     for kind in [PartKind::Instructions, PartKind::Skill] {
         let is_recorded = |(_, part): (usize, &Part)| part.evidence == Evidence::Recorded && !part.late;
         if !merged.parts(kind).any(is_recorded) {

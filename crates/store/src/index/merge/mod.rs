@@ -23,6 +23,10 @@ pub fn delegation(stored: &Delegation, fresh: &Delegation, same_reader: bool) ->
         (None, Some(_)) => false,
         // A child is read better beside its parent, so with no more of it and less of the parent, nothing is new.
         _ if lost_parent && last_activity(fresh) <= last_activity(stored) && amount(fresh) <= amount(stored) => true,
+        // The parent's copy of the report can stand in for the end of a child's log that was cut.
+        (Some(_), Some(_)) if fresh.ended_at.is_some() && fresh.ended_at < stored.ended_at => {
+            amount(fresh) <= amount(stored)
+        }
         _ => last_activity(fresh) < last_activity(stored) || same_reader && amount(fresh) < amount(stored),
     };
     let (child_side, other) = if lost_child { (stored, fresh) } else { (fresh, stored) };
@@ -100,7 +104,9 @@ fn take_parent_side(merged: &mut Delegation, source: &Delegation, is_orphan: boo
         }
     }
     for (reply, theirs) in merged.earlier_replies.iter_mut().chain(&mut merged.report).zip(source.replies()) {
-        if theirs.delivery != Delivery::Unknown && (is_orphan || reply.delivery != Delivery::Whole) {
+        let has_arrived =
+            reply.delivery == Delivery::Lost && theirs.delivery != Delivery::Lost && theirs.text == reply.text;
+        if theirs.delivery != Delivery::Unknown && (is_orphan || reply.delivery == Delivery::Unknown || has_arrived) {
             (reply.delivery, reply.received) = (theirs.delivery, theirs.received.clone());
             (reply.cause, reply.remedy) = (theirs.cause.clone(), theirs.remedy.clone());
         }
