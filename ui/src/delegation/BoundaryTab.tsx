@@ -39,10 +39,12 @@ function Figures({ boundary }: { boundary: Boundary }) {
           <b>{knownShare(boundary, share) ?? "?"}</b> {name}
         </p>
       ))}
-      <div className="classes">
-        <TokenBar classes={classes} />
-        <TokenLegend classes={classes} />
-      </div>
+      {!boundary.is_partial && (
+        <div className="classes">
+          <TokenBar classes={classes} />
+          <TokenLegend classes={classes} />
+        </div>
+      )}
     </div>
   );
 }
