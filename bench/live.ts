@@ -34,7 +34,7 @@ export async function liveDelay(told: string, home: string): Promise<{ wall: num
     await setTimeout(1000);
     const [delays, cpuBefore] = [[] as number[], cpu()];
     for (let number = 0; number < SPAWNS; number++) {
-      const id = `toolu_live${number}`;
+      const id = `toolu_appended_live_${number}`;
       const input = { description: "Look", prompt: "Look around.", subagent_type: "code-reviewer" };
       const message = { ...last.message, id: `msg_${id}`, content: [{ type: "tool_use", id, name: "Agent", input }] };
       last = { ...last, message, parentUuid: last.uuid, uuid: randomUUID(), timestamp: new Date() };
