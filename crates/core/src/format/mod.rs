@@ -8,8 +8,8 @@ mod fields;
 pub(crate) use cues::directions;
 
 use crate::prose::words::Words;
-use crate::text::start_of;
 use crate::prose::{self, Block, BlockKind, Remembered};
+use crate::text::start_of;
 use crate::{Part, PartKind, Span};
 use cues::Cue;
 use std::cell::RefCell;
@@ -20,6 +20,8 @@ const MOST_REQUIRED_FIELDS: usize = 8;
 const LONGEST_SHORT_ANSWER: usize = 400;
 /// An answer with this many of the fields is in the format, however many more there are.
 const ENOUGH_FIELDS: usize = 4;
+
+const CHOICES: [&str; 4] = ["one of", "one or more of", "may include", "examples include"];
 
 /// What a search turns up.
 static FOUND: Words = Words::new(
@@ -56,7 +58,9 @@ pub(crate) fn is_plain_answer(reply: &str) -> bool {
     let tokens = prose::tokens(start_of(reply, LONGEST_SHORT_ANSWER));
     let sentences = prose::sentences(&tokens).into_iter().take(if is_short { usize::MAX } else { 2 });
     let says_none = sentences.map(|sentence| &tokens[sentence]).any(|sentence| {
-        let denies = |at: usize| sentence[at].is("no zero any 0 none") && sentence[at + 1..].iter().take(4).any(|token| token.among(&FOUND));
+        let denies = |at: usize| {
+            sentence[at].is("no zero any 0 none") && sentence[at + 1..].iter().take(4).any(|token| token.among(&FOUND))
+        };
         let opening = &sentence[..sentence.len().min(5)];
         (0..sentence.len()).any(denies)
             || opening.iter().any(|token| token.is("nothing lgtm"))
@@ -78,18 +82,32 @@ fn read(text: &str, is_shared: bool) -> Vec<Format> {
             continue;
         };
         let scope = &blocks[index + 1..][..extent(&blocks, index)];
-        let found = if cue.inline.len() >= 2 { vec![(cue.inline.clone(), blocks[index].span.end)] } else { fields::of_scope(scope, cue.names_fields) };
-        let is_for_something_else = scope.iter().take(2).any(|block| block.kind == BlockKind::Paragraph && fields::label(block.text).is_none_or(|_| block.introduces()) && cues::names_another_product(block.text));
+        let found = if cue.inline.len() >= 2 {
+            vec![(cue.inline.clone(), blocks[index].span.end)]
+        } else {
+            fields::of_scope(scope, cue.names_fields)
+        };
+        let has_template = scope.iter().any(Block::is_code);
+        let is_for_something_else = scope.iter().take(2).filter(|block| !block.is_code()).any(|block| {
+            has_template && cues::names_destination(block)
+                || block.kind == BlockKind::Paragraph
+                    && fields::label(block.text).is_none_or(|_| block.introduces())
+                    && cues::names_another_product(block.text)
+        });
         // Under a bare "Output", people list what the agent delivers. Only a template or an order makes that a format.
-        let has_template = || scope.iter().any(|block| matches!(block.kind, BlockKind::Code { .. }));
-        let found = if cue.is_bare && !has_template() && !scope.first().is_some_and(cues::orders_answer) { Vec::new() } else { found };
+        let is_a_list = cue.is_bare && !has_template && !scope.first().is_some_and(cues::orders_answer);
+        let is_advice = matches!(blocks[index].kind, BlockKind::Heading { .. }) && fields::are_advice(scope);
+        let found = if is_a_list || is_advice { Vec::new() } else { found };
         index += 1 + if found.is_empty() { 0 } else { scope.len() };
         for (fields, end) in found.into_iter().filter(|_| !is_for_something_else) {
             let span = Span::new(cue.start, end);
             let wording = span.of(text).to_lowercase();
             let says = |words: &[&str]| words.iter().any(|word| wording.contains(word));
             // A choice of answers may include some with no fields at all.
-            if ["one of", "one or more of", "may include"].iter().any(|words| start_of(&wording, 120).split([':', '`']).next().is_some_and(|lead_up| lead_up.contains(words))) {
+            let lead_ups = wording.lines().filter(|line| !line.trim().is_empty()).take(2);
+            let mut lead_ups = lead_ups.filter_map(|line| start_of(line, 120).split([':', '`']).next());
+            let is_choice = lead_ups.any(|lead_up| CHOICES.iter().any(|words| lead_up.contains(words)));
+            if is_choice || ["Success", "Failure"].iter().all(|case| fields.iter().any(|field| field == case)) {
                 continue;
             }
             let is_strict = says(&["field", "exactly", "must ", "for each", "for every"])
@@ -108,7 +126,7 @@ fn extent(blocks: &[Block], cue: usize) -> usize {
     match blocks[cue].kind {
         BlockKind::Heading { level } => rest
             .take_while(|block| match block.kind {
-                BlockKind::Heading { level: other } => other > level,
+                BlockKind::Heading { level: other } => other > level || block.indent > blocks[cue].indent,
                 kind => kind != BlockKind::Tag || block.section.is_some_and(|section| section >= cue),
             })
             .count(),
@@ -116,7 +134,8 @@ fn extent(blocks: &[Block], cue: usize) -> usize {
         BlockKind::Item => rest.take_while(|block| block.lead_in.is_some_and(|lead_in| lead_in >= cue)).count(),
         _ if starts_with_heading => rest.take_while(|block| block.kind != BlockKind::Tag).count(),
         _ => {
-            let is_labelled = |block: &Block| blocks[cue + 1].kind == BlockKind::Paragraph && fields::label(block.text).is_some();
+            let is_labelled =
+                |block: &Block| blocks[cue + 1].kind == BlockKind::Paragraph && fields::label(block.text).is_some();
             rest.take_while(|block| match block.kind {
                 BlockKind::Heading { .. } | BlockKind::Tag => false,
                 BlockKind::Paragraph => is_labelled(block) || block.text.starts_with(['{', '"', '[']),
@@ -131,18 +150,24 @@ impl Format {
     /// The fields that the reply lacks, if that is enough to say that it ignores the format.
     pub(crate) fn lacking_from(&self, reply: &str) -> Option<Vec<&str>> {
         let labels: Vec<_> = fields::labels_in(reply).map(fields::stems).collect();
-        let lacking: Vec<_> = self.fields.iter().filter(|field| !labels.iter().any(|label| fields::names(label, field))).collect();
+        let lacking: Vec<_> =
+            self.fields.iter().filter(|field| !labels.iter().any(|label| fields::names(label, field))).collect();
         let is_nowhere = |field: &&&String| !fields::names(&fields::stems(reply), field);
-        let lacking: Vec<&String> = match lacking.len() * 3 > self.fields.len() * 2 && self.fields.len() - lacking.len() < ENOUGH_FIELDS {
-            true => lacking,
-            false => lacking.iter().filter(|_| self.is_strict).filter(is_nowhere).copied().collect(),
-        };
+        let lacking: Vec<&String> =
+            match lacking.len() * 3 > self.fields.len() * 2 && self.fields.len() - lacking.len() < ENOUGH_FIELDS {
+                true => lacking,
+                false => lacking.iter().filter(|_| self.is_strict).filter(is_nowhere).copied().collect(),
+            };
         (!lacking.is_empty()).then(|| lacking.into_iter().map(String::as_str).collect())
     }
 
     /// Whether a text, of which this is the start, is laid out in this format.
     pub(crate) fn opens(&self, start: &str) -> bool {
-        let is_label = |field: &&String| [format!("# {field}"), format!("{field}:"), format!("*{field}*"), format!("{field}\":")].iter().any(|label| start.contains(label));
+        let is_label = |field: &&String| {
+            [format!("# {field}"), format!("{field}:"), format!("*{field}*"), format!("{field}\":")]
+                .iter()
+                .any(|label| start.contains(label))
+        };
         self.fields.iter().filter(is_label).count() >= 2
     }
 }

@@ -79,7 +79,18 @@ pub(super) fn is_finite(token: &Token) -> bool {
     token.among(&AUXILIARIES) || is_verb(token.word.strip_suffix('s')) || is_verb(token.word.strip_suffix("es"))
 }
 
-fn is_verb(token: &Token) -> bool {
+/// An unlisted verb still shows by its object: "queues a message".
+pub(super) fn is_finite_at(tokens: &[Token], index: usize) -> bool {
+    let Some(token) = tokens.get(index) else { return false };
+    let is_inflected = token.word.len() > 4 && token.word.ends_with('s') && !token.word.ends_with("ss");
+    is_finite(token)
+        || is_inflected
+            && !is_adverb(token)
+            && !token.among(&TOOL_NOUNS)
+            && tokens.get(index + 1).is_some_and(|next| next.is("the a an its"))
+}
+
+pub(super) fn is_verb(token: &Token) -> bool {
     token.among(&VERBS) || token.among(&USE_VERBS)
 }
 
@@ -95,19 +106,22 @@ impl Clause {
             && !token.word.ends_with(['s', 'd', 'g'])
             && !token.among(&DETERMINERS)
             && !token.among(&MEANS);
-        let is_subject = next_is(&|next| next.among(&AUXILIARIES) || next.is("tool tools") && !token.among(&USE_VERBS));
+        let is_subject = next_is(&|next| next.among(&AUXILIARIES) || next.is("tool tools") && !token.among(&USE_VERBS))
+            || index > 0
+                && tokens[index - 1].is("(")
+                && token.text.starts_with(char::is_uppercase)
+                && next_is(&|next| next.is(", /"));
         self.head = index;
         // Some definitions are written in the agent's own voice: "I always use…".
         if token.is("i")
-            && tokens[index + 1..]
-                .iter()
-                .find(|it| !is_adverb(it) && !it.is("must"))
-                .is_some_and(|it| it.is("use call invoke"))
+            && tokens[index + 1..].iter().find(|it| !is_adverb(it)).is_some_and(|it| it.is("must use call invoke"))
         {
             self.mood = Mood::Order;
             return;
         }
-        self.mood = if token.among(&SUBORDINATORS) || token.among(&PREPOSITIONS) || token.is("without using") {
+        self.mood = if token.is("at") && next_is(&|next| next.is("most least")) {
+            Mood::Order
+        } else if token.among(&SUBORDINATORS) || token.among(&PREPOSITIONS) || token.is("without using") {
             Mood::Preamble
         } else if is_reader(token) || token.is("must should never don't dont avoid") || is_verb(token) && !is_subject {
             Mood::Order
@@ -194,7 +208,7 @@ impl Clause {
             let acts = tokens.get(index + 1).is_some_and(|next| next.word.ends_with("ing"));
             self.embedded |= !acts;
         } else if token.among(&ACTORS) && !token.text.starts_with(char::is_uppercase) || token.is("i") {
-            let is_everyone = previous.is("this all every any") && token.word.contains("agent");
+            let is_everyone = previous.is("this all each every any") && token.word.contains("agent");
             if is_everyone && is_undecided && previous.is("this") {
                 self.mood = Mood::Order;
             }
@@ -211,7 +225,7 @@ impl Clause {
         } else if self.mood == Mood::Fragment && token.is("must should shall") {
             self.mood = if self.of_others { Mood::Statement } else { Mood::Order };
         } else if self.mood == Mood::Fragment
-            && is_finite(token)
+            && is_finite_at(tokens, index)
             && !token.among(&CALL_NOUNS)
             && !previous.among(&DETERMINERS)
         {
@@ -237,7 +251,7 @@ fn negates(tokens: &[Token], index: usize) -> bool {
     let next_is = |words: &str| tokens.get(index + 1).is_some_and(|next| next.is(words));
     let is_preferred_to =
         token.is("over") && tokens[..index].iter().rev().take(12).any(|it| it.is("prefer favor favour use preferred"));
-    token.among(&NEGATORS) && !next_is("forget hesitate only just")
+    token.among(&NEGATORS) && !next_is("forget hesitate only just") && !(token.is("skip") && next_is("to"))
         || token.is("instead") && next_is("of")
         || token.is("rather") && next_is("than")
         || token.is("unlike stop") && !next_is("and , .")

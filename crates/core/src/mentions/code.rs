@@ -1,5 +1,6 @@
 //! Lines inside fences: a call that is given as the thing to do, as against a program or a template.
 
+use super::clauses::{is_finite, is_participle};
 use super::names::{Lexicon, Shape};
 use super::setting::{Setting, Stance};
 use super::{Force, Mention, frames};
@@ -14,7 +15,8 @@ pub(super) fn read(lines: &[Block], language: &str, setting: &Setting, lexicon: 
         return Vec::new();
     }
     let is_plain = matches!(language, "" | "text" | "txt" | "plaintext");
-    if let Some(name) = call(lines, is_plain, lexicon).filter(|_| setting.stance != Stance::Shows || line.contains('('))
+    if let Some(name) =
+        call(lines, is_plain, lexicon).filter(|_| setting.stance != Stance::Shows || line.contains(['(', '=']))
     {
         return vec![Mention {
             name: Span::within(line, name),
@@ -27,6 +29,8 @@ pub(super) fn read(lines: &[Block], language: &str, setting: &Setting, lexicon: 
     }
     frames::read(line, setting, lexicon)
         .into_iter()
+        // Square brackets hold a template's blanks.
+        .filter(|it| line[..it.name.start].bytes().rev().take(200).find(|byte| b"[]".contains(byte)) != Some(b'['))
         .map(|it| Mention { force: it.force.min(Force::Implied), ..it })
         .collect()
 }
@@ -47,13 +51,10 @@ fn call<'a>(lines: &[Block<'a>], is_plain: bool, lexicon: &Lexicon) -> Option<&'
     let has_literal_argument = rest.iter().find(|it| !it.is(":")).is_some_and(|it| it.literal);
     let delegates = || lines.iter().take(6).any(|line| line.text.contains("subagent") || line.text.contains("skill"));
     let is_call = match lexicon.shape(token)? {
-        Shape::Qualified => true,
-        Shape::Coined if is_plain => {
-            token.arguments.is_some()
-                || has_named_argument
-                || has_literal_argument
-                || rest.len() == 1 && rest[0].is(":")
-        }
+        _ if matches!(rest, [noun, colon] if noun.is("tool") && colon.is(":")) => true,
+        Shape::Qualified => !rest.first().is_some_and(|it| is_participle(it) || is_finite(it)),
+        Shape::Coined if matches!(rest, [colon] if colon.is(":")) => true,
+        Shape::Coined if is_plain => token.arguments.is_some() || has_named_argument || has_literal_argument,
         Shape::Coined | Shape::Jargon if !is_plain => token.arguments.is_some(),
         Shape::Jargon => {
             token.arguments.is_some()

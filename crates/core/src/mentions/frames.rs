@@ -25,6 +25,8 @@ pub(super) struct Frame<'a> {
     pub addressed: bool,
     /// An earlier name in the sentence was a direction.
     pub follows_one: bool,
+    /// The word after the sentence, which in a table opens the next cell.
+    pub next_cell: Option<&'a Token<'a>>,
 }
 
 pub(super) fn read(text: &str, setting: &Setting, lexicon: &Lexicon) -> Vec<Mention> {
@@ -32,7 +34,7 @@ pub(super) fn read(text: &str, setting: &Setting, lexicon: &Lexicon) -> Vec<Ment
     let addressed = all.iter().any(|token| is_reader(token) || token.is("must always"));
     let mut mentions = Vec::new();
     for sentence in prose::sentences(&all) {
-        let tokens = &all[sentence];
+        let (next_cell, tokens) = (all.get(sentence.end), &all[sentence]);
         let groups = lexicon.groups(tokens);
         if groups.is_empty() {
             continue;
@@ -42,7 +44,7 @@ pub(super) fn read(text: &str, setting: &Setting, lexicon: &Lexicon) -> Vec<Ment
         for group in &groups {
             let (clause, follows_one) =
                 (clauses[group.tokens.start], mentions.last().is_some_and(|it: &Mention| it.sentence == sentence));
-            let frame = Frame { tokens, clauses: &clauses, clause, group, setting, addressed, follows_one };
+            let frame = Frame { tokens, clauses: &clauses, clause, group, setting, addressed, follows_one, next_cell };
             let force = if is_unspaced {
                 unspaced::force(tokens, group).filter(|_| !frame.is_excluded())
             } else {
@@ -92,6 +94,7 @@ impl Frame<'_> {
             Some((index, token)) if token.among(&USE_VERBS) || token.is("uses") => self.as_object(index),
             Some((index, _)) if self.is_means(index) => self.as_means(index),
             _ if is_heading || self.is_essay() => None,
+            _ if self.is_permission() && ![self.setting.stance, self.intro()].contains(&Stance::Offers) => None,
             Some((index, token)) if index >= self.clause.head => self.in_passing(token),
             _ => self.at_head(),
         }
@@ -104,12 +107,15 @@ impl Frame<'_> {
         let says_instead = self.tokens[self.group.after..].iter().take(REACH).any(|token| token.is("instead"));
         let is_label = self.clause.intro.is_some_and(|last| last < 3 && self.tokens[last + 1].is(":"));
         let is_item = matches!(self.setting.kind, BlockKind::Item | BlockKind::Row);
+        let lead_up = &self.tokens[self.clause.head..self.group.tokens.start.max(self.clause.head)];
+        let is_duty = lead_up.iter().take(6).any(|it| it.is("must always"));
         let addresses = self.tokens.get(self.clause.head).is_some_and(is_reader);
         self.clause.negated
             || self.clause.of_others && self.clause.mood != Mood::Fragment
             || is_label && self.intro() == Stance::Forbids && !says_instead && !corrects
             || self.intro() == Stance::OfOthers && self.clause.mood != Mood::Order
             || match self.setting.stance {
+                Stance::Forbids if is_duty => false,
                 Stance::Forbids => is_item && !corrects && !says_instead || self.clause.mood != Mood::Order,
                 Stance::OfOthers => !addresses,
                 Stance::Shows => self.setting.kind == BlockKind::Paragraph,
@@ -146,9 +152,16 @@ impl Frame<'_> {
         for _ in 0..8 {
             index = index.checked_sub(1)?;
             let (token, previous) = (&self.tokens[index], index.checked_sub(1).map(|previous| &self.tokens[previous]));
-            let is_described = self.is_counted() || self.group.called_tool;
-            let is_adjective =
-                is_described && !token.is_mark() && previous.is_some_and(|it| it.is("the a an your one"));
+            // "Use Search/Grep": the list began with a name that is not known.
+            if token.is("/") && index > self.clause.head + 1 && self.is_unmistakable() {
+                index -= 1;
+                continue;
+            }
+            let is_described =
+                self.is_counted() || self.group.called_tool || self.is_literal() || self.is_unmistakable();
+            let is_adjective = is_described
+                && !(token.is_mark() || token.literal || token.among(&FUNCTION_WORDS) || token.among(&MEANS))
+                && previous.is_some_and(|it| it.is("the a an your one") || it.among(&USE_VERBS));
             let is_quantity = token.word.starts_with(|first: char| first.is_ascii_digit())
                 || token.is("to") && previous.is_some_and(|it| it.is("up"));
             if !(token.among(&DETERMINERS) || token.among(&MODIFIERS) || is_adjective || is_quantity) {
@@ -217,7 +230,7 @@ impl Frame<'_> {
     }
 
     pub(super) fn is_literal(&self) -> bool {
-        self.names().any(|token| token.literal)
+        self.names().any(|token| token.code)
     }
 
     pub(super) fn is_called(&self) -> bool {
@@ -225,7 +238,7 @@ impl Frame<'_> {
     }
 
     /// `Bash(git:*)`.
-    pub(super) fn is_permission(&self) -> bool {
+    fn is_permission(&self) -> bool {
         self.names()
             .any(|token| token.arguments.is_some_and(|arguments| arguments.ends_with('*') && !arguments.contains('/')))
     }

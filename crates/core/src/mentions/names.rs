@@ -115,14 +115,7 @@ impl<'a> Lexicon<'a> {
         if !is_identifier || PROGRAMS.has(name) || token.among(&TOOL_NOUNS) || name.contains("__") {
             return false;
         }
-        let hump = name
-            .bytes()
-            .skip(1)
-            .position(|byte| byte.is_ascii_uppercase())
-            .filter(|&at| at > 1 && name.ends_with(char::is_lowercase));
-        let is_coined = hump
-            .map(|at| name[..=at].to_lowercase())
-            .is_some_and(|first| VERBS.has(&first) || TOOL_PREFIXES.has(&first));
+        let is_coined = first_hump(name).is_some_and(|first| VERBS.has(&first) || TOOL_PREFIXES.has(&first));
         let is_definite = index > 0 && tokens[index - 1].is("the your");
         token.literal
             || self.knows(name) && PRODUCTS.has(name)
@@ -180,6 +173,12 @@ impl Group {
     pub(super) fn shape(&self) -> Shape {
         self.names.iter().map(|(_, shape)| *shape).max().unwrap_or(Shape::Unknown)
     }
+}
+
+/// "send" of `SendMessage`.
+pub(super) fn first_hump(name: &str) -> Option<String> {
+    let at = name.bytes().skip(1).position(|byte| byte.is_ascii_uppercase())?;
+    (at > 1 && name.ends_with(char::is_lowercase)).then(|| name[..=at].to_lowercase())
 }
 
 /// Where a list would go on after a name that ends at `at`, past any remark in brackets.

@@ -1,9 +1,10 @@
 //! What the heading, lead-in or table around a line says about the names in it.
 
-use super::clauses::{Mood, clauses, is_reader};
+use super::clauses::{Mood, clauses, is_reader, is_verb};
 use super::names::{Lexicon, Shape};
 use crate::prose::words::*;
 use crate::prose::{self, Block, BlockKind, Token};
+use std::cell::OnceCell;
 
 static SHOWING: Words = Words::new(
     "said says wrote reads shows showed printed logged transcript log logs excerpt quote template prompt output outputs \
@@ -37,8 +38,10 @@ pub(super) struct Setting<'a> {
     pub kind: BlockKind<'a>,
     /// Of the lead-in, or failing that of the section.
     pub stance: Stance,
-    /// The items beside it also start with names that can only be tools'.
-    pub among_tools: bool,
+    index: usize,
+    blocks: &'a [Block<'a>],
+    lexicon: &'a Lexicon<'a>,
+    among_tools: OnceCell<bool>,
 }
 
 /// Each heading and lead-in is read once, however many lines stand under it.
@@ -70,35 +73,50 @@ impl<'a> Stances<'a> {
 }
 
 impl<'a> Setting<'a> {
-    pub(super) fn of(index: usize, stances: &mut Stances<'a>, lexicon: &Lexicon) -> Self {
+    pub(super) fn of(index: usize, stances: &mut Stances<'a>, lexicon: &'a Lexicon<'a>) -> Self {
         let blocks = stances.blocks;
         let block = &blocks[index];
         let lead_ins = std::iter::successors(block.lead_in, |&lead_in| blocks[lead_in].lead_in).take(3);
         let section = block.section.filter(|_| !matches!(block.kind, BlockKind::Heading { .. }));
         let mut stance =
             lead_ins.chain(section).map(|it| stances.at(it)).find(|&it| it != Stance::Neutral).unwrap_or_default();
-        let nearby = || {
-            blocks[index.saturating_sub(3)..]
-                .iter()
-                .take(7)
-                .filter(|other| other.span != block.span && other.kind == block.kind && other.section == block.section)
-        };
-        let first_words = || {
-            nearby().filter_map(|other| {
-                prose::tokens(crate::text::start_of(other.text, 80)).into_iter().find(|it| !it.is_mark())
-            })
-        };
         // A card or row that names a model describes some agent.
         let names_model = || prose::tokens(block.text).iter().any(|token| token.is("haiku sonnet opus"));
-        if block.kind == BlockKind::Row && names_model()
-            || block.is_prose() && first_words().any(|first| first.text == "Model")
+        let labels_model =
+            |other: &Block| other.text.split(|it: char| !it.is_alphabetic()).find(|it| !it.is_empty()) == Some("Model");
+        if block.kind == BlockKind::Row && names_model() || block.is_prose() && beside(blocks, index).any(labels_model)
         {
             stance = Stance::OfOthers;
         }
-        let among_tools = block.kind != BlockKind::Paragraph
-            && first_words().any(|first| lexicon.shape(&first) >= Some(Shape::Jargon));
-        Self { kind: block.kind, stance, among_tools }
+        Self { kind: block.kind, stance, index, blocks, lexicon, among_tools: OnceCell::new() }
     }
+
+    /// Whether it is in a list whose entries start with names, of which one can only be a tool's.
+    pub(super) fn is_among_tools(&self) -> bool {
+        let entry = |block: &Block<'a>| {
+            let tokens = prose::tokens(crate::text::start_of(block.text, 80));
+            let first = self.lexicon.groups(&tokens).into_iter().next()?;
+            let is_bare = tokens.get(first.after).is_none_or(|next| next.is_mark() || next.is("for to"));
+            let opens = tokens[..first.tokens.start].iter().all(Token::is_mark);
+            let shape = first.shape();
+            (opens && (shape >= Shape::Jargon || shape == Shape::Verb && is_bare))
+                .then(|| (shape, tokens[first.tokens.start].text))
+        };
+        *self.among_tools.get_or_init(|| {
+            let own = entry(&self.blocks[self.index]);
+            let others = beside(self.blocks, self.index).filter_map(entry).filter(|&other| Some(other) != own).max();
+            self.kind != BlockKind::Paragraph
+                && others.is_some()
+                && others.max(own).is_some_and(|(shape, _)| shape >= Shape::Jargon)
+        })
+    }
+}
+
+/// The nearest blocks of the same kind and section.
+fn beside<'a>(blocks: &'a [Block<'a>], index: usize) -> impl Iterator<Item = &'a Block<'a>> {
+    let block = &blocks[index];
+    let nearby = blocks[index.saturating_sub(3)..].iter().take(7);
+    nearby.filter(|other| other.span != block.span && other.kind == block.kind && other.section == block.section)
 }
 
 impl Stance {
@@ -111,17 +129,21 @@ impl Stance {
         let says = |words: &str| own.iter().any(|token| token.is(words));
         let is_label = clause.mood == Mood::Fragment || own.len() <= 2;
         let is_main = clause.mood != Mood::Preamble;
+        // "If it fails, do not retry:" is a whole prohibition, and what follows is what to do.
+        let is_open = clause.head == 0
+            || own.last().is_some_and(|last| last.among(&NEGATORS) || last.among(&USE_VERBS) || last.is("do to for"))
+            || says("following these");
+        let mut ends = own.iter().take(4).chain(own.iter().rev().take(3));
         if is_main
-            && (clause.negated
-                && own
-                    .iter()
-                    .take(4)
-                    .chain(own.iter().rev().take(3))
-                    .any(|it| it.among(&NEGATORS) && !it.is("without"))
+            && (clause.negated && is_open && ends.any(|it| it.among(&NEGATORS) && !it.is("without"))
                 || has(&RULED_OUT) && (is_label || has(&TOOL_NOUNS)))
             || says("✗")
+            || matches!(own, [instead, _] if instead.is("instead"))
         {
             Self::Forbids
+        } else if own.first().is_some_and(|first| first.is("i")) && own.iter().take(3).any(is_verb) {
+            // A definition in the agent's own voice: "I always check:".
+            Self::Neutral
         } else if is_main && clause.of_others && (clause.mood == Mood::Statement || says("tools"))
             || says("tell instruct give grant") && has(&ACTORS)
         {
@@ -140,6 +162,10 @@ impl Stance {
             Self::Shows
         } else {
             match clause.mood {
+                Mood::Order if own.iter().take(3).any(|it| it.is("which what whether")) && !own[0].is("ask") => {
+                    Self::Describes
+                }
+                Mood::Fragment if own.last().is_some_and(|it| it.is("name names prefix")) => Self::Describes,
                 Mood::Order if !own[0].among(&TOPIC_VERBS) || own[0].is("find identify analyze analyse review") => {
                     Self::Orders
                 }

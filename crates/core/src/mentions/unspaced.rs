@@ -3,6 +3,7 @@
 use super::Force;
 use super::frames::REACH;
 use super::names::{Group, Shape};
+use crate::prose::words::TOOL_NOUNS;
 use crate::prose::{Token, is_unspaced};
 
 const NEGATIONS: [&str; 17] = [
@@ -60,9 +61,12 @@ pub(super) fn force(tokens: &[Token], group: &Group) -> Option<Force> {
     let is_means =
         BEFORE.iter().any(|word| previous.ends_with(word)) || AFTER.iter().any(|word| next.starts_with(word));
     let is_called = group.names.iter().any(|(index, _)| tokens[*index].arguments.is_some());
-    if is_means && (called_tool || group.shape() >= Shape::Verb) {
+    let is_object = next.starts_with('を') && (called_tool || group.shape() >= Shape::Jargon);
+    if is_object || is_means && (called_tool || group.shape() >= Shape::Verb) {
         Some(Force::Ordered)
     } else {
-        (group.shape() == Shape::Qualified || group.shape() == Shape::Coined && is_called).then_some(Force::Implied)
+        let is_listed = matches!(&tokens[..group.tokens.start], [label, _] if label.among(&TOOL_NOUNS));
+        (group.shape() == Shape::Qualified || is_listed || group.shape() >= Shape::Jargon && is_called)
+            .then_some(Force::Implied)
     }
 }

@@ -1,9 +1,9 @@
 //! Frames with no verb of use: a name that opens its clause, or one that an order takes for granted.
 
 use super::Force;
-use super::clauses::{Mood, is_finite, is_reader};
+use super::clauses::{Mood, is_adverb, is_finite, is_finite_at, is_participle, is_reader, is_verb};
 use super::frames::{Frame, REACH};
-use super::names::Shape;
+use super::names::{Shape, first_hump};
 use super::setting::Stance;
 use crate::prose::Token;
 use crate::prose::words::*;
@@ -13,8 +13,9 @@ impl Frame<'_> {
     pub(super) fn at_head(&self) -> Option<Force> {
         let intro = self.intro();
         let stance = if intro == Stance::Neutral { self.setting.stance } else { intro };
-        let is_elsewhere = matches!(stance, Stance::Forbids | Stance::OfOthers | Stance::Describes | Stance::Shows);
-        if is_elsewhere || self.is_permission() && stance != Stance::Offers || self.is_denied_by_gloss() {
+        let is_elsewhere = matches!(stance, Stance::Forbids | Stance::OfOthers | Stance::Describes)
+            || stance == Stance::Shows && !self.has_arguments();
+        if is_elsewhere || self.is_denied_by_gloss() {
             return None;
         }
         if self.is_prescribed() {
@@ -22,18 +23,24 @@ impl Frame<'_> {
         }
         let implied = if stance == Stance::Offers {
             self.is_offered()
-        } else if self.is_counted() {
+        } else if self.is_counted() || self.next_is("per") && (self.is_toolish() || self.is_literal()) {
             self.is_quantified()
-        } else if self.next().is_some_and(is_finite) {
+        } else if self.is_subject() {
             false
-        } else if self.group.shape() == Shape::Qualified || self.is_called() {
+        } else if self.group.shape() == Shape::Qualified
+            || self.has_arguments()
+            || self.is_called() && self.stands_alone() && self.group.shape() > Shape::Noun
+            || self.is_verb()
+        {
             true
         } else if self.next_is("to for with when if first") {
             self.has_purpose()
         } else if !self.stands_alone() {
             self.has_object()
+        } else if let Some(last) = self.clause.intro {
+            self.is_aside(&self.tokens[last + 1], intro)
         } else {
-            self.is_label(intro)
+            self.is_entry()
         };
         implied.then_some(Force::Implied)
     }
@@ -42,26 +49,22 @@ impl Frame<'_> {
     pub(super) fn in_passing(&self, governor: &Token) -> Option<Force> {
         let (head, start) = (&self.tokens[self.clause.head], self.group.tokens.start);
         let lead_up = &self.tokens[self.clause.head.max(start.saturating_sub(REACH))..start];
+        if self.clause.mood == Mood::Preamble {
+            return self.is_presumed(governor).then_some(Force::Optional);
+        }
         if self.is_prescribed() && !self.clause.embedded {
             return Some(Force::Ordered);
-        }
-        // "If WebSearch finds nothing…" expects that it was tried.
-        if self.clause.mood == Mood::Preamble
-            && start == self.clause.head + 1
-            && self.is_toolish()
-            && self.next_is("fails returns finds gives yields")
-        {
-            return Some(Force::Optional);
         }
         let is_next_step =
             governor.is(", and then or") && (self.has_purpose() || self.follows_one && self.next_is("to for"));
         let implied = match self.clause.mood {
             Mood::Order if self.clause.embedded || self.next().is_some_and(|it| it.among(&AUXILIARIES)) => false,
             Mood::Order if is_next_step || governor.is("than except but") => self.is_the_tool(),
+            Mood::Order if self.is_counted() && self.is_quantified() && !is_subject_matter(lead_up) => true,
             Mood::Order if self.is_about() || is_subject_matter(lead_up) => false,
             Mood::Order if governor.is("of about for between from") => {
-                self.group.shape() == Shape::Qualified && governor.is("from")
-                    || head.among(&USE_VERBS) && self.group.called_tool && governor.is("of")
+                (self.group.shape() == Shape::Qualified || self.is_called()) && governor.is("from")
+                    || head.among(&USE_VERBS) && (self.group.called_tool || self.is_counted()) && governor.is("of")
             }
             Mood::Order if is_reader(head) && Stance::of(lead_up) == Stance::Offers => {
                 self.is_the_tool() && (self.is_toolish() || self.is_several())
@@ -70,9 +73,7 @@ impl Frame<'_> {
                 false
             }
             Mood::Order if self.next_is("agent agents subagent subagents") => head.is("spawn launch dispatch start"),
-            Mood::Order if self.is_counted() => {
-                self.group.shape() >= Shape::Verb || self.is_quantified() || head.is("batch make send")
-            }
+            Mood::Order if self.is_counted() => self.group.shape() >= Shape::Verb || head.is("batch make send"),
             // A list of plain names that nothing uses is being granted or named.
             Mood::Order if self.is_several() && self.group.shape() < Shape::Coined && !self.group.called_tool => false,
             Mood::Order => self.is_unmistakable() || self.is_quantified() && self.next_is("per of on"),
@@ -92,16 +93,40 @@ impl Frame<'_> {
                     || runs_it
                     || (self.is_counted() || self.next_is("per")) && self.is_quantified()
             }
-            Mood::Preamble | Mood::Statement => false,
+            Mood::Statement => governor.is("requires needs") && self.is_unmistakable() && !self.clause.embedded,
+            Mood::Preamble => false,
         };
         implied.then_some(Force::Implied)
+    }
+
+    /// "If WebSearch finds nothing, …" and "In every Bash call, …" expect that it is used.
+    fn is_presumed(&self, governor: &Token) -> bool {
+        let mut later = self.clauses[self.group.after.min(self.clauses.len())..].iter().take(REACH);
+        let main = later.find(|it| it.head > self.group.tokens.start && it.mood != Mood::Fragment);
+        let leads_to_order = main.is_some_and(|it| it.mood == Mood::Order && !self.tokens[it.head].among(&TOPIC_VERBS));
+        governor.span == self.tokens[self.clause.head].span
+            && (self.is_toolish() && self.next_is("fails returns finds gives yields")
+                || self.next_is("call calls") && leads_to_order)
+    }
+
+    /// A coined name that is itself the order: "once done, AskUserQuestion", "SendMessage an alert".
+    fn is_verb(&self) -> bool {
+        let before = self.clause.head.checked_sub(1).map(|it| (&self.tokens[it], self.clauses[it.saturating_sub(1)]));
+        let follows_preamble =
+            before.is_some_and(|(word, clause)| word.is("then") || word.is(",") && clause.mood == Mood::Preamble);
+        let starts_with_verb = self.names().any(|name| first_hump(name.text).is_some_and(|it| VERBS.has(&it)));
+        let mut rest = self.tokens[self.group.after..].iter().take(REACH).take_while(|it| !it.is_mark());
+        let has_complement = rest.clone().any(|it| it.literal || it.among(&FUNCTION_WORDS));
+        self.group.shape() == Shape::Coined
+            && (follows_preamble || starts_with_verb && has_complement || self.next_is("http https"))
+            && !rest.any(|it| is_finite(it) || it.is("must should"))
     }
 
     /// Under "Your tools" or after "Use:".
     fn is_offered(&self) -> bool {
         let is_name = self.is_toolish() || self.is_several() || self.is_literal();
         let is_entry = self.stands_alone()
-            && (self.setting.among_tools || self.group.shape() == Shape::Verb || !self.next_is(":"));
+            && (self.group.shape() == Shape::Verb || !self.next_is(": |") || self.setting.is_among_tools());
         is_entry || is_name && (self.is_the_tool() || self.has_object()) || self.has_purpose()
     }
 
@@ -121,9 +146,12 @@ impl Frame<'_> {
             && self.names().all(|it| it.among(&VERBS));
         match self.group.shape() {
             _ if !self.next_is("to for with when if first") => false,
-            _ if self.is_toolish() => !is_verb || self.group.called_tool,
+            _ if self.is_toolish() => !is_verb || self.group.called_tool || self.setting.is_among_tools(),
             Shape::Verb => {
-                self.is_literal() || (is_infinitive || is_gerund) && (follows_tools || self.setting.among_tools)
+                let is_pair = self.is_several() && self.next_is("for") && self.group.tokens.start == 0;
+                self.is_literal()
+                    || is_pair
+                    || (is_infinitive || is_gerund) && (follows_tools || self.setting.is_among_tools())
             }
             _ => false,
         }
@@ -138,31 +166,38 @@ impl Frame<'_> {
                 .is_some_and(|it| it.is("=") || it.literal && self.next_is("pattern"));
         let is_noun_phrase = self.next().is_some_and(|next| next.among(&DETERMINERS) || next.is("it them"));
         let is_distinct = self.group.shape() >= Shape::Coined || self.is_several() || self.is_literal();
-        let follows_preamble = self.clause.head > 0
-            && self.tokens[self.clause.head - 1].is(", then")
-            && self.group.shape() == Shape::Coined;
-        self.is_toolish()
-            && (is_argument || follows_preamble && self.clause.intro.is_none() || is_noun_phrase && is_distinct)
+        (self.is_toolish() || self.is_literal() && self.group.shape() == Shape::Verb)
+            && (is_argument || is_noun_phrase && is_distinct)
     }
 
-    /// "Search the repo (Grep)", "Need docs → WebFetch", "**Glob**: find files".
-    fn is_label(&self, intro: Stance) -> bool {
-        if let Some(opener) = self.clause.intro.map(|last| &self.tokens[last + 1]) {
-            let is_aside = opener.is("(") && self.next_is(")") && self.group.shape() == Shape::Verb;
-            return intro == Stance::Orders && (self.is_toolish() || is_aside)
-                || opener.is("→") && self.is_toolish()
-                || self.group.called_tool;
-        }
-        let Some(gloss) = self.tokens.get(self.group.after + 1).filter(|_| self.next_is(": —")) else {
-            return self.is_unmistakable() && (self.setting.stance == Stance::Orders || self.next_is("only"));
+    /// "Search the repo (Grep)", "Need docs → WebFetch".
+    fn is_aside(&self, opener: &Token, intro: Stance) -> bool {
+        let is_bracketed = opener.is("(") && self.next_is(")") && self.group.shape() == Shape::Verb;
+        intro == Stance::Orders && (self.is_toolish() || is_bracketed || self.is_literal())
+            || opener.is("→") && self.is_toolish()
+            || self.group.called_tool
+    }
+
+    /// An entry of a list or table that says what the tool is for: "**Glob**: find files", "Read (to check a claim)".
+    fn is_entry(&self) -> bool {
+        let gloss = self.tokens.get(self.group.after + 1).or(self.next_cell).filter(|_| self.next_is(": — ( | →"));
+        let Some(gloss) = gloss.filter(|gloss| !(is_finite(gloss) || gloss.literal && self.next_is("|"))) else {
+            let is_bare = self.next().is_none() || self.next_is(". only");
+            return is_bare
+                && self.is_unmistakable()
+                && (self.setting.stance == Stance::Orders || self.next_is("only"));
         };
-        let says_when = gloss.is("for to when only") || gloss.among(&VERBS) || gloss.among(&USE_VERBS);
-        self.is_unmistakable() && !is_finite(gloss) || self.setting.among_tools && (says_when || self.is_toolish())
+        let says_when = gloss.is("for to when only") || is_verb(gloss) || gloss.word.ends_with("ing");
+        let (is_marked, is_distinct) = (self.is_several() || self.is_literal(), self.group.shape() >= Shape::Verb);
+        self.is_unmistakable()
+            || is_distinct && (is_marked && says_when || self.group.names.len() > 2)
+            || (says_when || is_marked || is_distinct) && self.setting.is_among_tools()
     }
 
     /// "Bash: not available", "Write (blocked)".
     fn is_denied_by_gloss(&self) -> bool {
-        let gloss = self.tokens[self.group.after..].iter().skip(1).take(2);
+        let gloss =
+            self.tokens[self.group.after..].iter().chain(self.next_cell.filter(|_| self.next_is("|"))).skip(1).take(2);
         self.next_is(": — ( |")
             && gloss
                 .take_while(|token| !token.is(", ) ."))
@@ -184,7 +219,8 @@ impl Frame<'_> {
                 && rest.first().is_some_and(|verb| {
                     verb.is("must should can may") && (self.is_counted() || says("used called invoked"))
                         || verb.is("is are")
-                            && (says("your mandatory allowed permitted preferred fine")
+                            && (rest.iter().skip(1).take(3).any(|it| it.among(&APPROVAL))
+                                || says("the") && says("only")
                                 || says("available required") && self.addressed)
                         || verb.is("gives lets allows") && says("you")
                 })
@@ -197,6 +233,21 @@ impl Frame<'_> {
             token.is("one single two three multiple several parallel separate")
                 || token.word.starts_with(|first: char| first.is_ascii_digit())
         })
+    }
+
+    /// "`Task(…)` still works", "`Task(…)` executed twice".
+    fn is_subject(&self) -> bool {
+        let adverbs =
+            self.tokens[self.group.after..].iter().take(2).take_while(|it| is_adverb(it) && !it.is("and or then"));
+        let at = self.group.after + adverbs.count();
+        let is_unlisted =
+            |verb: &Token| self.group.shape() == Shape::Qualified && verb.word.len() > 5 && verb.word.ends_with('s');
+        is_finite_at(self.tokens, at)
+            || self.tokens.get(at).is_some_and(|verb| is_participle(verb) || is_unlisted(verb))
+    }
+
+    fn has_arguments(&self) -> bool {
+        self.names().any(|name| name.arguments.is_some_and(|arguments| !arguments.is_empty()))
     }
 
     fn stands_alone(&self) -> bool {
@@ -212,11 +263,11 @@ impl Frame<'_> {
     }
 
     /// It can mean nothing but the tool. "Bash" alone may be the language, and "Glob patterns" are patterns.
-    fn is_unmistakable(&self) -> bool {
+    pub(super) fn is_unmistakable(&self) -> bool {
         let is_verb_jargon = self.names().any(|name| name.among(&VERBS)) && self.is_the_tool();
         self.group.shape() >= Shape::Coined
             || self.group.called_tool
-            || self.is_called() && !self.is_permission()
+            || self.is_called()
             || self.group.shape() == Shape::Jargon && (is_verb_jargon || self.is_literal())
     }
 }

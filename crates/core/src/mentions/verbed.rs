@@ -122,8 +122,9 @@ impl Frame<'_> {
             Mood::Statement => {
                 let is_possible = matches!(&self.tokens[..governor], [.., can, be, _] if can.is("can may") && be.is("be"))
                     && !is_weak;
-                ((self.tokens[self.clause.head].is("all every everything") || is_possible) && !self.clause.embedded)
-                    .then_some(Force::Implied)
+                let is_rule = self.tokens[self.clause.head].is("all every everything")
+                    || self.tokens[..governor].iter().skip(self.clause.head).take(4).any(|it| it.is("only sole"));
+                ((is_rule || is_possible) && !self.clause.embedded).then_some(Force::Implied)
             }
         }
     }

@@ -32,7 +32,7 @@ pub(crate) struct Block<'a> {
     pub lead_in: Option<usize>,
     /// It is inside a tag such as `<example>`, or is a line of a pasted log, file or conversation.
     pub quoted: bool,
-    indent: usize,
+    pub indent: usize,
 }
 
 #[derive(Default)]
@@ -66,6 +66,10 @@ impl Block<'_> {
     pub(crate) fn introduces(&self) -> bool {
         let is_title = self.text.strip_prefix("**").is_some_and(|rest| rest.find("**") == rest.len().checked_sub(2));
         self.is_prose() && (is_title || self.text.trim_end_matches(['*', '_']).ends_with([':', '：']))
+    }
+
+    pub(crate) fn is_code(&self) -> bool {
+        matches!(self.kind, BlockKind::Code { .. })
     }
 
     pub(crate) fn is_prose(&self) -> bool {

@@ -18,6 +18,8 @@ pub(crate) struct Token<'a> {
     pub span: Span,
     /// It is in backticks or quotation marks.
     pub literal: bool,
+    /// It is in backticks.
+    pub code: bool,
     /// What follows it at once in brackets, or after it within the backticks.
     pub arguments: Option<&'a str>,
 }
@@ -82,7 +84,14 @@ fn word(rest: &str) -> Token<'_> {
         text.to_lowercase().replace('’', "'").into()
     };
     let length = rest.floor_char_boundary(length);
-    Token { text, word, span: Span::new(0, length), literal: false, arguments: arguments.filter(|inner| *inner != "s") }
+    Token {
+        text,
+        word,
+        span: Span::new(0, length),
+        literal: false,
+        code: false,
+        arguments: arguments.filter(|inner| *inner != "s"),
+    }
 }
 
 /// The word at the start, with the hyphens, dots and apostrophes inside it.
@@ -113,7 +122,7 @@ fn bracketed(rest: &str) -> &str {
 fn enclosed(rest: &str, before: Option<char>) -> Option<Token<'_>> {
     let opening = rest.chars().next()?;
     let closing = match opening {
-        '`' => '`',
+        '`' if !before.is_some_and(|it| it.is_ascii_alphanumeric()) => '`',
         '"' | '\'' if !before.is_some_and(|it| it.is_ascii_alphanumeric()) => opening,
         '“' => '”',
         '‘' => '’',
@@ -126,6 +135,11 @@ fn enclosed(rest: &str, before: Option<char>) -> Option<Token<'_>> {
         |at: usize| matches!(closing, '\'' | '’') && body[at + closing.len_utf8()..].starts_with(char::is_alphabetic);
     let end = body.match_indices(closing).map(|(at, _)| at).find(|&at| !is_apostrophe(at)).filter(|&end| end > 0)?;
     let inner = body[..end].trim();
+    // `Read/Grep` is a list of names.
+    let is_name = |part: &str| part.starts_with(char::is_uppercase) && part.bytes().all(|it| it.is_ascii_alphabetic());
+    if opening == '`' && inner.contains('/') && inner.split('/').all(is_name) {
+        return None;
+    }
     let name = identifier(inner);
     let (text, arguments) = match inner[name.len()..].chars().next() {
         Some('(') if opening == '`' => (name, Some(bracketed(&inner[name.len() + 1..]))),
@@ -140,7 +154,7 @@ fn enclosed(rest: &str, before: Option<char>) -> Option<Token<'_>> {
         _ => (inner, None),
     };
     let span = Span::new(0, opening.len_utf8() + end + closing.len_utf8());
-    Some(Token { text, word: "".into(), span, literal: true, arguments })
+    Some(Token { text, word: "".into(), span, literal: true, code: opening == '`', arguments })
 }
 
 fn mark(rest: &str, before: Option<char>) -> Option<Token<'_>> {
@@ -169,6 +183,7 @@ fn mark(rest: &str, before: Option<char>) -> Option<Token<'_>> {
         word: word.into(),
         span: Span::new(0, length),
         literal: false,
+        code: false,
         arguments: None,
     })
 }

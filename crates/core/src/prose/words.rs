@@ -38,7 +38,7 @@ pub(crate) static VERBS: Words = Words::new(
      propose provide publish pull push put query raise re-read re-run reach read record refactor refer register relay \
      rely remember remind remove rename render repeat replace reply report reproduce request rerun research resolve \
      respond resume retrieve retry return review rewrite route run save scaffold scan schedule scrape search see select \
-     send set share show signal skim spawn specify split start stick stop store study submit suggest summarise \
+     send set share show signal shut skim skip spawn specify split start stick stop store study submit suggest summarise \
      summarize supplement surface survey switch sync take talk tell test trace track treat trigger try understand \
      update upload validate verify view visit wait walk watch work wrap write",
 );
@@ -75,6 +75,12 @@ pub(crate) static RULED_OUT: Words = Words::new(
     "forbidden prohibited blocked blocking disallowed disabled denied deny banned unavailable restricted off-limits \
      removed deprecated unsupported bad wrong incorrect anti-pattern anti-patterns antipatterns don'ts mistakes \
      pitfalls prohibitions violations unnecessary",
+);
+
+/// Words that say a thing is the one to use.
+pub(crate) static APPROVAL: Words = Words::new(
+    "your mandatory allowed permitted preferred recommended fine ok okay acceptable appropriate best better right enough \
+     sufficient useful for way",
 );
 
 /// Words that open a clause which depends on a later one.
@@ -124,7 +130,8 @@ pub(crate) static ACTORS: Words = Words::new(
 );
 
 pub(crate) static TOOL_NOUNS: Words = Words::new(
-    "tool tools toolset toolkit herramienta herramientas ferramenta l'outil outil strumento werkzeug инструмент",
+    "tool tools toolset toolkit herramienta herramientas ferramenta l'outil outil strumento werkzeug инструмент \
+     инструменты outils werkzeuge ferramentas 工具 ツール 도구",
 );
 
 /// Nouns for one use of a tool.
@@ -137,7 +144,7 @@ pub(crate) static CALL_NOUNS: Words = Words::new(
 pub(crate) static TOPIC_NOUNS: Words = Words::new(
     "output outputs result results usage definition definitions schema schemas permission permissions implementation \
      name names input inputs block blocks event events hook hooks matcher semantics component components class type \
-     types interface struct model module handler handlers support feature entries records errors",
+     types interface struct model module handler handlers support feature entries records errors prefix constructor instance instantiation",
 );
 
 /// Programs that prose calls tools, and that a shell runs.

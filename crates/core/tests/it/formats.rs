@@ -6,7 +6,7 @@ use told_core::Severity;
 const PROSE: &str = "Two things stand out. The retry loop gives up too early, and the cache outlives its owner.";
 
 /// A format, its fields, and an answer that follows it.
-const FORMATS: [(&str, &str, &str); 13] = [
+const FORMATS: [(&str, &str, &str); 16] = [
     (
         "## Output format\n\n**Place:** the file\n**Cause:** why",
         "Place and Cause",
@@ -72,6 +72,13 @@ const FORMATS: [(&str, &str, &str); 13] = [
         "where and what",
         "where: a.rs\nwhat: a leak",
     ),
+    (
+        "## Output format\n### The query\n```sql\nselect 1\n```\n### Caveats\nA list.",
+        "The query and Caveats",
+        "## Query\n`select 2`\n## Caveats\nIt scans the table.",
+    ),
+    ("## Response format\n\n    ## Cause\n    Why.\n    ## Cure\n    How.", "Cause and Cure", "Cause: a\nCure: b"),
+    ("## Audit reporting template\n```\nHost: name\nGrade: A to F\n```", "Host and Grade", "Host: a\nGrade: B"),
 ];
 
 #[test]
@@ -99,6 +106,12 @@ fn formats_for_other_things_bind_no_report() {
         "## Response format\n- **Be brief**: a page\n- **Avoid jargon**: plain words",
         "If the build fails, answer in this form:\n\nError: the text\nStep: its name",
         "Check these:\n- **Locks**: their order\n- **Files**: that they close",
+        "## Output schema\n**Output path**: `round.json`\n```json\n{\"round\": 1, \"votes\": []}\n```",
+        "## Output\nWrite everything to `work/evidence/`:\n\n| Name | Content |\n|-|-|\n\n```\nName: a\nSize: b\n```",
+        "## Output format\nThe runner prints JSON:\n```json\n{\"passed\": 1, \"took\": 2}\n```",
+        "## Output format\n- **Code:** Provide it in one block.\n- **Tests:** Use the project's runner.",
+        "## Report format\n**Success:** one line\n**Failure:** the log",
+        "## Step 4: Output format\nAnswer with one of these:\n```\nSKIP: why\nSHIP: what\n```",
         "## Output format\n```mermaid\nA->>B: hello\nB->>A: bye\n```",
     ] {
         child().defined(text).replied(PROSE).stays_quiet();
