@@ -3,7 +3,9 @@
 use crate::lines::{Records, Tail};
 use crate::{LogFile, Reading, compressed};
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::ffi::OsString;
 use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 use told_core::Problem;
@@ -13,7 +15,7 @@ const LARGEST_DOCUMENT: u64 = 1 << 30;
 
 #[derive(Default)]
 pub struct Followed<R> {
-    logs: BTreeMap<PathBuf, Log<R>>,
+    logs: Vec<(PathBuf, Log<R>)>,
 }
 
 #[derive(Default)]
@@ -28,14 +30,20 @@ pub type Load<R> = fn(&Path, &mut Tail<R>) -> io::Result<()>;
 
 impl<R: Records + Send> Followed<R> {
     /// Brings every file up to date, forgets those that are gone, and adds their problems to the reading.
-    pub fn catch_up(&mut self, files: &[LogFile], load: Load<R>, reading: &mut Reading) {
-        let mut logs: Vec<_> =
-            files.iter().map(|file| (file, self.logs.remove(&file.path).unwrap_or_default())).collect();
-        logs.par_iter_mut().filter(|(file, log)| log.seen.as_ref() != Some(file)).for_each(|(file, log)| {
+    pub fn catch_up<'f>(&mut self, files: impl IntoIterator<Item = &'f LogFile>, load: Load<R>, reading: &mut Reading) {
+        let mut known: FxHashMap<OsString, Log<R>> =
+            self.logs.drain(..).map(|(path, log)| (path.into(), log)).collect();
+        let with_log = |file: &'f LogFile| (file, known.remove(file.path.as_os_str()).unwrap_or_default());
+        let mut logs: Vec<_> = files.into_iter().map(with_log).collect();
+        let mut changed: Vec<_> = logs.iter_mut().filter(|(file, log)| log.seen.as_ref() != Some(file)).collect();
+        // The longest job must start first.
+        changed.sort_by_key(|(file, _)| Reverse(file.bytes));
+        changed.into_par_iter().with_max_len(1).for_each(|(file, log)| {
             log.failure = load(&file.path, &mut log.tail).err().map(|error| error.to_string());
             log.seen = Some((*file).clone());
         });
         self.logs = logs.into_iter().map(|(file, log)| (file.path.clone(), log)).collect();
+        self.logs.sort_by(|(one, _), (other, _)| one.as_os_str().cmp(other.as_os_str()));
         for (path, log) in &self.logs {
             log.tail.report(path, reading);
             reading.problems.extend(log.failure.iter().map(|cause| Problem::new(path, None, cause)));
@@ -55,6 +63,14 @@ pub fn load_lines<R: Records>(path: &Path, tail: &mut Tail<R>) -> io::Result<()>
         return tail.read_from(compressed::open(path)?);
     }
     tail.catch_up(path);
+    Ok(())
+}
+
+/// Loads a JSON file that is written anew each time. One that is caught half written keeps what it held before.
+pub fn load_document<R: Records>(path: &Path, tail: &mut Tail<R>) -> io::Result<()> {
+    let mut records = R::default();
+    records.push(&document(path)?)?;
+    tail.records = records;
     Ok(())
 }
 

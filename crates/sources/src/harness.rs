@@ -1,5 +1,6 @@
 //! What a harness's module provides, and what it is given.
 
+use crate::disk::Disk;
 use crate::{FileCopy, Machine, Snapshots};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -78,6 +79,20 @@ pub struct Plan {
 impl<'a> Context<'a> {
     pub fn new(machine: &'a Machine) -> Self {
         Self { machine, project: None, snapshots: None }
+    }
+}
+
+impl Reading {
+    /// Adds the files that were consulted on `disk`, and the problems of those that could not be.
+    pub(crate) fn note_files(&mut self, disk: &Disk) {
+        self.files.extend(disk.files_read());
+        self.problems.extend(disk.problems());
+    }
+}
+
+impl Plan {
+    pub(crate) fn new(agents: Vec<Delegation>, disk: &Disk) -> Self {
+        Self { agents, problems: disk.problems(), files: disk.files_read() }
     }
 }
 

@@ -7,18 +7,17 @@ mod codex;
 mod compressed;
 mod configs;
 mod discover;
-pub mod disk;
+mod disk;
 mod family;
 mod followed;
-pub mod front_matter;
+mod front_matter;
 mod gemini;
 mod harness;
-pub mod json;
-pub mod lines;
+mod json;
+mod lines;
 mod machine;
 mod opencode;
 mod otlp;
-pub mod turn_pool;
 
 pub use configs::{ConfigError, Configs};
 pub use discover::{DiscoveryError, discover, usual_folders};
@@ -27,7 +26,7 @@ pub use harness::{Context, Harness, LogFile, LogSet, Plan, Reader, Reading};
 pub use machine::Machine;
 
 /// Moves whenever a reader's results do, so that indexed logs are read again.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 pub static HARNESSES: &[&dyn Harness] =
     &[&claude_code::ClaudeCode, &codex::Codex, &opencode::OpenCode, &gemini::GeminiCli, &otlp::Otlp];

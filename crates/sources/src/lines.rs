@@ -14,10 +14,10 @@ use told_core::Problem;
 
 /// Far above any real record; a request's images and documents are limited to a fraction of it.
 const LONGEST_LINE: usize = 128 << 20;
+const LONG_LINE: usize = 8 << 20;
 const BUFFER_BYTES: usize = 256 << 10;
 const REMEMBERED_BYTES: usize = 128;
 const MOST_PROBLEMS: usize = 100;
-const MOST_RECOVERY_ATTEMPTS: usize = 256;
 
 /// What is built from a log's records, one at a time.
 pub trait Records: Default {
@@ -85,8 +85,7 @@ impl<R: Records> Tail<R> {
                 stream.consume(end + 1);
                 continue;
             }
-            long_line.clear();
-            stream.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut long_line)?;
+            read_long_line(&mut stream, &mut long_line)?;
             if long_line.ends_with(b"\n") || serde_json::from_slice::<IgnoredAny>(unpadded(&long_line)).is_ok() {
                 self.take(&long_line);
             } else if long_line.len() == LONGEST_LINE {
@@ -139,9 +138,7 @@ impl<R: Records> Tail<R> {
             start = leading.byte_offset();
         }
         let rest = &line[start..];
-        let mut openings = memchr::memmem::find_iter(rest, b"{\"").take(MOST_RECOVERY_ATTEMPTS);
-        let last = openings.find(|&at| serde_json::from_slice::<IgnoredAny>(&rest[at..]).is_ok());
-        last.is_some_and(|at| self.offer(&rest[at..]).is_ok()) || kept
+        last_object(rest).is_some_and(|last| self.offer(last).is_ok()) || kept
     }
 
     fn complain(&mut self, cause: String) {
@@ -160,12 +157,46 @@ impl<R: Records> Tail<R> {
     }
 }
 
+/// Reads at most `LONGEST_LINE` bytes of a line.
+fn read_long_line(stream: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<()> {
+    line.clear();
+    if stream.take(LONG_LINE as u64).read_until(b'\n', line)? == LONG_LINE && !line.ends_with(b"\n") {
+        // Growing by doubling would take twice the memory, and abort where there is none.
+        line.try_reserve_exact(LONGEST_LINE - LONG_LINE)?;
+        stream.take((LONGEST_LINE - LONG_LINE) as u64).read_until(b'\n', line)?;
+    }
+    Ok(())
+}
+
+/// The object that ends a line. It is matched backwards, because what precedes it may stop anywhere.
+fn last_object(line: &[u8]) -> Option<&[u8]> {
+    let is_escaped = |at: usize| line[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
+    let (mut depth, mut is_in_string) = (0_usize, false);
+    for at in memchr::memchr3_iter(b'"', b'{', b'}', line).rev() {
+        match line[at] {
+            b'"' => is_in_string ^= !is_escaped(at),
+            _ if is_in_string => {}
+            b'}' => depth += 1,
+            _ if depth > 1 => depth -= 1,
+            _ => return Some(&line[at..]),
+        }
+    }
+    None
+}
+
 /// The first bytes of a file, to recognise its format by.
 pub fn head(path: &Path, bytes: usize) -> Vec<u8> {
     let mut head = Vec::with_capacity(bytes);
     // A file that cannot be read is recognised by nobody.
     let _ = File::open(path).and_then(|file| file.take(bytes as u64).read_to_end(&mut head));
     head
+}
+
+/// The last bytes of a file.
+pub fn foot(path: &Path, bytes: usize) -> io::Result<impl BufRead + use<>> {
+    let mut file = File::open(path)?;
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(bytes as u64)))?;
+    Ok(BufReader::new(file.take(bytes as u64)))
 }
 
 /// Without a byte-order mark, line ends, or the zeros that a crash leaves.

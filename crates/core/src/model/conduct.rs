@@ -85,4 +85,9 @@ impl Outcome {
     pub fn proves_presence(self) -> bool {
         !matches!(self, Self::Unavailable | Self::Pending)
     }
+
+    /// Whether the call went wrong, as opposed to being called off by the person.
+    pub fn is_error(self) -> bool {
+        matches!(self, Self::Failed | Self::Unavailable | Self::Denied)
+    }
 }

@@ -11,16 +11,13 @@ const HEAD_BYTES: [usize; 4] = [4 << 10, 64 << 10, 1 << 20, 32 << 20];
 const META_SUFFIX: &str = ".meta.json";
 
 pub fn find(path: &Path) -> Vec<LogSet> {
+    if path.is_file() {
+        let set = |key: PathBuf| LogSet { harness: &ClaudeCode, files: files_of(&key), key };
+        return Vec::from_iter(session_of(path).map(set).filter(|set| !set.files.is_empty()));
+    }
     let mut sessions: BTreeMap<PathBuf, Vec<LogFile>> = BTreeMap::new();
-    let wanted = if path.is_file() { session_of(path) } else { None };
-    let files = match &wanted {
-        Some(session) => relatives(session),
-        None if path.is_file() => Vec::new(),
-        None => LogFile::under(path, is_candidate),
-    };
-    for file in files {
-        if let Some(session) = session_of(&file.path).filter(|session| wanted.as_ref().is_none_or(|one| one == session))
-        {
+    for file in LogFile::under(path, is_candidate) {
+        if let Some(session) = session_of(&file.path) {
             sessions.entry(session).or_default().push(file);
         }
     }
@@ -28,7 +25,7 @@ pub fn find(path: &Path) -> Vec<LogSet> {
 }
 
 /// The agent's id, if this is a child's log.
-pub fn agent_id(log: &Path) -> Option<&str> {
+fn agent_id(log: &Path) -> Option<&str> {
     log.file_name()?.to_str()?.strip_prefix("agent-")?.strip_suffix(".jsonl")
 }
 
@@ -44,11 +41,12 @@ fn is_candidate(name: &str) -> bool {
     name.ends_with(".jsonl") || (name.starts_with("agent-") && name.ends_with(META_SUFFIX))
 }
 
-fn relatives(session: &Path) -> Vec<LogFile> {
+fn files_of(session: &Path) -> Vec<LogFile> {
     let neighbours = session.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
     let flat_children = neighbours.map(|entry| entry.path()).filter(|path| agent_id(path).is_some());
     let mut files: Vec<LogFile> = flat_children.chain([session.into()]).filter_map(LogFile::at).collect();
     files.extend(LogFile::under(&session.with_extension(""), is_candidate));
+    files.retain(|file| session_of(&file.path).as_deref() == Some(session));
     files.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
     files
 }
@@ -76,7 +74,9 @@ fn session_of(path: &Path) -> Option<PathBuf> {
 }
 
 fn is_ours(head: &[u8]) -> bool {
-    ["\"parentUuid\":", "\"leafUuid\":"].iter().any(|key| memmem::find(head, key.as_bytes()).is_some())
+    const MARKS: [&str; 4] =
+        [r#""parentUuid":"#, r#""leafUuid":"#, r#""type":"queue-operation""#, r#""type":"file-history-snapshot""#];
+    MARKS.iter().any(|mark| memmem::find(head, mark.as_bytes()).is_some())
 }
 
 fn session_id(head: &[u8]) -> Option<&str> {

@@ -35,7 +35,7 @@ pub fn task(message: &str) -> Span {
         .map(|rest| rest.trim_start().trim_start_matches("Your directive:"))
         .or_else(|| after("[Workflow harness", "\n"))
         .or_else(|| skill(message).map(|(_, body)| body))
-        .or_else(|| peer_messages(message).next().filter(|_| message.starts_with('<')).map(|(_, body)| body));
+        .or_else(|| message.starts_with('<').then(|| Some(peer_messages(message).next()?.1)).flatten());
     inner.map_or(Span::new(0, message.len()), |inner| trimmed(message, Span::within(message, inner)))
 }
 

@@ -4,6 +4,7 @@
 
 use super::project::AgentFile;
 use super::release::*;
+use crate::family::files::defect;
 use told_core::{BarredTool, Defect, DefectKind, Evidence, Tools, tool_matches};
 
 const ALIASES: [(&str, &str); 2] = [("Task", "Agent"), ("KillShell", "TaskStop")];
@@ -118,10 +119,13 @@ pub struct Role<'a> {
     pub release: Release,
 }
 
+/// Names that only older releases offer, and that definitions still use.
+const FORMER_TOOLS: [&str; 3] = ["Task", "TeamCreate", "TeamDelete"];
+
 /// The harness's tool names, with nothing known of the child.
 pub fn unknown_tools() -> Tools {
     Tools {
-        vocabulary: CHILD_TOOLS.iter().map(|(name, _)| *name).chain(["Task"]).map(Into::into).collect(),
+        vocabulary: CHILD_TOOLS.iter().map(|(name, _)| *name).chain(FORMER_TOOLS).map(Into::into).collect(),
         aliases: ALIASES.map(|(old, new)| (old.into(), new.into())).into(),
         ..Tools::default()
     }
@@ -246,7 +250,7 @@ pub fn dropped(tools: &Tools, declaration: &Declaration, release: Release, line:
             _ => return None,
         };
         let cause = format!("`{written}` is listed under `tools:` but is dropped. {cause}");
-        Some(Defect { kind: DefectKind::DroppedTool, subject: Some(written.clone()), line, cause, remedy })
+        Some(defect(DefectKind::DroppedTool, written, line, cause, remedy))
     };
     declaration.list().into_iter().flatten().filter_map(dropped).collect()
 }

@@ -1,7 +1,7 @@
 //! The spawn that a `PreToolUse` event announces.
 
 use super::grants::Declaration;
-use super::log::{Log, Payload};
+use super::log::{Log, Thread};
 use super::plan;
 use super::project::{Setting, Spawned};
 use super::release::Release;
@@ -9,11 +9,11 @@ use crate::disk::Period;
 use crate::lines::{self, Tail};
 use crate::{Context, FileCopy};
 use serde::Deserialize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use told_core::{Delegation, Part, PartKind};
 
-/// A log's opening has the release, the start folder and the agent listing.
-const OPENING_BYTES: usize = 256 << 10;
+/// A log's opening has the start folder and the agent listing, and its end has the release that runs now.
+const END_BYTES: usize = 256 << 10;
 
 #[derive(Deserialize)]
 pub struct SpawnEvent {
@@ -49,30 +49,20 @@ impl SpawnEvent {
     }
 
     pub fn announced(&self, context: &Context) -> Announced {
-        let mut opening = Tail::<Log>::default();
-        let head = self.transcript_path.as_ref().map(|path| lines::head(path, OPENING_BYTES)).unwrap_or_default();
-        opening.read_from(&head[..]).expect("reading from memory cannot fail");
-        let lead = opening.records.threads.first();
-        let place = lead.and_then(|lead| lead.place());
-        let folder = context
-            .machine
-            .path("CLAUDE_PROJECT_DIR")
-            .or(place.map(|place| place.cwd.clone().into()))
-            .unwrap_or(self.cwd.clone());
-        let setting = Setting {
-            release: place.map_or(Release::newest(), |place| Release::parse(&place.version)),
-            period: Period::NOW,
-        };
+        let log = self.transcript_path.as_deref().map(both_ends).unwrap_or_default();
+        let lead = log.threads.first();
+        let started_in = lead.and_then(Thread::place).map(|place| PathBuf::from(&place.cwd));
+        let folder = context.machine.path("CLAUDE_PROJECT_DIR").or(started_in).unwrap_or(self.cwd.clone());
+        let version = lead.and_then(|lead| lead.entries.last()).map(|entry| &entry.place.version);
+        let release =
+            version.filter(|version| !version.is_empty()).map_or(Release::newest(), |version| Release::parse(version));
+        let setting = Setting { release, period: Period::NOW };
         let agent_type = self.tool_input.subagent_type.as_deref().unwrap_or("general-purpose");
-        let listed = lead.into_iter().flat_map(|lead| lead.attachments()).find_map(|(_, attachment)| match &attachment
-            .payload
-        {
-            Payload::Agents(listed) => listed.iter().find(|listed| listed.name == agent_type),
-            _ => None,
-        });
+        let listings = lead.into_iter().flat_map(Thread::listings).map(|(_, listed)| listed);
+        let listed = listings.filter(|listed| listed.name == agent_type).last();
         let project = plan::project(&folder, context);
         let loaded = project.definition(agent_type, setting, Spawned::Untried);
-        let mut delegation = plan::one(&project, agent_type, loaded.as_ref(), setting, |(declaration, role)| {
+        let mut delegation = plan::one(&project, agent_type, loaded.as_ref(), setting, |declaration, role| {
             role.is_teammate = self.tool_input.name.is_some();
             role.is_background = self.tool_input.run_in_background == true;
             if let Some(at_start) = listed.map(|listed| Declaration::of_listing(&listed.tools)) {
@@ -85,4 +75,12 @@ impl SpawnEvent {
         delegation.input.push(Part::recorded(PartKind::Task, &*self.tool_input.prompt));
         Announced { delegation, project: folder, files: project.disk.files_read() }
     }
+}
+
+/// The hook must be quick however long the log is, and can do without it.
+fn both_ends(path: &Path) -> Log {
+    let mut tail = Tail::<Log>::default();
+    let _ = tail.read_from(&lines::head(path, END_BYTES)[..]);
+    let _ = lines::foot(path, END_BYTES).and_then(|foot| tail.read_from(foot));
+    tail.records
 }

@@ -16,14 +16,15 @@ mod session;
 pub use hook::{Announced, SpawnEvent};
 
 use crate::disk::Disk;
-use crate::lines::Tail;
-use crate::{Context, Harness, LogFile, LogSet, Machine, Plan, Reader, Reading};
+use crate::followed::{self, Followed};
+use crate::lines::{Records, Tail, Taken};
+use crate::{Context, Harness, LogSet, Machine, Plan, Reader, Reading};
 use log::{Log, Owner};
 use project::Project;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use session::{Agent, Session};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use told_core::RunInfo;
 
@@ -63,28 +64,34 @@ fn config_folder(machine: &Machine) -> PathBuf {
 
 #[derive(Default)]
 struct SessionReader {
-    logs: Vec<OpenLog>,
+    logs: Followed<Log>,
+    metas: Followed<Meta>,
 }
 
-struct OpenLog {
-    path: PathBuf,
-    /// The log and the meta file beside it, as they were at the last read.
-    seen: Option<(LogFile, Option<LogFile>)>,
-    tail: Tail<Log>,
-    meta: Value,
+/// The file beside a child's log.
+#[derive(Default)]
+struct Meta(Value);
+
+impl Records for Meta {
+    fn push(&mut self, json: &str) -> serde_json::Result<Taken> {
+        self.0 = serde_json::from_str(json)?;
+        Ok(Taken::Known)
+    }
 }
 
 impl Reader for SessionReader {
     fn read(&mut self, set: &LogSet, context: &Context) -> Reading {
-        self.catch_up(set);
         let mut reading = Reading::default();
+        let (metas, logs): (Vec<_>, Vec<_>) = set.files.iter().partition(|file| files::is_meta(&file.path));
+        self.logs.catch_up(logs, load_log, &mut reading);
+        self.metas.catch_up(metas, followed::load_document, &mut reading);
+        let metas: FxHashMap<&OsStr, &Meta> = self.metas.logs().map(|(path, meta)| (path.as_os_str(), meta)).collect();
         let mut agents = Vec::new();
-        for log in &self.logs {
-            log.tail.report(&log.path, &mut reading);
+        for (path, log) in self.logs.logs() {
+            let meta = metas.get(files::meta_path(path).as_os_str()).map_or(&Value::Null, |meta| &meta.0);
             // The lead's records that turn up in a child's log, as in a compaction helper's, are copies.
-            let threads =
-                log.tail.records.threads.iter().filter(|thread| thread.owner != Owner::Lead || log.path == set.key);
-            agents.extend(threads.map(|thread| Agent { thread, log: &log.path, meta: &log.meta }));
+            let threads = log.threads.iter().filter(|thread| thread.owner != Owner::Lead || path == set.key);
+            agents.extend(threads.map(|thread| Agent { thread, log: path, meta }));
         }
         agents.retain(|agent| {
             !agent.thread.entries.is_empty() && !agent.id().is_some_and(|id| id.starts_with("acompact"))
@@ -105,51 +112,31 @@ impl Reader for SessionReader {
         };
         let project = Project::new(disk, start, name(set.key.parent()));
         reading.runs.push(session.run(&project, info));
-        reading.files = project.disk.files_read();
+        reading.note_files(&project.disk);
         reading
     }
 }
 
 impl SessionReader {
-    fn catch_up(&mut self, set: &LogSet) {
-        let mut open: FxHashMap<PathBuf, OpenLog> = self.logs.drain(..).map(|log| (log.path.clone(), log)).collect();
-        let by_path: FxHashMap<&Path, &LogFile> = set.files.iter().map(|file| (&*file.path, file)).collect();
-        for file in set.files.iter().filter(|file| !files::is_meta(&file.path)) {
-            let new = || OpenLog { path: file.path.clone(), seen: None, tail: Tail::default(), meta: Value::Null };
-            self.logs.push(open.remove(&file.path).unwrap_or_else(new));
-        }
-        // The main log is by far the longest job, so it must start first.
-        self.logs.sort_by_key(|log| log.path != set.key);
-        self.logs.par_iter_mut().with_max_len(1).for_each(|log| {
-            let meta = by_path.get(&*files::meta_path(&log.path)).map(|&meta| meta.clone());
-            let now = Some((by_path[&*log.path].clone(), meta));
-            if log.seen != now {
-                log.seen = now;
-                log.catch_up();
-            }
-        });
-    }
-
     /// The id in the file's name is the session's own. A copied session's first records may carry the original's.
     fn session_id(&self, set: &LogSet) -> Option<String> {
         let is_named_by_id = set.key.file_stem().is_some_and(|name| name.len() == 36);
-        self.logs.iter().filter(|_| !is_named_by_id).find_map(|log| log.tail.records.session_id.clone())
+        if is_named_by_id {
+            return None;
+        }
+        let main = self.logs.logs().filter(|(path, _)| *path == set.key);
+        main.chain(self.logs.logs()).find_map(|(_, log)| log.session_id.clone())
     }
 }
 
-impl OpenLog {
-    fn catch_up(&mut self) {
-        self.tail.catch_up(&self.path);
-        if self.tail.records.lacks_a_window() {
-            self.tail = Tail::default();
-            self.tail.records.keeps_all = true;
-            self.tail.catch_up(&self.path);
-        }
-        if let Some((_, Some(meta))) = &self.seen {
-            let text = std::fs::read_to_string(&meta.path).unwrap_or_default();
-            self.meta = crate::json::parse(text.trim_start_matches('\u{feff}')).unwrap_or_default();
-        }
+fn load_log(path: &Path, tail: &mut Tail<Log>) -> std::io::Result<()> {
+    tail.catch_up(path);
+    if tail.records.lacks_a_window() {
+        *tail = Tail::default();
+        tail.records.keeps_all = true;
+        tail.catch_up(path);
     }
+    Ok(())
 }
 
 /// A child in a worktree of its own still gets its spawner's definitions and instruction files.

@@ -18,7 +18,7 @@ pub fn project<'a>(folder: &Path, context: &Context<'a>) -> Project<'a> {
 pub fn all(folder: &Path, context: &Context) -> Plan {
     let project = project(folder, context);
     let setting = Setting { release: Release::newest(), period: Period::NOW };
-    let mut files = project.definitions(setting);
+    let mut files = project.definitions(setting).to_vec();
     let is_personal = |loaded: &Loaded| loaded.local_path.starts_with(super::config_folder(context.machine));
     files.retain(|loaded| !is_personal(loaded) || super::config_folder(context.machine).parent() == Some(folder));
     files
@@ -35,21 +35,23 @@ pub fn all(folder: &Path, context: &Context) -> Plan {
         };
         agents.push(Delegation {
             id: file.path.clone(),
-            ..one(&project, &file.agent_type, Some(&file), setting, |_| {})
+            ..one(&project, &file.agent_type, Some(&file), setting, |_, _| {})
         });
     }
     for (agent_type, body) in project.forked_skills(setting) {
-        let mut loaded = project.definition(&agent_type, setting, Spawned::Untried);
-        loaded.iter_mut().for_each(|loaded| loaded.defects.clear());
-        let mut agent = one(&project, &agent_type, loaded.as_ref(), setting, |_| {});
-        agent.definition.iter_mut().for_each(|definition| definition.defects.clear());
-        (agent.id, agent.description) =
-            (body.path.clone().unwrap_or_default(), body.label.as_ref().map(|name| format!("the skill {name}")));
+        let loaded = project.definition(&agent_type, setting, Spawned::Untried);
+        let mut agent = one(&project, &agent_type, loaded.as_ref(), setting, |_, _| {});
+        if let Some(definition) = &mut agent.definition {
+            // They are the agent's own, and are reported there.
+            definition.defects.clear();
+        }
+        agent.id = body.path.clone().unwrap_or_default();
+        agent.description = body.label.as_ref().map(|name| format!("the skill {name}"));
         agent.mechanism = Mechanism::Skill;
         agent.input.push(body);
         agents.push(agent);
     }
-    Plan { agents, problems: Vec::new(), files: project.disk.files_read() }
+    Plan::new(agents, &project.disk)
 }
 
 /// `adjust` may say more about the child than its definition does.
@@ -58,14 +60,14 @@ pub fn one(
     agent_type: &str,
     loaded: Option<&Loaded>,
     setting: Setting,
-    adjust: impl FnOnce((&mut Declaration, &mut Role)),
+    adjust: impl FnOnce(&mut Declaration, &mut Role),
 ) -> Delegation {
     let release = setting.release;
     let is_built_in = loaded.is_none() && grants::is_built_in(agent_type);
     let mut role = Role { agent_type, is_built_in, is_teammate: false, is_background: false, release };
     let mut declaration =
         loaded.map(|loaded| Declaration::of_file(&loaded.file, Evidence::Disk, release)).unwrap_or_default();
-    adjust((&mut declaration, &mut role));
+    adjust(&mut declaration, &mut role);
     let mut tools = grants::unknown_tools();
     (tools.declared, tools.disallowed) = (declaration.list().cloned(), declaration.disallowed.clone());
     grants::limit(&mut tools, &declaration, role);

@@ -65,7 +65,7 @@ impl Harness for Codex {
             role.describe(&mut agent);
             agent
         });
-        Plan { agents: agents.collect(), problems: Vec::new(), files: disk.files_read() }
+        Plan::new(agents.collect(), &disk)
     }
 }
 

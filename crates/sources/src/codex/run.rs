@@ -105,7 +105,7 @@ pub fn read(logs: &[Log], context: &Context, reading: &mut Reading) -> Option<Ru
         started_at: top.meta.started_at,
         ..RunInfo::default()
     };
-    reading.files.extend(disk.files_read());
+    reading.note_files(&disk);
     family::assemble(info, &threads.iter().map(|thread| &thread.transcript).collect::<Vec<_>>(), spawns)
 }
 

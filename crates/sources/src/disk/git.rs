@@ -27,6 +27,7 @@ impl Commit {
 
     pub fn text(&self, path: &Path) -> Option<Text> {
         let entry = self.entry(path).filter(|entry| entry.mode().is_blob())?;
+        entry.id().header().ok().filter(|header| header.size() <= super::LARGEST_FILE)?;
         Some(String::from_utf8_lossy(&entry.object().ok()?.data).into())
     }
 

@@ -10,9 +10,10 @@ use git::Commit;
 use rustc_hash::FxHashMap;
 use scope::Scope;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use told_core::{Evidence, Part, PartKind, Text, Timestamp};
+use told_core::{Evidence, Part, PartKind, Problem, Text, Timestamp};
 
 /// Far above any real definition or instruction file.
 const LARGEST_FILE: u64 = 8 << 20;
@@ -53,6 +54,8 @@ pub struct Disk<'a> {
     scope: Scope,
     snapshots: Option<&'a dyn Snapshots>,
     files: RefCell<FxHashMap<PathBuf, Option<FileCopy>>>,
+    /// The files that are there and could not be read, with the cause.
+    unread: RefCell<BTreeMap<PathBuf, String>>,
     commits: Memo<Option<Rc<Commit>>>,
     versions: Memo<Option<Version>>,
     listings: Memo<Vec<PathBuf>>,
@@ -97,8 +100,8 @@ impl<'a> Disk<'a> {
     }
 
     fn new(scope: Scope, context: &Context<'a>) -> Self {
-        let (files, commits, versions, listings) = Default::default();
-        Self { scope, snapshots: context.snapshots, files, commits, versions, listings }
+        let (files, unread, commits, versions, listings) = Default::default();
+        Self { scope, snapshots: context.snapshots, files, unread, commits, versions, listings }
     }
 
     /// The home folder whose user-level files the harness read, if they may be consulted.
@@ -153,17 +156,21 @@ impl<'a> Disk<'a> {
         self.files.borrow().values().flatten().cloned().collect()
     }
 
+    pub fn problems(&self) -> Vec<Problem> {
+        self.unread.borrow().iter().map(|(path, cause)| Problem::new(path, None, cause)).collect()
+    }
+
     fn version(&self, path: &Path, period: Period) -> Option<Version> {
-        let version = |evidence| move |text| Version { evidence, text };
-        match self.current(path) {
-            Some(copy) if copy.modified <= period.session_start => Some(copy.text).map(version(Evidence::Disk)),
-            None if !changed_since(path, period) => None,
-            later => {
-                let committed = self.commit(path, period).and_then(|commit| commit.text(path));
-                committed
-                    .map(version(Evidence::Git))
-                    .or(later.map(|copy| copy.text).map(version(Evidence::DiskChanged)))
+        let later = match self.current(path) {
+            Some(copy) if copy.modified <= period.session_start => {
+                return Some(Version { evidence: Evidence::Disk, text: copy.text });
             }
+            None if !changed_since(path, period) => return None,
+            later => later,
+        };
+        match self.commit(path, period).and_then(|commit| commit.text(path)) {
+            Some(text) => Some(Version { evidence: Evidence::Git, text }),
+            None => Some(Version { evidence: Evidence::DiskChanged, text: later?.text }),
         }
     }
 
@@ -183,8 +190,13 @@ impl<'a> Disk<'a> {
     }
 
     fn copy(&self, path: &Path) -> Option<FileCopy> {
-        let file = LogFile::at(path.into()).filter(|file| file.bytes <= LARGEST_FILE && self.scope.holds(path))?;
-        let text = String::from_utf8_lossy(&std::fs::read(path).ok()?).into();
+        let file = LogFile::at(path.into()).filter(|_| self.scope.holds(path))?;
+        let bytes = match file.bytes {
+            ..=LARGEST_FILE => std::fs::read(path).map_err(|error| error.to_string()),
+            _ => Err(format!("the file is larger than {} MB, so it was not read", LARGEST_FILE >> 20)),
+        };
+        let bytes = bytes.map_err(|cause| self.unread.borrow_mut().insert(path.into(), cause)).ok()?;
+        let text = String::from_utf8_lossy(&bytes).into();
         Some(FileCopy { path: file.path, modified: file.modified.try_into().ok()?, text })
     }
 

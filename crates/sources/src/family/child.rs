@@ -57,8 +57,12 @@ impl Transcript {
 
 /// The status of a child whose log has no ending.
 fn unfinished(last_seen: Option<Timestamp>) -> Status {
-    let is_recent = last_seen.is_some_and(|seen| Timestamp::now().duration_since(seen) < LONGEST_SILENCE);
-    if is_recent { Status::Running } else { Status::Unknown }
+    if is_recent(last_seen) { Status::Running } else { Status::Unknown }
+}
+
+/// Whether an agent that was last heard from then may still be working.
+pub fn is_recent(last_seen: Option<Timestamp>) -> bool {
+    last_seen.is_some_and(|seen| Timestamp::now().duration_since(seen) < LONGEST_SILENCE)
 }
 
 /// Adds to an incomplete tool list the tools that the child's calls prove it had.

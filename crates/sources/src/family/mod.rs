@@ -7,7 +7,7 @@ pub mod files;
 mod transcript;
 mod windows;
 
-pub use child::{deliver, from_parent_alone, note_called_tools};
+pub use child::{deliver, from_parent_alone, is_recent, note_called_tools};
 pub use transcript::{Event, ToolCall, Transcript};
 
 use std::collections::BTreeMap;
@@ -15,7 +15,9 @@ use told_core::text::outline;
 use told_core::{Delegation, Run, RunInfo, Status, Text, TurnRole};
 use windows::Windows;
 
-const TITLE_CHARS: usize = 120;
+pub const TITLE_CHARS: usize = 120;
+/// Enough to show a pattern, however long the parent went on failing.
+pub const MOST_PARENT_ERRORS: usize = 20;
 
 /// A delegation whose child's side is filled in. Agents are named by their index among the run's transcripts.
 pub struct Spawn {

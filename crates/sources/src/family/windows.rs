@@ -1,11 +1,8 @@
 //! A transcript as the parent's side of its delegations: what it had in view at each.
 
-use super::{Event, Transcript};
+use super::{Event, MOST_PARENT_ERRORS, Transcript};
 use std::rc::Rc;
-use told_core::{Call, Delegation, Outcome, Span, Text, Turn, TurnRole};
-
-/// Enough to show a pattern, however long the parent went on failing.
-const MOST_PARENT_ERRORS: usize = 20;
+use told_core::{Call, Delegation, Span, Text, Turn, TurnRole};
 
 /// The window at one moment. Only a rewind leaves anything in `earlier`.
 #[derive(Clone, Default)]
@@ -62,7 +59,7 @@ impl<'a> Windows<'a> {
                 Event::Told(part) if part.kind == told_core::PartKind::Task => messages.push(index),
                 Event::Usage { input, .. } => usages.push((index, *input)),
                 Event::Call(call) => {
-                    if matches!(call.outcome, Outcome::Failed | Outcome::Unavailable | Outcome::Denied) {
+                    if call.outcome.is_error() {
                         failures.push(index);
                     }
                     if call.outcome.proves_presence() && !tools.contains(&call.tool) {

@@ -11,7 +11,7 @@ mod tools;
 use crate::disk::{Disk, Period};
 use crate::family::files;
 use crate::followed::{self, Followed};
-use crate::lines::{Records, Tail};
+use crate::lines::Tail;
 use crate::{Context, Harness, LogSet, Machine, Plan, Reader, Reading};
 use instructions::InstructionFiles;
 use journal::Journal;
@@ -62,7 +62,7 @@ impl Harness for GeminiCli {
             file.describe(&mut agent);
             agent
         });
-        Plan { agents: agents.collect(), problems: Vec::new(), files: disk.files_read() }
+        Plan::new(agents.collect(), &disk)
     }
 }
 
@@ -107,15 +107,9 @@ impl Reader for ChatReader {
     }
 }
 
-/// A `.json` file is written anew each time. One that is caught half written keeps what it held before.
 fn load(path: &Path, tail: &mut Tail<Journal>) -> std::io::Result<()> {
-    if path.extension().is_some_and(|extension| extension == "jsonl") {
-        return followed::load_lines(path, tail);
-    }
-    let mut journal = Journal::default();
-    journal.push(&followed::document(path)?)?;
-    tail.records = journal;
-    Ok(())
+    let is_lines = path.extension().is_some_and(|extension| extension == "jsonl");
+    if is_lines { followed::load_lines(path, tail) } else { followed::load_document(path, tail) }
 }
 
 fn home(machine: &Machine) -> PathBuf {

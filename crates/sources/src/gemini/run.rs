@@ -64,7 +64,7 @@ pub fn read(id: &str, logs: &[Log], context: &Context, reading: &mut Reading) ->
         started_at: top.journal.started_at,
         ..RunInfo::default()
     };
-    reading.files.extend(disk.files_read());
+    reading.note_files(&disk);
     family::assemble(info, &chats.iter().map(|chat| &chat.transcript).collect::<Vec<_>>(), spawns)
 }
 

@@ -70,6 +70,8 @@ impl Harness for OpenCode {
             Some(planned)
         };
         let agents = agents::names(&settings).into_iter().filter_map(planned).collect();
-        Plan { agents, problems: settings.problems.clone(), files: disk.files_read() }
+        let mut plan = Plan::new(agents, &disk);
+        plan.problems.extend(settings.problems.iter().cloned());
+        plan
     }
 }

@@ -54,9 +54,10 @@ impl Reader for StoreReader {
             run::read(root, &members, context)
         });
         let mut files = BTreeMap::new();
-        for (run, read) in runs.collect::<Vec<_>>() {
-            reading.runs.push(run);
-            files.extend(read.into_iter().map(|file| (file.path.clone(), file)));
+        for family in runs.collect::<Vec<_>>() {
+            reading.runs.extend(family.runs);
+            reading.problems.extend(family.problems);
+            files.extend(family.files.into_iter().map(|file| (file.path.clone(), file)));
         }
         reading.files = files.into_values().collect();
         reading.runs.sort_by_key(|run| run.info.started_at);

@@ -9,12 +9,10 @@ use super::store::{Generation, Session};
 use super::{NAME, OpenCode, prompt};
 use crate::disk::{Disk, Period};
 use crate::family::{self, Spawn, between, files};
-use crate::{Context, FileCopy};
+use crate::{Context, Reading};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
-use told_core::{
-    BarredTool, Delegation, Delivery, Evidence, Outcome, Part, PartKind, Reply, Run, RunInfo, Status, Text,
-};
+use told_core::{BarredTool, Delegation, Delivery, Evidence, Outcome, Part, PartKind, Reply, RunInfo, Status, Text};
 
 pub type Member<'a> = (&'a Session, &'a Replay);
 
@@ -35,7 +33,7 @@ struct Family<'a> {
 }
 
 /// `members` are in the order of creation. The main session, whose id is `root`, may be gone.
-pub fn read(root: &str, members: &[Member], context: &Context) -> Option<(Run, Vec<FileCopy>)> {
+pub fn read(root: &str, members: &[Member], context: &Context) -> Option<Reading> {
     let links = link(members);
     let (top, replay) =
         members.iter().find(|(session, _)| session.id == root).or(members.first()).filter(|_| !links.is_empty())?;
@@ -63,7 +61,9 @@ pub fn read(root: &str, members: &[Member], context: &Context) -> Option<(Run, V
     };
     let run =
         family::assemble(info, &members.iter().map(|(_, replay)| &replay.transcript).collect::<Vec<_>>(), spawns)?;
-    Some((run, disk.files_read()))
+    let mut reading = Reading { runs: vec![run], ..Reading::default() };
+    reading.note_files(&disk);
+    Some(reading)
 }
 
 /// One child session is one delegation, however many calls reach it.

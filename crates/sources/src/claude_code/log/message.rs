@@ -32,6 +32,7 @@ pub struct Said {
     pub hit_output_limit: bool,
     /// Written by the harness in the model's place, such as an API error.
     pub is_synthetic: bool,
+    pub is_error: bool,
     pub input_tokens: Option<usize>,
     pub output_tokens: usize,
 }
@@ -90,6 +91,7 @@ pub(super) fn said(message: Message, record: &Record, keeps_all: bool) -> Said {
         hit_output_limit: message.stop_reason == Some("max_tokens")
             || record.api_error.is_some_and(|error| error.get() == r#""max_output_tokens""#),
         is_synthetic: message.model == Some("<synthetic>") || record.is_api_error_message == Some(true),
+        is_error: record.is_api_error_message == Some(true),
         input_tokens: Some(input.into_iter().flatten().fold(0, usize::saturating_add)).filter(|&tokens| tokens > 0),
         output_tokens: usage.output_tokens.unwrap_or(0),
     }
@@ -114,7 +116,8 @@ pub(super) fn heard(message: Message, record: &Record, thread: &Thread, keeps_al
 
 fn call(block: wire::Block, keeps_all: bool) -> Option<ToolCall> {
     let name = block.name?;
-    let arguments: Value = block.input.and_then(json::decode).unwrap_or_default();
+    // Arguments that are nested too deeply to decode stay as they were written.
+    let arguments = block.input.map_or(Value::Null, |raw| json::decode(raw).unwrap_or_else(|| raw.get().into()));
     Some(ToolCall {
         id: block.id?.into(),
         subject: json::call_subject(&arguments),

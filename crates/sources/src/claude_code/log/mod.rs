@@ -2,11 +2,13 @@
 
 mod attachment;
 mod message;
+mod thread;
 mod voice;
 mod wire;
 
 pub use attachment::{Attachment, Listed, Payload, ToolList};
 pub use message::{Block, Said, ToolCall, ToolResult};
+pub use thread::{Body, Entry, Owner, Place, Thread};
 pub use voice::{Notice, Voice};
 
 use crate::json;
@@ -15,7 +17,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::Value;
 use std::hash::BuildHasher;
 use std::sync::Arc;
-use told_core::Timestamp;
 use wire::Record;
 
 /// Record types that are known to say nothing about a delegation.
@@ -58,55 +59,6 @@ pub struct Log {
     last_inline: Option<usize>,
     place: Arc<Place>,
     raw_cwd: String,
-}
-
-/// One agent's records, in the order written.
-pub struct Thread {
-    pub owner: Owner,
-    pub entries: Vec<Entry>,
-    /// The entry and block of each call, and of each call's result.
-    pub calls: FxHashMap<Key, (usize, usize)>,
-    pub results: FxHashMap<Key, (usize, usize)>,
-    pub positions: FxHashMap<Key, usize>,
-    pub is_fork: bool,
-    pub spawns: bool,
-    /// What the definition declared, where the records repeat it.
-    pub tool_limits: Option<Value>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Owner {
-    Lead,
-    Agent(String),
-    /// A child inside its parent's log, known only by its first record.
-    Inline(Key),
-    /// The copy of a child's messages in its parent's progress records, by the spawning call.
-    Progress(Key),
-}
-
-pub struct Entry {
-    pub parent: Option<Key>,
-    pub at: Option<Timestamp>,
-    pub place: Arc<Place>,
-    pub body: Body,
-}
-
-#[derive(Default)]
-pub struct Place {
-    pub cwd: String,
-    pub version: String,
-}
-
-pub enum Body {
-    /// Only a link in the chain of records.
-    Link,
-    /// The window restarts here, but for the records from `preserved.0` to `preserved.1`.
-    Compaction {
-        preserved: Option<(Key, Key)>,
-    },
-    Heard(Vec<Block>),
-    Said(Said),
-    Attached(Box<Attachment>),
 }
 
 pub fn key(id: &str) -> Key {
@@ -190,7 +142,7 @@ impl Log {
         }
         if id.is_some() || !matches!(body, Body::Link) {
             let at = record.timestamp.and_then(|time| time.parse().ok());
-            thread.push(id, Entry { parent: record.parent_uuid.map(key), at, place: self.place.clone(), body });
+            thread.push(Entry { id, parent: record.parent_uuid.map(key), at, place: self.place.clone(), body });
         }
         if is_inline {
             self.thread_of.extend(id.map(|id| (id, number)));
@@ -218,88 +170,4 @@ fn preserved(record: &Record) -> Option<(Key, Key)> {
     let metadata: Value = json::decode(record.compact_metadata?)?;
     let end = |name: &str| metadata["preservedSegment"][name].as_str().map(key);
     end("headUuid").zip(end("tailUuid"))
-}
-
-impl Thread {
-    fn new(owner: Owner) -> Self {
-        let (calls, results, positions) = Default::default();
-        Self { owner, entries: Vec::new(), calls, results, positions, is_fork: false, spawns: false, tool_limits: None }
-    }
-
-    fn push(&mut self, id: Option<Key>, entry: Entry) {
-        let index = self.entries.len();
-        self.positions.extend(id.map(|id| (id, index)));
-        for (number, block) in entry.blocks().iter().enumerate() {
-            match block {
-                Block::Call(call) => {
-                    self.spawns |= call.is_spawn();
-                    self.calls.entry(key(&call.id)).or_insert((index, number));
-                }
-                Block::Result(result) => _ = self.results.entry(result.call).or_insert((index, number)),
-                _ => {}
-            }
-        }
-        self.entries.push(entry);
-    }
-
-    /// Every block with the index of its entry.
-    pub fn blocks(&self) -> impl Iterator<Item = (usize, &Block)> {
-        self.entries
-            .iter()
-            .enumerate()
-            .flat_map(|(index, entry)| entry.blocks().iter().map(move |block| (index, block)))
-    }
-
-    pub fn attachments(&self) -> impl Iterator<Item = (usize, &Attachment)> {
-        self.entries.iter().enumerate().filter_map(|(index, entry)| match &entry.body {
-            Body::Attached(attachment) => Some((index, &**attachment)),
-            _ => None,
-        })
-    }
-
-    pub fn call(&self, id: Key) -> Option<&ToolCall> {
-        match self.calls.get(&id).map(|&(entry, block)| &self.entries[entry].blocks()[block])? {
-            Block::Call(call) => Some(call),
-            _ => None,
-        }
-    }
-
-    /// A call's result, with the index of its entry.
-    pub fn result(&self, call: &ToolCall) -> Option<(usize, &ToolResult)> {
-        let &(entry, block) = self.results.get(&key(&call.id))?;
-        match &self.entries[entry].blocks()[block] {
-            Block::Result(result) => Some((entry, result)),
-            _ => None,
-        }
-    }
-
-    pub fn started_at(&self) -> Option<Timestamp> {
-        self.entries.iter().find_map(|entry| entry.at)
-    }
-
-    pub fn ended_at(&self) -> Option<Timestamp> {
-        self.entries.iter().rev().find_map(|entry| entry.at)
-    }
-
-    pub fn place(&self) -> Option<&Place> {
-        self.entries.iter().map(|entry| &*entry.place).find(|place| !place.cwd.is_empty())
-    }
-}
-
-impl Entry {
-    pub fn blocks(&self) -> &[Block] {
-        match &self.body {
-            Body::Heard(blocks) => blocks,
-            Body::Said(said) => &said.blocks,
-            Body::Attached(attachment) => attachment.block.as_slice(),
-            Body::Link | Body::Compaction { .. } => &[],
-        }
-    }
-
-    pub fn said(&self) -> Option<&Said> {
-        match &self.body {
-            Body::Said(said) => Some(said),
-            _ => None,
-        }
-    }
 }

@@ -33,7 +33,7 @@ pub enum Notice {
     NoReport,
 }
 
-const HARNESS_OPENINGS: [&str; 9] = [
+const HARNESS_OPENINGS: [&str; 10] = [
     "<system-reminder>",
     "<local-command-",
     "<command-name>",
@@ -43,6 +43,7 @@ const HARNESS_OPENINGS: [&str; 9] = [
     "[handback",
     "[Your previous response",
     "Output token limit hit",
+    "Stop hook feedback:",
 ];
 
 impl Voice {

@@ -1,6 +1,7 @@
 //! One agent definition, and what a release makes of its front matter.
 
 use crate::claude_code::release::*;
+use crate::family::files::defect;
 use crate::front_matter::{Document, Entry};
 use told_core::{Defect, DefectKind, Text};
 
@@ -40,6 +41,7 @@ pub struct AgentFile {
     pub body_line: usize,
     /// Keys that the harness does not read although they look like settings, with their lines.
     stray_keys: Vec<(String, usize)>,
+    is_utf16: bool,
     has_bom: bool,
     has_crlf: bool,
     /// The line of a value that breaks YAML with a colon, and whether that is its only oddity.
@@ -75,6 +77,7 @@ impl AgentFile {
             body: document.body.into(),
             body_line: document.body_line,
             stray_keys: stray_keys.map(|entry| (entry.key.into(), entry.line)).collect(),
+            is_utf16: text.starts_with("\u{fffd}\u{fffd}") && text.contains('\0'),
             has_bom: text.starts_with('\u{feff}'),
             has_crlf: document.front_matter.contains('\r'),
             bare_colon: document
@@ -88,7 +91,7 @@ impl AgentFile {
     /// Whether a file without front matter was meant as a definition, as opposed to notes kept beside them.
     pub fn is_meant_as_definition(&self) -> bool {
         let opens_like_one = |line: &str| line.starts_with("name:") || line.starts_with("You are");
-        !self.front_matter.is_empty() || self.body.lines().take(12).any(opens_like_one)
+        !self.front_matter.is_empty() || self.is_utf16 || self.body.lines().take(12).any(opens_like_one)
     }
 
     /// Why the release would not load it. `is_refused` says that it did not, so a possible cause is the cause.
@@ -96,6 +99,7 @@ impl AgentFile {
         let fails = |loads| release.does(loads).map_or(is_refused, |loads| !loads);
         let quote = "Put the value in double quotes.";
         let (line, cause, remedy) = match self.bare_colon {
+            _ if self.is_utf16 => (1, "The file is saved as UTF-16, so it was not loaded.", "Save it as UTF-8."),
             _ if self.front_matter.is_empty() => (
                 1,
                 "The file does not open with front matter, so it was not loaded.",
@@ -120,13 +124,7 @@ impl AgentFile {
             }
             _ => return None,
         };
-        Some(Defect {
-            kind: DefectKind::NotLoaded,
-            subject: None,
-            line: Some(line),
-            cause: cause.into(),
-            remedy: remedy.into(),
-        })
+        Some(defect(DefectKind::NotLoaded, "", Some(line), cause, remedy))
     }
 
     /// Whether the release reads its `tools:` as no tools at all, because they are written as a YAML list.
@@ -135,42 +133,33 @@ impl AgentFile {
     }
 
     pub fn ignored_keys(&self, release: Release) -> Vec<Defect> {
-        let defect = |key: &str, line, cause, remedy| Defect {
-            kind: DefectKind::IgnoredKey,
-            subject: Some(key.into()),
-            line: Some(line),
-            cause,
-            remedy,
-        };
+        let ignored =
+            |key: &str, line, cause: &str, remedy: &str| defect(DefectKind::IgnoredKey, key, Some(line), cause, remedy);
         let stray = |(key, line): &(String, usize)| {
             let meant = intended_key(key);
             let effect =
                 if meant == Some("tools") && self.tools.is_none() { ", so the agent gets every tool" } else { "" };
             let remedy =
                 meant.map_or_else(|| format!("Remove `{key}:`."), |meant| format!("Write `{meant}:` instead."));
-            defect(key, *line, format!("Claude Code does not read `{key}:` in an agent's definition{effect}."), remedy)
+            ignored(
+                key,
+                *line,
+                &format!("Claude Code does not read `{key}:` in an agent's definition{effect}."),
+                &remedy,
+            )
         };
         let mut defects: Vec<Defect> = self.stray_keys.iter().map(stray).collect();
         for (key, list, is_read) in
             [("disallowedTools", &self.disallowed, READS_DISALLOWED_TOOLS), ("skills", &self.skills, PRELOADS_SKILLS)]
         {
             if let Some(list) = list.as_ref().filter(|_| release.never(is_read)) {
-                defects.push(defect(
-                    key,
-                    list.line,
-                    format!("This release does not read `{key}:`."),
-                    "Upgrade Claude Code.".into(),
-                ));
+                let cause = format!("This release does not read `{key}:`.");
+                defects.push(ignored(key, list.line, &cause, "Upgrade Claude Code."));
             }
         }
         if let Some(tools) = self.tools.as_ref().filter(|_| self.has_unread_list(release)) {
             let cause = "This release cannot read `tools:` as a YAML list, so the agent got no tools.";
-            defects.push(defect(
-                "tools",
-                tools.line,
-                cause.into(),
-                format!("Write `tools: {}`.", tools.names.join(", ")),
-            ));
+            defects.push(ignored("tools", tools.line, cause, &format!("Write `tools: {}`.", tools.names.join(", "))));
         }
         defects
     }

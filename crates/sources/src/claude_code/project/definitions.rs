@@ -3,6 +3,8 @@
 use super::{AgentFile, Project, Setting};
 use crate::claude_code::release::FINDS_AGENTS_ABOVE;
 use crate::disk::Version;
+use crate::family::files::defect;
+use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use told_core::text::flattened;
@@ -68,15 +70,21 @@ impl Loaded {
         }
     }
 
-    fn defect(&mut self, kind: DefectKind, subject: Option<&str>, cause: String, remedy: &str) {
-        self.defects.push(Defect { kind, subject: subject.map(Into::into), line: None, cause, remedy: remedy.into() });
+    /// Whether the parent's listing proves that the agent was defined some other way, as by `--agents`.
+    pub fn is_not_described_as(&self, listed: &str) -> bool {
+        // Releases unescape, fold and cut a description differently, so only its first letters are compared.
+        fn letters(text: &str) -> impl Iterator<Item = char> {
+            text.chars().take_while(|&letter| letter != '\\').filter(|letter| letter.is_alphanumeric()).take(24)
+        }
+        let written = self.file.description.as_deref().unwrap_or_default();
+        self.evidence.is_proof() && letters(written).zip(letters(listed)).any(|(one, other)| one != other)
     }
 }
 
 impl Project<'_> {
     pub fn definition(&self, agent_type: &str, setting: Setting, spawned: Spawned) -> Option<Loaded> {
         let all = match agent_type.split_once(':') {
-            Some((plugin, _)) => self.plugin_definitions(plugin, setting),
+            Some((plugin, _)) => self.plugin_definitions(plugin, setting).into(),
             None => self.definitions(setting),
         };
         let mut named: Vec<Loaded> = all.iter().filter(|loaded| loaded.agent_type == agent_type).cloned().collect();
@@ -107,12 +115,8 @@ impl Project<'_> {
             for other in &others {
                 let cause =
                     format!("{} defines `{agent_type}` too. Only one is used, and nothing is merged.", other.path);
-                chosen.defect(
-                    DefectKind::Shadowed,
-                    Some(&other.path),
-                    cause,
-                    "Give one of them another `name:`, or delete it.",
-                );
+                let remedy = "Give one of them another `name:`, or delete it.";
+                chosen.defects.push(defect(DefectKind::Shadowed, &other.path, None, cause, remedy));
             }
         }
         if spawned == Spawned::Started(None)
@@ -124,20 +128,25 @@ impl Project<'_> {
     }
 
     /// Every file in the agents folders, the one that wins first.
-    pub fn definitions(&self, setting: Setting) -> Vec<Loaded> {
+    pub fn definitions(&self, setting: Setting) -> Rc<[Loaded]> {
+        let mut last = self.last_definitions.borrow_mut();
+        last.take_if(|(asked, _)| *asked != setting);
+        last.get_or_insert_with(|| (setting, self.read_definitions(setting).into())).1.clone()
+    }
+
+    fn read_definitions(&self, setting: Setting) -> Vec<Loaded> {
         let folders = self.settings_folders(!setting.release.never(FINDS_AGENTS_ABOVE));
-        let mut all: Vec<Loaded> = Vec::new();
-        for (rank, folder) in folders.iter().enumerate() {
-            for loaded in self.definitions_in(&folder.join("agents"), rank, setting) {
-                // A link to a file that is already there defines nothing new.
-                if !all.iter().any(|seen| {
-                    Rc::ptr_eq(&seen.file, &loaded.file) && is_same_file(&seen.local_path, &loaded.local_path)
-                }) {
-                    all.push(loaded);
-                }
-            }
+        let in_folder = |(rank, folder): (usize, &PathBuf)| self.definitions_in(&folder.join("agents"), rank, setting);
+        let all: Vec<Loaded> = folders.iter().enumerate().flat_map(in_folder).collect();
+        let mut namesakes: FxHashMap<&str, Vec<&Path>> = FxHashMap::default();
+        let mut is_link = Vec::new();
+        for loaded in &all {
+            // A link to a file that is already there defines nothing new.
+            let earlier = namesakes.entry(&loaded.agent_type).or_default();
+            is_link.push(earlier.iter().any(|path| is_same_file(path, &loaded.local_path)));
+            earlier.push(&loaded.local_path);
         }
-        all
+        all.into_iter().zip(is_link).filter(|(_, is_link)| !is_link).map(|(loaded, _)| loaded).collect()
     }
 
     fn plugin_definitions(&self, name: &str, setting: Setting) -> Vec<Loaded> {
@@ -161,12 +170,7 @@ impl Project<'_> {
     fn definitions_in(&self, folder: &Path, rank: usize, setting: Setting) -> Vec<Loaded> {
         let load = |local_path: PathBuf| {
             let Version { evidence, text } = self.disk.read(&local_path, setting.period)?;
-            let file = self
-                .agent_files
-                .borrow_mut()
-                .entry(text)
-                .or_insert_with_key(|text| AgentFile::parse(text).into())
-                .clone();
+            let file = self.parsed(text);
             Some(Loaded {
                 agent_type: file.name.clone().or_else(|| Some(local_path.file_stem()?.to_str()?.into()))?,
                 path: self.disk.recorded(&local_path),
@@ -182,34 +186,34 @@ impl Project<'_> {
         self.disk.list(folder, "md", setting.period).into_iter().filter_map(load).collect()
     }
 
+    fn parsed(&self, text: Text) -> Rc<AgentFile> {
+        let mut files = self.agent_files.borrow_mut();
+        let (_, file) = files.entry(text.as_ptr()).or_insert_with(|| (text.clone(), AgentFile::parse(&text).into()));
+        file.clone()
+    }
+
     fn not_found(&self, mut loaded: Loaded, asked_for: &str, setting: Setting) -> Loaded {
         let was_edited = self.note_edit_before_spawn(&mut loaded, setting);
         if loaded.as_of_run().is_none() {
             return loaded;
         }
-        if let Some(defect) = loaded.file.load_error(setting.release, !was_edited) {
-            loaded.defects.push(defect);
-        } else if loaded.agent_type != asked_for {
-            let cause =
-                format!("An agent goes by its `name:`, which is `{}`, and not by its file's name.", loaded.agent_type);
-            loaded.defect(
-                DefectKind::NotLoaded,
-                None,
-                cause,
+        let not_loaded = |cause: &str, remedy: &str| defect(DefectKind::NotLoaded, "", None, cause, remedy);
+        let found = match loaded.file.load_error(setting.release, !was_edited) {
+            Some(error) => error,
+            None if loaded.agent_type != asked_for => not_loaded(
+                &format!("An agent goes by its `name:`, which is `{}`, and not by its file's name.", loaded.agent_type),
                 &format!("Write `name: {asked_for}`, or ask for the agent by its name."),
-            );
-        } else if was_edited {
-            let cause = "The file was written after the session began, and the harness had not loaded it.";
-            loaded.defect(DefectKind::NotLoaded, None, cause.into(), "Restart the session after adding a definition.");
-        } else {
-            let cause = "The file was there, but the harness did not offer the agent.";
-            loaded.defect(
-                DefectKind::NotLoaded,
-                None,
-                cause.into(),
+            ),
+            None if was_edited => not_loaded(
+                "The file was written after the session began, and the harness had not loaded it.",
+                "Restart the session after adding a definition.",
+            ),
+            None => not_loaded(
+                "The file was there, but the harness did not offer the agent.",
                 "Check that its front matter is valid YAML, and that no setting disables it.",
-            );
-        }
+            ),
+        };
+        loaded.defects.push(found);
         loaded
     }
 
@@ -221,7 +225,8 @@ impl Project<'_> {
         if self.note_edit_before_spawn(&mut loaded, setting) {
             let cause =
                 "The file was edited before the spawn, but the child got the text that the harness read at start-up.";
-            loaded.defect(DefectKind::Stale, None, cause.into(), "Restart the session after editing a definition.");
+            let remedy = "Restart the session after editing a definition.";
+            loaded.defects.push(defect(DefectKind::Stale, "", None, cause, remedy));
             loaded.file = AgentFile::parse("").into();
         } else {
             loaded.evidence = Evidence::DiskChanged;

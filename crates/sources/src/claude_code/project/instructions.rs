@@ -1,10 +1,10 @@
 //! The instruction files of a child's first request, in the order sent.
 
+use super::markdown::{imports, without_comments};
 use super::{Project, Setting};
 use crate::claude_code::release::*;
 use crate::family::files::resolve;
 use crate::front_matter::Document;
-use pulldown_cmark::{Event, Parser, Tag};
 use std::path::{Path, PathBuf};
 use told_core::{Part, PartKind};
 
@@ -117,41 +117,4 @@ impl Loader<'_> {
 pub fn doubt(part: &mut Part) {
     let gap = "It is not known whether this release sends this file to this kind of agent.";
     *part = Part { path: part.path.take(), ..Part::unknown(part.kind, gap) };
-}
-
-/// The `@path` references outside code and comments.
-fn imports(markdown: &str) -> Vec<String> {
-    if !markdown.contains('@') {
-        return Vec::new();
-    }
-    let mut prose = String::new();
-    let mut code_until = 0;
-    for (event, at) in Parser::new(markdown).into_offset_iter() {
-        match event {
-            Event::Start(Tag::CodeBlock(_)) => code_until = at.end,
-            Event::Text(text) if at.start >= code_until => prose.push_str(&text),
-            _ => prose.push(' '),
-        }
-    }
-    // A backslash keeps a space inside a path.
-    let prose = prose.replace("\\ ", "\0");
-    let paths = prose.split_whitespace().filter_map(|word| word.strip_prefix('@')?.split('#').next());
-    paths.filter(|path| !path.is_empty()).map(|path| path.replace('\0', " ")).collect()
-}
-
-/// Comments that open a block are removed; those inside a paragraph or in code stay.
-fn without_comments(markdown: &str) -> String {
-    let (mut kept, mut from) = (String::new(), 0);
-    for (event, at) in Parser::new(markdown).into_offset_iter() {
-        if event == Event::Start(Tag::HtmlBlock)
-            && markdown[at.clone()].trim_start().starts_with("<!--")
-            && let Some(end) = markdown[at.clone()].rfind("-->")
-        {
-            kept.push_str(&markdown[from..at.start]);
-            let rest = &markdown[at.start + end + "-->".len()..];
-            let is_alone = rest.lines().next().is_none_or(|line| line.trim().is_empty());
-            from = markdown.len() - if is_alone { rest.trim_start_matches(['\r', '\n']).len() } else { rest.len() };
-        }
-    }
-    kept + &markdown[from..]
 }

@@ -3,6 +3,7 @@
 mod agent_file;
 mod definitions;
 mod instructions;
+mod markdown;
 mod plugins;
 mod skills;
 
@@ -25,12 +26,14 @@ pub struct Project<'a> {
     pub start: Option<PathBuf>,
     /// The name of the project's folder among the logs.
     slug: String,
-    agent_files: RefCell<FxHashMap<Text, Rc<AgentFile>>>,
+    /// By the address of a text, which is kept so that the address stays its own.
+    agent_files: RefCell<FxHashMap<*const u8, (Text, Rc<AgentFile>)>>,
+    last_definitions: RefCell<Option<(Setting, Rc<[Loaded]>)>>,
     plugins: OnceCell<Vec<plugins::Plugin>>,
 }
 
 /// When, and by which release, the files were read.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Setting {
     pub release: Release,
     pub period: Period,
@@ -38,7 +41,8 @@ pub struct Setting {
 
 impl<'a> Project<'a> {
     pub fn new(disk: Disk<'a>, start: Option<PathBuf>, slug: String) -> Self {
-        Self { disk, start, slug, agent_files: RefCell::default(), plugins: OnceCell::new() }
+        let (agent_files, last_definitions, plugins) = Default::default();
+        Self { disk, start, slug, agent_files, last_definitions, plugins }
     }
 
     fn user_folder(&self) -> Option<PathBuf> {
@@ -63,17 +67,16 @@ impl<'a> Project<'a> {
 
     /// Places a recorded instruction file's or skill's text in its file, if that still holds it.
     pub fn find_first_line(&self, part: &mut Part) {
+        let (Some(path), Some(sent), None) = (&part.path, &part.text, part.first_line) else { return };
         // Only files that the harness itself loads are opened, whatever path a log names.
-        let path = part.path.as_deref().filter(|path| {
-            ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "SKILL.md"].iter().any(|name| path.ends_with(name))
-                || (path.contains("rules") && path.contains(".claude") && path.ends_with(".md"))
-        });
-        if part.first_line.is_none()
-            && let Some((file, sent)) =
-                path.and_then(|path| self.disk.current(&self.disk.locate(path)?)).zip(part.text.as_deref())
+        let is_named =
+            ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "SKILL.md"].iter().any(|name| path.ends_with(name));
+        let is_rule = path.contains("rules") && path.contains(".claude") && path.ends_with(".md");
+        if (is_named || is_rule)
+            && let Some(file) = self.disk.locate(path).and_then(|path| self.disk.current(&path))
         {
             let document = Document::parse(&file.text);
-            part.first_line = document.body.starts_with(sent).then_some(document.body_line);
+            part.first_line = document.body.starts_with(&**sent).then_some(document.body_line);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Loaded, Project, Setting};
 use crate::disk::Version;
+use crate::family::files::{defect, first_file};
 use crate::front_matter::Document;
 use std::path::PathBuf;
 use told_core::{Defect, DefectKind, Evidence, Part, PartKind};
@@ -17,13 +18,8 @@ impl Project<'_> {
             let part = version.part(PartKind::Skill, self.disk.recorded(&path), document.body).labelled(name);
             (!is_for_people_only(&document)).then_some(Part { first_line: Some(document.body_line), ..part })
         };
-        loaded
-            .as_of_run()
-            .and_then(|file| file.skills.as_ref())
-            .iter()
-            .flat_map(|skills| &skills.names)
-            .filter_map(part)
-            .collect()
+        let listed = loaded.as_of_run().and_then(|file| file.skills.as_ref());
+        listed.iter().flat_map(|skills| &skills.names).filter_map(part).collect()
     }
 
     /// The listed skills that the child did not get. `sent` names those that it did, where the log says.
@@ -50,13 +46,7 @@ impl Project<'_> {
                 ),
                 _ => return None,
             };
-            Some(Defect {
-                kind: DefectKind::DroppedSkill,
-                subject: Some(name.clone()),
-                line: Some(skills.line),
-                cause,
-                remedy,
-            })
+            Some(defect(DefectKind::DroppedSkill, name, Some(skills.line), cause, remedy))
         };
         skills.names.iter().filter_map(dropped).collect()
     }
@@ -71,7 +61,7 @@ impl Project<'_> {
     /// The project's skills that run as children: each one's agent type, and its body as the task.
     pub fn forked_skills(&self, setting: Setting) -> Vec<(String, Part)> {
         let forked = |path: PathBuf| {
-            let version = self.disk.read(&path, setting.period).filter(|_| path.ends_with("SKILL.md"))?;
+            let version = self.disk.read(&path, setting.period)?;
             let document = Document::parse(&version.text);
             let part = version.part(PartKind::Skill, self.disk.recorded(&path), document.body);
             let part =
@@ -90,10 +80,8 @@ impl Project<'_> {
             .settings_folders(true)
             .into_iter()
             .chain(plugin.and_then(|plugin| self.plugin_folder(plugin)).map(Into::into));
-        let mut paths = folders
-            .filter(|_| !name.contains(['/', '\\']))
-            .map(|folder| folder.join("skills").join(name).join("SKILL.md"));
-        paths.find_map(|path| self.disk.read(&path, setting.period).map(|version| (path, version)))
+        let paths = folders.map(|folder| folder.join("skills").join(name).join("SKILL.md"));
+        first_file(&self.disk, paths.filter(|_| !name.contains(['/', '\\'])), setting.period)
     }
 }
 

@@ -1,21 +1,19 @@
 //! Everything that bears on one spawn, gathered, and the delegation that it adds up to.
 
-use super::inbox::Arrival;
-use super::input::{Input, SystemPrompt};
+use super::inbox::Received;
+use super::input::Input;
 use super::link::{Agent, Site, Spawn};
+use super::system_prompt::SystemPrompt;
 use super::{Session, conduct, parts};
 use crate::claude_code::frames;
 use crate::claude_code::grants::{self, Role};
 use crate::claude_code::log::{Listed, Owner, Said};
 use crate::claude_code::project::{Loaded, Project, Setting, Spawned};
 use crate::claude_code::release::{MODEL_VARIABLE_WINS, Release};
-use crate::disk::Period;
+use crate::family::{self, files::defect};
 use told_core::{
     Defect, DefectKind, Definition, Delegation, Evidence, Mechanism, Model, Outcome, PartKind, Status, Timestamp, Usage,
 };
-
-/// A child that has written nothing for longer is not taken to be running.
-const PATIENCE: jiff::SignedDuration = jiff::SignedDuration::from_mins(10);
 
 pub struct Case<'a> {
     pub session: &'a Session<'a>,
@@ -37,7 +35,7 @@ pub struct Case<'a> {
     pub loaded: Option<Loaded>,
     pub listed: Option<&'a Listed>,
     pub follow_ups: Vec<Site<'a>>,
-    pub arrivals: Vec<Arrival>,
+    pub received: Vec<&'a Received>,
 }
 
 impl<'a> Case<'a> {
@@ -49,14 +47,17 @@ impl<'a> Case<'a> {
             .map(|(parent, site)| &*parent.thread.entries[site.entry].place)
             .or_else(|| child?.thread.place());
         let release = place.map_or("", |place| &place.version);
-        let setting = Setting {
-            release: Release::parse(release),
-            period: Period::new(session.started_at, session.spawned_at(spawn)),
-        };
+        let setting = Setting { release: Release::parse(release), period: session.period(spawn, release) };
         let skill_agent = || project.skill_agent(frames::skill(child?.first_message()?)?.0, setting);
         let agent_type =
             session.logged_type(spawn).map(Into::into).or_else(skill_agent).unwrap_or_else(|| "unknown".into());
-        let prompted = if spawn.mechanism == Mechanism::Fork { parent } else { child };
+        let system_prompt = match spawn.mechanism {
+            Mechanism::Fork => {
+                parent.zip(site).and_then(|(parent, site)| SystemPrompt::before(parent.thread, site.entry))
+            }
+            _ => child.and_then(|child| SystemPrompt::of(child.thread)),
+        };
+        let outcome = site.and_then(|site| site.result).map_or(Outcome::Pending, |result| result.outcome);
         let mut case = Self {
             session,
             project,
@@ -66,18 +67,15 @@ impl<'a> Case<'a> {
             child,
             window: site.map(|site| session.parent(site.parent).branches.window(site.entry)).unwrap_or_default(),
             first_reply: child.map_or(0, |child| first_reply(child, spawn.mechanism)),
-            started: child.is_some()
-                || site
-                    .and_then(|site| site.result)
-                    .is_none_or(|result| matches!(result.outcome, Outcome::Worked | Outcome::Pending)),
+            started: child.is_some() || matches!(outcome, Outcome::Worked | Outcome::Pending),
             is_built_in: grants::is_built_in(&agent_type),
             release,
             setting,
-            system_prompt: prompted.and_then(|agent| SystemPrompt::of(agent.thread)),
+            system_prompt,
             loaded: None,
             listed: site.and_then(|site| session.parent(site.parent).listing(site.entry, &agent_type)),
             follow_ups: session.follow_ups(spawn),
-            arrivals: session.arrivals(spawn),
+            received: session.received(spawn),
             agent_type,
         };
         case.find_definition();
@@ -93,6 +91,9 @@ impl<'a> Case<'a> {
         };
         if said_built_in != Some(true) && self.mechanism != Mechanism::Fork {
             self.loaded = self.project.definition(&self.agent_type, self.setting, spawned);
+        }
+        if let (Spawned::Started(None), Some(listed)) = (spawned, self.listed) {
+            self.loaded.take_if(|loaded| loaded.is_not_described_as(&listed.description));
         }
         // A file may take a built-in type's name, but one written later says nothing of this run.
         self.loaded.take_if(|loaded| self.is_built_in && loaded.as_of_run().is_none() && said_built_in.is_none());
@@ -132,7 +133,7 @@ impl<'a> Case<'a> {
 
     pub fn is_recent(&self, last_reply: Option<Timestamp>) -> bool {
         let last_record = self.child.and_then(|child| child.thread.ended_at());
-        last_record.or(last_reply).is_some_and(|at| Timestamp::now().duration_since(at) < PATIENCE)
+        family::is_recent(last_record.or(last_reply))
     }
 
     fn is_background(&self) -> bool {
@@ -196,13 +197,8 @@ impl<'a> Case<'a> {
         let mut definition =
             self.loaded.as_ref().map_or(Definition { evidence: logged, ..Definition::default() }, Loaded::definition);
         definition.description = self.listed.map(|listed| listed.description.clone()).or(definition.description);
-        let not_loaded = |cause: &str, remedy: &str| Defect {
-            kind: DefectKind::NotLoaded,
-            subject: None,
-            line: definition.tools_line,
-            cause: cause.into(),
-            remedy: remedy.into(),
-        };
+        let line = definition.tools_line;
+        let not_loaded = |cause: &str, remedy: &str| defect(DefectKind::NotLoaded, "", line, cause, remedy);
         if self.is_undefined_teammate() && !self.is_built_in {
             let cause = "The teammate ran without its definition: this release applies neither the body nor the tool list of a plugin's agent.";
             definition
@@ -217,10 +213,9 @@ impl<'a> Case<'a> {
             ));
         } else if self.started {
             definition.defects.extend(dropped_tools);
-            let sent = self
-                .logs_skills()
-                .then_some(skills)
-                .filter(|_| self.mechanism == Mechanism::Call && self.replies().next().is_some());
+            let has_logged_skills =
+                self.logs_skills() && self.mechanism == Mechanism::Call && self.replies().next().is_some();
+            let sent = has_logged_skills.then_some(skills);
             definition
                 .defects
                 .extend(self.loaded.iter().flat_map(|loaded| self.project.dropped_skills(loaded, sent, self.setting)));

@@ -1,5 +1,6 @@
 //! A child's calls and remarks, and the answer that ends each stretch of its work.
 
+use crate::claude_code::frames;
 use crate::claude_code::log::{Block, Entry, Thread, ToolCall, Voice};
 use crate::json;
 use told_core::{Call, Outcome, Step, Text, Timestamp};
@@ -17,6 +18,7 @@ pub struct Stretch {
     /// What it sent by message, as a teammate does.
     pub messages: Vec<Text>,
     pub requests: usize,
+    /// When the child last wrote in it, or else when it began.
     pub at: Option<Timestamp>,
 }
 
@@ -54,16 +56,30 @@ pub fn call(thread: &Thread, entry: &Entry, call: &ToolCall) -> Call {
 pub fn read(thread: &Thread, first_reply: usize, follow_ups: &[(usize, usize)]) -> (Vec<Step>, Vec<Stretch>) {
     let mut reader = Reader::default();
     for (index, entry) in thread.entries.iter().enumerate().skip(first_reply) {
-        if let Some(&(_, part)) = follow_ups.iter().rfind(|(at, _)| *at == index)
-            && reader.stretch.answer != Answer::None
-        {
-            reader.close();
-            reader.stretch.follow_up = Some(part);
+        let reached = &follow_ups[..follow_ups.partition_point(|&(at, _)| at <= index)];
+        let is_idle = reader.stretch.answer != Answer::None || reader.is_leaving;
+        match reached.last().filter(|&&(at, _)| at == index) {
+            Some(&(_, part)) if is_idle => {
+                reader.close();
+                (reader.stretch.follow_up, reader.stretch.at) = (Some(part), entry.at);
+            }
+            None if asks_to_leave(entry) && (is_idle || !reader.stretch.messages.is_empty()) => {
+                reader.close();
+                reader.is_leaving = true;
+            }
+            _ => {}
         }
         reader.take(thread, entry);
     }
     reader.close();
     (reader.steps, reader.stretches)
+}
+
+fn asks_to_leave(entry: &Entry) -> bool {
+    let is_request = |(_, body): (&str, &str)| body.starts_with(r#"{"type":"shutdown_request""#);
+    let asks =
+        |block: &Block| matches!(block, Block::Heard(Voice::Peer, text) if frames::peer_messages(text).any(is_request));
+    entry.blocks().iter().any(asks)
 }
 
 #[derive(Default)]
@@ -75,6 +91,8 @@ struct Reader {
     /// The steps that hold the current reply's prose.
     prose: Vec<usize>,
     has_calls: bool,
+    /// A teammate has been asked to shut down. What it says to that is no report.
+    is_leaving: bool,
 }
 
 impl Reader {
@@ -93,8 +111,11 @@ impl Reader {
             }
             return;
         };
+        if said.is_synthetic && !said.is_error {
+            return;
+        }
         stretch.at = entry.at.or(stretch.at);
-        if said.is_synthetic {
+        if said.is_error {
             match (&stretch.answer, &said.blocks[..]) {
                 // Some releases record the output limit only in an error of their own, after the reply.
                 (Answer::Text { .. }, _) if said.hit_output_limit => stretch.answer = Answer::Unfinished,
@@ -151,10 +172,17 @@ impl Reader {
 
     /// The prose of an answer is a reply, not a step.
     fn close(&mut self) {
-        if matches!(self.stretch.answer, Answer::Text { .. } | Answer::Unfinished) {
-            self.prose.iter().rev().for_each(|&step| _ = self.steps.remove(step));
+        let (stretch, prose) = (std::mem::take(&mut self.stretch), std::mem::take(&mut self.prose));
+        if std::mem::take(&mut self.is_leaving)
+            && let Some(last) = self.stretches.last_mut()
+        {
+            return last.messages.extend(stretch.messages);
         }
-        self.prose.clear();
-        self.stretches.push(std::mem::take(&mut self.stretch));
+        if matches!(stretch.answer, Answer::Text { .. } | Answer::Unfinished) {
+            for &step in prose.iter().rev() {
+                self.steps.remove(step);
+            }
+        }
+        self.stretches.push(stretch);
     }
 }

@@ -4,8 +4,8 @@
 
 use super::case::Case;
 use super::conduct::{Answer, Stretch};
-use super::inbox::{Arrival, Ending};
-use told_core::text::flattened;
+use super::inbox::{Arrival, Ending, Received};
+use told_core::text::{flattened, outline};
 use told_core::{Delivery, Reply, Status, Text};
 
 const SHORTEN: &str = "Ask for a shorter report, or have the child write the long part to a file and return its path.";
@@ -21,17 +21,14 @@ const CUTS: [(&str, &str); 4] = [
 impl Case<'_> {
     /// The replies, and how the child ended. `task` is the task's index in the input.
     pub fn outcome(&self, stretches: &[Stretch], task: Option<usize>) -> (Vec<Reply>, Status) {
-        let endings: Vec<&Arrival> = self.arrivals.iter().filter(|arrival| arrival.ending != Ending::None).collect();
         if stretches.is_empty() {
-            return self.outcome_in_parent(&endings, task);
+            return self.outcome_in_parent(task);
         }
         let mut replies = Vec::new();
         let mut status = Status::Unknown;
         for (number, stretch) in stretches.iter().enumerate() {
             let is_last = number + 1 == stretches.len();
-            // Several notices may tell of one stop, so the last stretch goes by the last of them.
-            let ending =
-                if is_last { endings.get(number..).and_then(|rest| rest.last()) } else { endings.get(number) }.copied();
+            let ending = self.ending(stretches, number);
             status = self.status(stretch, ending);
             if status == Status::Finished || (!is_last && stretch.answer != Answer::Interrupted) {
                 replies.push(Reply {
@@ -42,6 +39,31 @@ impl Case<'_> {
             }
         }
         (replies, status)
+    }
+
+    fn arrivals(&self) -> impl Iterator<Item = &Arrival> {
+        self.received.iter().map(|received| &received.arrival)
+    }
+
+    /// The notice that ended a stretch. It is found by time, because a stop may be told of twice, late, or never.
+    fn ending(&self, stretches: &[Stretch], number: usize) -> Option<&Arrival> {
+        let (stretch, next) = (&stretches[number], stretches.get(number + 1));
+        let follows = |received: &Received, stretch: &Stretch| received.at.is_none() || received.at >= stretch.at;
+        let quotes =
+            |arrival: &Arrival, stretch: &Stretch| stretch.last_text.as_deref().map(str::trim) == Some(&*arrival.text);
+        let is_late = |arrival: &Arrival| {
+            !quotes(arrival, stretch) && stretches[..number].iter().any(|earlier| quotes(arrival, earlier))
+        };
+        let mut notices = self
+            .received
+            .iter()
+            .filter(|received| follows(received, stretch) && next.is_none_or(|next| !follows(received, next)))
+            .map(|received| &received.arrival)
+            .filter(|arrival| arrival.ending != Ending::None && !is_late(arrival));
+        match next {
+            Some(_) => notices.next(),
+            None => notices.max_by_key(|arrival| !arrival.text.is_empty()),
+        }
     }
 
     fn status(&self, stretch: &Stretch, ending: Option<&Arrival>) -> Status {
@@ -67,14 +89,11 @@ impl Case<'_> {
             (Answer::None, Some(Arrival { ending: Ending::Failed, text, .. })) => Some(text),
             _ => None,
         };
+        if let Some(error) = failure {
+            let cause = format!("The child failed before it answered: {}", outline(error, 200));
+            return fault(Text::default(), Delivery::Lost, None, &cause, "Run it again once that is put right.");
+        }
         match &stretch.answer {
-            _ if failure.is_some() => {
-                let cause = format!(
-                    "The child failed before it answered: {}",
-                    told_core::text::outline(failure.map_or("", |text| text), 200)
-                );
-                fault(Text::default(), Delivery::Lost, None, &cause, "Run it again once that is put right.")
-            }
             Answer::HandedBack(message) => self.delivered(message.clone(), stretch, ending),
             Answer::Unfinished => fault(text, Delivery::Cut, None, "The reply ran into the output limit.", SHORTEN),
             Answer::Text { .. } => match &stretch.cut_off {
@@ -121,7 +140,11 @@ impl Case<'_> {
     fn delivered(&self, text: Text, stretch: &Stretch, ending: Option<&Arrival>) -> Reply {
         let cut =
             |arrival: &&Arrival| CUTS.iter().find(|(mark, _)| arrival.text.contains(mark) && !text.contains(mark));
-        if self.arrivals.iter().any(|arrival| cut(&arrival).is_none() && holds(&arrival.text, &text)) {
+        if ending
+            .into_iter()
+            .chain(self.arrivals())
+            .any(|arrival| cut(&arrival).is_none() && holds(&arrival.text, &text))
+        {
             return Reply { text, delivery: Delivery::Whole, ..Reply::default() };
         }
         let received = ending.map(|arrival| arrival.text.clone()).filter(|text| !text.is_empty());
@@ -148,12 +171,12 @@ impl Case<'_> {
     }
 
     /// Without the child's log, the replies are what the parent received.
-    fn outcome_in_parent(&self, endings: &[&Arrival], task: Option<usize>) -> (Vec<Reply>, Status) {
+    fn outcome_in_parent(&self, task: Option<usize>) -> (Vec<Reply>, Status) {
         let is_report = |arrival: &&Arrival| {
             matches!(arrival.ending, Ending::None | Ending::Completed | Ending::TurnLimit) && !arrival.text.is_empty()
         };
         let mut replies: Vec<Reply> =
-            self.arrivals.iter().filter(is_report).map(|arrival| received_only(arrival.text.clone())).collect();
+            self.arrivals().filter(is_report).map(|arrival| received_only(arrival.text.clone())).collect();
         replies.dedup_by(|a, b| a.text == b.text);
         if let Some(first) = replies.first_mut() {
             first.answers = task;
@@ -162,7 +185,8 @@ impl Case<'_> {
                 first.received = Some(std::mem::replace(&mut first.text, whole.into()));
             }
         }
-        let status = match endings.last().map(|arrival| arrival.ending) {
+        let status = match self.arrivals().map(|arrival| arrival.ending).filter(|&ending| ending != Ending::None).last()
+        {
             Some(Ending::Stopped) => Status::Interrupted,
             Some(_) => Status::Finished,
             None if self.is_recent(self.site.and_then(|site| site.at)) => Status::Running,

@@ -3,16 +3,23 @@
 use crate::claude_code::frames;
 use crate::claude_code::log::{Block, Notice, ToolCall, ToolResult, Voice};
 use serde_json::Value;
-use told_core::{Outcome, Text};
+use told_core::{Outcome, Text, Timestamp};
 
 /// Something that entered a parent's window because of a child.
-#[derive(Clone)]
 pub struct Arrival {
     /// The call's id, the agent's id or the teammate's name.
     pub from: String,
     /// The child's words, without the harness's frame.
     pub text: Text,
     pub ending: Ending,
+}
+
+/// An arrival, and where it stands in a parent's thread.
+pub struct Received {
+    pub at: Option<Timestamp>,
+    pub parent: usize,
+    pub entry: usize,
+    pub arrival: Arrival,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

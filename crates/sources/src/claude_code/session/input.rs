@@ -1,6 +1,7 @@
 //! A child's whole input, in the order sent.
 
 use super::case::Case;
+use super::system_prompt::SystemPrompt;
 use super::{parts, turns};
 use crate::claude_code::log::{Block, Body, Entry, Payload, Thread, Voice};
 use crate::claude_code::rebuilt;
@@ -13,24 +14,6 @@ pub struct Input {
     pub unsent_instructions: Option<UnsentInstructions>,
     /// For each follow-up in the child's log, its entry there and its index in `parts`.
     pub follow_ups: Vec<(usize, usize)>,
-}
-
-/// The system prompt of a thread's first request.
-pub struct SystemPrompt<'a> {
-    pub prefix: Option<&'a Text>,
-    pub pieces: &'a [Text],
-}
-
-impl<'a> SystemPrompt<'a> {
-    /// It is recorded twice, and only the second record has the prefix.
-    pub fn of(thread: &'a Thread) -> Option<Self> {
-        let mut records = thread.attachments().filter_map(|(_, attachment)| match &attachment.payload {
-            Payload::Request { prefix, system, .. } if !system.is_empty() => Some((prefix.as_ref(), system)),
-            _ => None,
-        });
-        let (prefix, pieces) = records.next()?;
-        Some(Self { prefix: prefix.or_else(|| records.next()?.0), pieces })
-    }
 }
 
 impl Case<'_> {
@@ -64,6 +47,7 @@ impl Case<'_> {
             input.parts.extend(self.project.preloaded_skills(loaded, self.setting));
         }
         self.add_later_parts(&mut input);
+        self.add_unlogged_follow_ups(&mut input.parts);
         input.parts.iter_mut().for_each(|part| self.project.find_first_line(part));
         input
     }
@@ -173,12 +157,8 @@ impl Case<'_> {
 
     /// A lost line could have held the instruction files.
     fn is_opening_whole(&self, opening: &[Entry]) -> bool {
-        let is_known = |entry: &Entry| {
-            entry
-                .parent
-                .is_none_or(|parent| self.child.is_some_and(|child| child.thread.positions.contains_key(&parent)))
-        };
-        self.mechanism == Mechanism::Fork || opening.iter().all(is_known)
+        let is_orphan = |entry: &Entry| self.child.is_some_and(|child| child.thread.is_orphan(entry));
+        self.mechanism == Mechanism::Fork || !opening.iter().any(is_orphan)
     }
 
     fn unsent_instructions(&self, sent: &[Part]) -> Option<UnsentInstructions> {
@@ -230,23 +210,21 @@ impl Case<'_> {
                 }
             }
         }
-        if !(self.has_own_log() && self.setting.release.surely(LOGS_BUSY_FOLLOW_UPS)) {
-            for site in self.follow_ups.iter().filter(|site| {
-                site.result
-                    .is_some_and(|result| result.outcome == Outcome::Worked && result.details["success"] != false)
-            }) {
-                let message = site.call.argument("message").or(site.call.argument("prompt"));
-                let is_logged = |message: &&str| {
-                    input
-                        .parts
-                        .iter()
-                        .any(|part| part.late && part.text.as_deref().is_some_and(|sent| sent.contains(message.trim())))
-                };
-                input.parts.extend(
-                    message
-                        .filter(|message| !is_logged(message))
-                        .map(|message| Part::recorded(PartKind::FollowUp, message)),
-                );
+    }
+
+    /// A follow-up that only the parent's call records.
+    fn add_unlogged_follow_ups(&self, parts: &mut Vec<Part>) {
+        if self.has_own_log() && self.setting.release.surely(LOGS_BUSY_FOLLOW_UPS) {
+            return;
+        }
+        for site in &self.follow_ups {
+            let was_delivered = site
+                .result
+                .is_some_and(|result| result.outcome == Outcome::Worked && result.details["success"] != false);
+            let Some(message) = site.call.argument("message").or(site.call.argument("prompt")) else { continue };
+            let mut logged = parts.iter().filter(|part| part.late).filter_map(|part| part.text.as_deref());
+            if was_delivered && !logged.any(|sent| sent.contains(message.trim())) {
+                parts.push(Part::recorded(PartKind::FollowUp, message));
             }
         }
     }

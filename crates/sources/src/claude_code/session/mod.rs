@@ -8,25 +8,27 @@ mod input;
 mod link;
 mod parent;
 mod parts;
+mod system_prompt;
 mod tools;
+mod turn_pool;
 mod turns;
 mod window;
 
 pub use link::Agent;
 
-use super::log::{Block, Owner};
+use super::log::{Block, Owner, Thread};
 use super::project::Project;
-use crate::turn_pool::TurnPool;
+use crate::disk::Period;
+use crate::family::TITLE_CHARS;
 use case::Case;
-use inbox::Arrival;
+use inbox::Received;
 use link::{Links, Site, Spawn};
 use parent::Parent;
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 use told_core::text::outline;
 use told_core::{Delegation, Mechanism, Run, RunInfo, Timestamp};
-
-const TITLE_CHARS: usize = 120;
+use turn_pool::TurnPool;
 
 pub struct Session<'a> {
     /// The lead first, if its log was found.
@@ -38,13 +40,8 @@ pub struct Session<'a> {
     /// The spawns that each id or name stands for, earliest first.
     names: FxHashMap<&'a str, Vec<usize>>,
     started_at: Option<Timestamp>,
-}
-
-struct Received {
-    at: Option<Timestamp>,
-    parent: usize,
-    entry: usize,
-    arrival: Arrival,
+    /// Each release that took the session over, with a time before which it had not started.
+    restarts: Vec<(&'a str, Timestamp)>,
 }
 
 impl<'a> Session<'a> {
@@ -57,6 +54,7 @@ impl<'a> Session<'a> {
             inbox: FxHashMap::default(),
             names: FxHashMap::default(),
             started_at: agents.iter().filter_map(|agent| agent.thread.started_at()).min(),
+            restarts: agents.first().map(|lead| restarts(lead.thread)).unwrap_or_default(),
         };
         let mut spawns = std::mem::take(&mut session.links.spawns);
         spawns.sort_by_cached_key(|spawn| session.spawned_at(spawn));
@@ -88,23 +86,7 @@ impl<'a> Session<'a> {
                 ..case.delegation()
             };
             if let Some(site) = spawn.site {
-                let (parent, thread) = (self.parent(site.parent), self.agents[site.parent].thread);
-                let blocks = case.window.iter().flat_map(|&entry| {
-                    (0..thread.entries[entry].blocks().len()).map(move |block| (site.parent, entry, block))
-                });
-                let is_the_call = |&(_, entry, block): &(usize, usize, usize)| matches!(&thread.entries[entry].blocks()[block], Block::Call(call) if entry == site.entry && call.id == site.call.id);
-                delegation.window =
-                    Some(pool.window(blocks.take_while(|key| !is_the_call(key)), |&(_, entry, block)| {
-                        turns::turn(thread, &thread.entries[entry].blocks()[block], |id| self.agent_type(id))
-                    }));
-                let returned = self
-                    .received(spawn)
-                    .iter()
-                    .filter(|received| received.parent == site.parent)
-                    .map(|received| received.entry)
-                    .max();
-                delegation.parent_errors = parent.errors(site.entry, returned.unwrap_or(site.entry));
-                delegation.asked = parent.asked(site.entry, &case.window).or(delegation.asked);
+                self.add_parents_side(&case, site, &mut pool, &mut delegation);
             }
             by_child.extend(spawn.child.map(|child| (child, delegations.len())));
             delegations.push(delegation);
@@ -117,6 +99,35 @@ impl<'a> Session<'a> {
             ..info
         };
         Run { info, turns: pool.into_turns(), delegations }
+    }
+
+    /// A turn is named by its agent, entry and block.
+    fn add_parents_side(
+        &self,
+        case: &Case,
+        site: Site,
+        pool: &mut TurnPool<(usize, usize, usize)>,
+        child: &mut Delegation,
+    ) {
+        let (parent, thread) = (self.parent(site.parent), self.agents[site.parent].thread);
+        let blocks_of =
+            |&entry: &usize| (0..thread.entries[entry].blocks().len()).map(move |block| (site.parent, entry, block));
+        let block = |&(_, entry, block): &(usize, usize, usize)| &thread.entries[entry].blocks()[block];
+        let is_the_call = |block: &Block| matches!(block, Block::Call(call) if std::ptr::eq(&**call, site.call));
+        let seen = case.window.iter().flat_map(blocks_of).take_while(|key| !is_the_call(block(key)));
+        child.window = Some(pool.window(seen, |key| turns::turn(thread, block(key), |id| self.agent_type(id))));
+
+        let in_parent = case.received.iter().filter(|received| received.parent == site.parent);
+        let returned = in_parent.map(|received| received.entry).max().unwrap_or(site.entry);
+        child.parent_errors = parent.errors(site.entry, returned);
+        child.asked = parent.asked(site.entry, &case.window).or(child.asked.take());
+    }
+
+    /// From the start of the process that made the spawn, which is when it may have read its files.
+    fn period(&self, spawn: &Spawn, release: &str) -> Period {
+        let spawned_at = self.spawned_at(spawn);
+        let restart = self.restarts.iter().rfind(|&&(taker, at)| taker == release && Some(at) < spawned_at);
+        Period::new(restart.map(|&(_, at)| at).or(self.started_at), spawned_at)
     }
 
     /// The spawning call's id, else the agent's. A skill's or a workflow's call is no spawning call.
@@ -188,9 +199,9 @@ impl<'a> Session<'a> {
 
     /// Whether something addressed by `name` at that time concerns this spawn. A name may be given again later.
     fn concerns(&self, spawn: &Spawn, name: &str, at: Option<Timestamp>) -> bool {
-        let mut bearers = self.names.get(name).into_iter().flatten().map(|&number| &self.links.spawns[number]);
-        let latest = bearers.clone().rfind(|bearer| self.spawned_at(bearer) <= at).or_else(|| bearers.next());
-        latest.is_some_and(|bearer| std::ptr::eq(bearer, spawn))
+        let Some(bearers) = self.names.get(name) else { return false };
+        let spawned = bearers.partition_point(|&number| self.spawned_at(&self.links.spawns[number]) <= at);
+        std::ptr::eq(&self.links.spawns[bearers[spawned.saturating_sub(1)]], spawn)
     }
 
     fn collect_inbox(&mut self) {
@@ -218,18 +229,10 @@ impl<'a> Session<'a> {
         received
     }
 
-    fn arrivals(&self, spawn: &Spawn<'a>) -> Vec<Arrival> {
-        self.received(spawn).into_iter().map(|received| received.arrival.clone()).collect()
-    }
-
     fn follow_ups(&self, spawn: &Spawn<'a>) -> Vec<Site<'a>> {
         let to = |name| {
-            self.links
-                .follow_ups
-                .get(name)
-                .into_iter()
-                .flatten()
-                .filter(move |site| self.concerns(spawn, name, site.at))
+            let calls = self.links.follow_ups.get(name).into_iter().flatten();
+            calls.filter(move |site| self.concerns(spawn, name, site.at))
         };
         self.addresses(spawn).flat_map(to).copied().collect()
     }
@@ -237,4 +240,15 @@ impl<'a> Session<'a> {
     fn parent(&self, agent: usize) -> &Parent<'a> {
         self.parents[agent].get_or_init(|| Parent::of(self.agents[agent].thread))
     }
+}
+
+/// A log does not mark where a session was resumed, but another release proves that it was.
+fn restarts(lead: &Thread) -> Vec<(&str, Timestamp)> {
+    let mut restarts = Vec::new();
+    for (before, after) in lead.entries.iter().zip(lead.entries.iter().skip(1)) {
+        if !before.place.version.is_empty() && before.place.version != after.place.version {
+            restarts.extend(before.at.map(|at| (&*after.place.version, at)));
+        }
+    }
+    restarts
 }

@@ -3,10 +3,9 @@
 use super::tools::Recorded;
 use super::window::Branches;
 use super::{conduct, turns};
-use crate::claude_code::log::{Block, Listed, Owner, Payload, Thread};
-use told_core::{Call, Outcome, Text};
-
-const MOST_LATER_ERRORS: usize = 20;
+use crate::claude_code::log::{Block, Listed, Owner, Thread};
+use crate::family::MOST_PARENT_ERRORS;
+use told_core::{Call, Text};
 
 /// Each list is sorted by the index of its entry.
 pub struct Parent<'a> {
@@ -19,24 +18,19 @@ pub struct Parent<'a> {
 
 impl<'a> Parent<'a> {
     pub fn of(thread: &'a Thread) -> Self {
-        let listings = thread.attachments().flat_map(|(entry, attachment)| {
-            let listed = if let Payload::Agents(listed) = &attachment.payload { &listed[..] } else { &[] };
-            listed.iter().map(move |listed| (entry, listed))
-        });
         let typed = thread
             .blocks()
             .filter(|_| thread.owner == Owner::Lead)
             .filter_map(|(entry, block)| Some((entry, turns::typed(block)?)));
         let error = |(entry, block): (usize, &Block)| {
             let Block::Call(call) = block else { return None };
-            let failed =
-                matches!(thread.result(call)?.1.outcome, Outcome::Failed | Outcome::Unavailable | Outcome::Denied);
+            let failed = thread.result(call)?.1.outcome.is_error();
             failed.then(|| (entry, conduct::call(thread, &thread.entries[entry], call)))
         };
         Self {
             branches: Branches::of(thread),
             tools: Recorded::of(thread),
-            listings: listings.collect(),
+            listings: thread.listings().collect(),
             typed: typed.collect(),
             errors: thread.blocks().filter_map(error).collect(),
         }
@@ -62,7 +56,7 @@ impl<'a> Parent<'a> {
     pub fn errors(&self, spawn: usize, returned: usize) -> Vec<Call> {
         let until = self.typed.get(before(&self.typed, returned).len()).map_or(usize::MAX, |(entry, _)| *entry);
         let later = self.errors[before(&self.errors, spawn + 1).len()..].iter().take_while(|(entry, _)| *entry < until);
-        later.take(MOST_LATER_ERRORS).map(|(_, call)| call.clone()).collect()
+        later.take(MOST_PARENT_ERRORS).map(|(_, call)| call.clone()).collect()
     }
 }
 

@@ -44,9 +44,11 @@ impl<'a> Branches<'a> {
     pub fn window(&self, call: usize) -> Vec<usize> {
         let entries = &self.thread.entries;
         let mut window = self.branch(call, None);
+        // Of the reply that holds the call, only what precedes the call was in view, and none of its results.
         let own_reply = entries[call].said().and_then(|said| self.replies.get(&said.message));
-        window.retain(|&index| index <= call || own_reply.is_none_or(|own| !own.contains(&index)));
-        window.retain(|&index| entries[index].said().is_some() || own_reply.is_none_or(|own| !own.contains(&index)));
+        let unseen = own_reply.into_iter().flatten().filter(|&&index| index > call || entries[index].said().is_none());
+        let unseen: FxHashSet<usize> = unseen.copied().collect();
+        window.retain(|index| !unseen.contains(index));
         if let Some(Body::Compaction { preserved: Some((head, tail)) }) =
             window.first().map(|&first| &entries[first].body)
             && let (Some(&head), Some(&tail)) = (self.thread.positions.get(head), self.thread.positions.get(tail))
@@ -64,7 +66,8 @@ impl<'a> Branches<'a> {
     fn branch(&self, tip: usize, head: Option<usize>) -> Vec<usize> {
         let entries = &self.thread.entries;
         let (mut branch, mut seen) = (Vec::new(), FxHashSet::default());
-        let (mut next, mut earliest) = (Some(tip), tip);
+        let mut replies_seen = FxHashSet::default();
+        let (mut next, mut earliest, mut has_summary) = (Some(tip), tip, false);
         while let Some(index) = next {
             if !seen.insert(index) {
                 // A cycle: go on in file order.
@@ -73,9 +76,14 @@ impl<'a> Branches<'a> {
             }
             earliest = earliest.min(index);
             branch.push(index);
-            branch.extend(entries[index].said().and_then(|said| self.replies.get(&said.message)).into_iter().flatten());
-            let is_start =
-                matches!(entries[index].body, Body::Compaction { .. }) || head.is_some_and(|head| index <= head);
+            let entry = &entries[index];
+            let reply = entry.said().filter(|said| replies_seen.insert(said.message));
+            branch.extend(reply.and_then(|said| self.replies.get(&said.message)).into_iter().flatten());
+            has_summary |= self.is_summary(index);
+            // The record that is lost before a summary is its boundary.
+            let is_boundary =
+                matches!(entry.body, Body::Compaction { .. }) || (has_summary && self.thread.is_orphan(entry));
+            let is_start = is_boundary || head.is_some_and(|head| index <= head);
             next = self.up[index].filter(|_| !is_start);
         }
         branch.sort_unstable();

@@ -94,6 +94,21 @@ fn settings_and_definitions_nested_without_end_are_refused() {
     }
 }
 
+#[test]
+fn an_oversized_definition_is_named_as_a_problem() {
+    let (home, machine) = (Home::new(), Machine::at("/nowhere"));
+    let definitions = [".claude/agents/a.md", ".codex/agents/a.toml", ".opencode/agents/a.md", ".gemini/agents/a.md"];
+    for (harness, definition) in HARNESSES.iter().zip(definitions) {
+        let path = home.write(&format!("app/{definition}"), "");
+        std::fs::File::options().write(true).open(&path).unwrap().set_len(9 << 20).unwrap();
+        let problems = harness.plan(&home.path("app"), &Context::new(&machine)).problems;
+        assert_eq!(
+            problems,
+            [told_core::Problem::new(&path, None, "the file is larger than 8 MB, so it was not read")]
+        );
+    }
+}
+
 /// Everything that a run points at exists.
 fn assert_sound(run: Run) {
     for child in &run.delegations {

@@ -188,3 +188,44 @@ fn a_plan_covers_each_definition_and_skips_notes_kept_beside_them() {
     );
     assert_eq!((rough.started, defects(rough)), (false, vec![(DefectKind::NotLoaded, Some(1))]));
 }
+
+#[test]
+fn words_between_two_comments_are_sent() {
+    let home = Home::new();
+    home.write("app/CLAUDE.md", "<!-- from -->Use tabs.<!-- to -->\n");
+    assert_eq!(texts(&unrecorded(&home, "2.1.90", "general-purpose"), PartKind::Instructions), ["Use tabs."]);
+}
+
+#[test]
+fn a_definition_saved_as_utf_16_is_said_not_to_load() {
+    let home = Home::new();
+    let text = format!("\u{feff}{}", definition("helper", "", "Help."));
+    home.write(HELPER, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    let causes: Vec<String> =
+        home.plan("claude-code").into_iter().map(|agent| agent.definition.unwrap().defects.remove(0).cause).collect();
+    assert!(matches!(&causes[..], [cause] if cause.contains("UTF-16")), "{causes:?}");
+}
+
+#[test]
+fn a_project_that_is_the_home_folder_has_each_file_once() {
+    let (home, mut lead) = (Home::new(), Log::lead("2.1.90"));
+    home.write(".claude/agents/helper.md", definition("helper", "", "Help."));
+    home.write(".claude/CLAUDE.md", "User.");
+    home.write(".claude/rules/rule.md", "Rule.");
+    home.write("CLAUDE.md", "Project.");
+    lead.common["cwd"] = "/home/dev".into();
+    lead.delegates(&home, "one", "helper", "Look.").save(&home);
+    let child = home.run().delegations.remove(0);
+    assert_eq!((texts(&child, PartKind::Instructions), defects(&child)), (vec!["User.", "Rule.", "Project."], vec![]));
+}
+
+#[test]
+fn a_file_does_not_speak_for_an_agent_that_the_command_line_defined() {
+    let (home, mut lead) = (Home::new(), Log::lead("2.1.210"));
+    home.write(HELPER, definition("helper", "tools: Read\n", "From the file."));
+    let line = "- helper: Given at the start. (Tools: All tools)";
+    lead.attaches(json!({"type": "agent_listing_delta", "addedTypes": ["helper"], "addedLines": [line]}), None);
+    lead.delegates(&home, "one", "helper", "Use the Bash tool to look.").save(&home);
+    assert_eq!(texts(&home.run().delegations[0], PartKind::Definition), ["?"]);
+    assert_eq!(missing_tools(home.run()), [[""; 0]]);
+}

@@ -1,8 +1,12 @@
+mod disorder;
 mod files;
+mod fuzz;
 mod input;
 mod linking;
 mod logs;
 mod reports;
+mod resumed;
+mod stops;
 mod windows;
 
 use super::*;

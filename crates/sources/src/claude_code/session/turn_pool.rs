@@ -36,10 +36,6 @@ impl<K: Hash + Eq> TurnPool<K> {
         spans
     }
 
-    pub fn turns(&self) -> &[Turn] {
-        &self.turns
-    }
-
     pub fn into_turns(self) -> Vec<Turn> {
         self.turns
     }

@@ -1,0 +1,211 @@
+//! One agent's records, with its calls and their results at hand.
+
+use super::{Attachment, Block, Key, Listed, Payload, Said, ToolCall, ToolResult, key};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
+use std::sync::Arc;
+use told_core::Timestamp;
+
+/// Writers that race put a record a few lines out of place. The limit keeps a shuffled log from taking quadratic time.
+const FARTHEST_MOVE: usize = 256;
+
+/// One agent's records, in the order written, but each after its parent.
+pub struct Thread {
+    pub owner: Owner,
+    pub entries: Vec<Entry>,
+    /// The entry and block of each call, and of each call's result.
+    pub calls: FxHashMap<Key, (usize, usize)>,
+    pub results: FxHashMap<Key, (usize, usize)>,
+    pub positions: FxHashMap<Key, usize>,
+    pub is_fork: bool,
+    pub spawns: bool,
+    /// What the definition declared, where the records repeat it.
+    pub tool_limits: Option<Value>,
+    /// The parents that have not been seen, each with the first entry that names it.
+    awaited: FxHashMap<Key, usize>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Lead,
+    Agent(String),
+    /// A child inside its parent's log, known only by its first record.
+    Inline(Key),
+    /// The copy of a child's messages in its parent's progress records, by the spawning call.
+    Progress(Key),
+}
+
+pub struct Entry {
+    pub id: Option<Key>,
+    pub parent: Option<Key>,
+    pub at: Option<Timestamp>,
+    pub place: Arc<Place>,
+    pub body: Body,
+}
+
+#[derive(Default)]
+pub struct Place {
+    pub cwd: String,
+    pub version: String,
+}
+
+pub enum Body {
+    /// Only a link in the chain of records.
+    Link,
+    /// The window restarts here, but for the records from `preserved.0` to `preserved.1`.
+    Compaction {
+        preserved: Option<(Key, Key)>,
+    },
+    Heard(Vec<Block>),
+    Said(Said),
+    Attached(Box<Attachment>),
+}
+
+impl Thread {
+    pub(super) fn new(owner: Owner) -> Self {
+        let (entries, calls, results, positions, awaited) = Default::default();
+        Self { owner, entries, calls, results, positions, is_fork: false, spawns: false, tool_limits: None, awaited }
+    }
+
+    pub(super) fn push(&mut self, entry: Entry) {
+        match entry.id.and_then(|id| self.awaited.remove(&id)) {
+            Some(first_child) if self.entries.len() - first_child <= FARTHEST_MOVE => self.insert(entry, first_child),
+            _ => self.append(entry),
+        }
+    }
+
+    /// Puts a record that was written late after its own parent, and before its descendants.
+    fn insert(&mut self, late: Entry, first_child: usize) {
+        let mut line: FxHashSet<Key> = late.id.into_iter().collect();
+        for entry in &self.entries[first_child..] {
+            if entry.parent.is_some_and(|parent| line.contains(&parent)) {
+                line.extend(entry.id);
+            }
+        }
+        let descends = |entry: &Entry| entry.parent.is_some_and(|parent| line.contains(&parent));
+        if descends(&late) {
+            // In a cycle, file order stands.
+            return self.append(late);
+        }
+        let after_parent = late.parent.and_then(|parent| self.positions.get(&parent)).map_or(0, |index| index + 1);
+        let later = self.take_from(after_parent.max(first_child));
+        let (descendants, others): (Vec<_>, Vec<_>) = self.take_from(first_child).into_iter().partition(descends);
+        for entry in others.into_iter().chain([late]).chain(descendants).chain(later) {
+            self.append(entry);
+        }
+    }
+
+    fn append(&mut self, entry: Entry) {
+        let index = self.entries.len();
+        self.positions.extend(entry.id.map(|id| (id, index)));
+        if let Some(parent) = entry.parent.filter(|parent| !self.positions.contains_key(parent)) {
+            self.awaited.entry(parent).or_insert(index);
+        }
+        for (number, block) in entry.blocks().iter().enumerate() {
+            match block {
+                Block::Call(call) => {
+                    self.spawns |= call.is_spawn();
+                    self.calls.entry(key(&call.id)).or_insert((index, number));
+                }
+                Block::Result(result) => _ = self.results.entry(result.call).or_insert((index, number)),
+                _ => {}
+            }
+        }
+        self.entries.push(entry);
+    }
+
+    /// Removes the entries from `start` on, which must all be appended again.
+    fn take_from(&mut self, start: usize) -> Vec<Entry> {
+        let taken = self.entries.split_off(start);
+        for entry in &taken {
+            if let Some(parent) = entry.parent.filter(|parent| self.awaited.get(parent) >= Some(&start)) {
+                self.awaited.remove(&parent);
+            }
+            for block in entry.blocks() {
+                let (places, id) = match block {
+                    Block::Call(call) => (&mut self.calls, key(&call.id)),
+                    Block::Result(result) => (&mut self.results, result.call),
+                    _ => continue,
+                };
+                if places.get(&id).is_some_and(|&(index, _)| index >= start) {
+                    places.remove(&id);
+                }
+            }
+        }
+        taken
+    }
+
+    /// Every block with the index of its entry.
+    pub fn blocks(&self) -> impl Iterator<Item = (usize, &Block)> {
+        self.entries
+            .iter()
+            .enumerate()
+            .flat_map(|(index, entry)| entry.blocks().iter().map(move |block| (index, block)))
+    }
+
+    pub fn attachments(&self) -> impl Iterator<Item = (usize, &Attachment)> {
+        self.entries.iter().enumerate().filter_map(|(index, entry)| match &entry.body {
+            Body::Attached(attachment) => Some((index, &**attachment)),
+            _ => None,
+        })
+    }
+
+    /// Each agent type, whenever it was described to this agent.
+    pub fn listings(&self) -> impl Iterator<Item = (usize, &Listed)> {
+        self.attachments().flat_map(|(entry, attachment)| {
+            let listed = if let Payload::Agents(listed) = &attachment.payload { &listed[..] } else { &[] };
+            listed.iter().map(move |listed| (entry, listed))
+        })
+    }
+
+    pub fn call(&self, id: Key) -> Option<&ToolCall> {
+        match self.calls.get(&id).map(|&(entry, block)| &self.entries[entry].blocks()[block])? {
+            Block::Call(call) => Some(call),
+            _ => None,
+        }
+    }
+
+    /// A call's result, with the index of its entry.
+    pub fn result(&self, call: &ToolCall) -> Option<(usize, &ToolResult)> {
+        let &(entry, block) = self.results.get(&key(&call.id))?;
+        match &self.entries[entry].blocks()[block] {
+            Block::Result(result) => Some((entry, result)),
+            _ => None,
+        }
+    }
+
+    /// Whether the entry names a parent that the log has lost.
+    pub fn is_orphan(&self, entry: &Entry) -> bool {
+        entry.parent.is_some_and(|parent| !self.positions.contains_key(&parent))
+    }
+
+    pub fn started_at(&self) -> Option<Timestamp> {
+        self.entries.iter().find_map(|entry| entry.at)
+    }
+
+    pub fn ended_at(&self) -> Option<Timestamp> {
+        self.entries.iter().rev().find_map(|entry| entry.at)
+    }
+
+    pub fn place(&self) -> Option<&Place> {
+        self.entries.iter().map(|entry| &*entry.place).find(|place| !place.cwd.is_empty())
+    }
+}
+
+impl Entry {
+    pub fn blocks(&self) -> &[Block] {
+        match &self.body {
+            Body::Heard(blocks) => blocks,
+            Body::Said(said) => &said.blocks,
+            Body::Attached(attachment) => attachment.block.as_slice(),
+            Body::Link | Body::Compaction { .. } => &[],
+        }
+    }
+
+    pub fn said(&self) -> Option<&Said> {
+        match &self.body {
+            Body::Said(said) => Some(said),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Sessions that were taken up again on another release.
+
+use super::*;
+use told_core::{Evidence, Timestamp};
+use told_sources::claude_code::SpawnEvent;
+
+#[test]
+fn a_new_release_proves_that_the_files_were_read_anew() {
+    let (home, mut lead) = (Home::new(), Log::lead("2.1.26"));
+    lead.hears("Go.").says("I wrote the definition.");
+    let written: Timestamp = serde_json::from_value(lead.records[1]["timestamp"].clone()).unwrap();
+    let path = home.write("app/.claude/agents/helper.md", definition("helper", "", "Help."));
+    std::fs::File::options().write(true).open(path).unwrap().set_modified(written.into()).unwrap();
+    lead.delegates(&home, "one", "helper", "One.").common["version"] = "2.1.90".into();
+    lead.hears("Again.").delegates(&home, "two", "helper", "Two.").save(&home);
+    let evidence: Vec<_> = home.run().delegations.iter().map(|child| child.input[0].evidence).collect();
+    assert_eq!(evidence, [Evidence::DiskChanged, Evidence::Disk]);
+}
+
+#[test]
+fn a_fork_gets_the_system_prompt_that_its_parent_had_at_the_time() {
+    let (home, mut lead) = (Home::new(), Log::lead("2.1.210"));
+    lead.hears("Go.").spawns("one", "fork", "One.").launches("one", "a1");
+    for (id, version, prompt) in [("two", "2.1.275", "Older."), ("three", "2.1.358", "Newer.")] {
+        lead.common["version"] = version.into();
+        lead.hears("Again.").snapshot(&[prompt], &["Read"]).spawns(id, "fork", "More.").launches(id, id);
+    }
+    lead.save(&home);
+    let run = home.run();
+    let prompts: Vec<_> = run.delegations.iter().map(|fork| fork.input[0].text.as_deref()).collect();
+    assert_eq!(prompts, [None, Some("Older."), Some("Newer.")]);
+}
+
+#[test]
+fn the_hook_goes_by_the_release_that_runs_now() {
+    let (home, mut lead) = (Home::new(), Log::lead("2.1.90"));
+    lead.hears("Go.").reads("x", &"Text. ".repeat(100_000)).common["version"] = "2.1.358".into();
+    lead.hears("Again.").save(&home);
+    let event = json!({
+        "transcript_path": home.path(&lead.path()), "cwd": PROJECT, "tool_name": "Agent", "tool_input": {"prompt": "Look."}
+    });
+    let machine = Machine::at(home.path(""));
+    let spawn = SpawnEvent::parse(&event.to_string()).unwrap().announced(&Context::new(&machine));
+    let is_barred = |tool: &str| spawn.delegation.tools.barred.iter().any(|barred| barred.name == tool);
+    assert_eq!((is_barred("Agent"), is_barred("AskUserQuestion")), (false, true));
+}
