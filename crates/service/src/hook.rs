@@ -40,10 +40,10 @@ pub fn answer(event: &str, block: bool, environment: &Environment) -> Option<Val
         .filter(|finding| finding.rule == "missing-tool" && finding.severity > Severity::Note);
     let missing: Vec<&Finding> = missing.collect();
     let tools: Vec<&str> = missing.iter().filter_map(|finding| finding.tool.as_deref()).collect();
-    let fault = format!(
-        "told: the task tells {agent} to use {}, which it does not have.",
-        listed(tools.first().map(|_| &tools)?, 8)
-    );
+    if tools.is_empty() {
+        return None;
+    }
+    let fault = format!("told: the task tells {agent} to use {}, which it does not have.", listed(&tools, 8));
     let explanation = explain(&missing, task);
     let is_denied = block
         && missing.iter().any(|finding| finding.severity == Severity::Error)
@@ -83,11 +83,8 @@ fn explain(missing: &[&Finding], task: &str) -> String {
 fn is_first_denial(library: &Path, identity: [&str; 3]) -> bool {
     let folder = library.join("denied");
     for entry in folder.read_dir().into_iter().flatten().flatten() {
-        if entry
-            .metadata()
-            .and_then(|metadata| metadata.modified())
-            .is_ok_and(|at| at.elapsed().is_ok_and(|age| age > MEMORY))
-        {
+        let age = entry.metadata().ok().and_then(|metadata| metadata.modified().ok()?.elapsed().ok());
+        if age.is_some_and(|age| age > MEMORY) {
             let _ = std::fs::remove_file(entry.path());
         }
     }

@@ -2,10 +2,10 @@
 
 use crate::{Environment, Error};
 use rayon::prelude::*;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use told_core::{InspectedRun, Inspection, Timestamp, Turn, TurnRole};
+use told_core::{InspectedRun, Inspection, Problem, Timestamp, Turn, TurnRole};
 use told_report::Report;
 use told_sources::{Context, LogSet, Snapshots};
 use told_store::{Filter, Found, IndexOptions, Store, StoreError};
@@ -64,6 +64,9 @@ fn read_logs(path: Option<&Path>, environment: &Environment, progress: Progress)
         all.report.problems.extend(problems);
         skipped.into_iter().for_each(|(name, count)| *all.skipped.entry(name).or_default() += count);
     }
+    // Every session of a project meets the same unreadable definition.
+    let mut seen = HashSet::new();
+    all.report.problems.retain(|Problem { file, line, cause }| seen.insert((file.clone(), *line, cause.clone())));
     all.report.runs.sort_by_key(|run| run.info.started_at);
     drop_copies(&mut all.report.runs);
     Ok(all)
@@ -105,16 +108,19 @@ fn index_newer_logs(library: &Store, environment: &Environment) -> Result<(), Er
 
 /// Keeps the run or delegation that an id, the start of one, or `last` stands for.
 fn keep_only(report: &mut Report, given: &str) -> Result<(), Error> {
-    let all = || report.delegations().map(|(_, inspection)| &inspection.facts);
-    let mut ids: BTreeSet<&String> = match given {
-        LAST => all().max_by_key(|facts| facts.spawned_at).map(|facts| &facts.id).into_iter().collect(),
-        _ => all().map(|facts| if facts.run.starts_with(given) { &facts.run } else { &facts.id }).collect(),
+    let all = report.delegations().map(|(_, inspection)| &inspection.facts);
+    let ids: BTreeSet<&str> = if given == LAST {
+        all.max_by_key(|facts| facts.spawned_at).map(|facts| &*facts.id).into_iter().collect()
+    } else {
+        all.filter_map(|facts| [&*facts.run, &*facts.id].into_iter().find(|id| id.starts_with(given))).collect()
     };
-    let is_whole = ids.iter().any(|id| *id == given);
-    ids.retain(|id| given == LAST || if is_whole { *id == given } else { id.starts_with(given) });
-    let id = match Vec::from_iter(ids.into_iter().cloned()) {
-        ids if ids.len() > 1 => return Err(Error::AmbiguousId { given: given.into(), ids }),
-        mut ids => ids.pop().ok_or_else(|| Error::UnknownTarget(given.into()))?,
+    let id = match ids.first() {
+        None => return Err(Error::UnknownTarget(given.into())),
+        // A whole id sorts before those that it is the start of.
+        Some(&first) if first == given || ids.len() == 1 => first.to_owned(),
+        Some(_) => {
+            return Err(Error::AmbiguousId { given: given.into(), ids: ids.into_iter().map(Into::into).collect() });
+        }
     };
     report.retain(|Inspection { facts, .. }| facts.id == id || facts.run == id);
     report.problems.clear();
@@ -126,13 +132,14 @@ fn drop_copies(runs: &mut Vec<InspectedRun>) {
     let mut best = HashMap::new();
     for (index, run) in runs.iter().enumerate() {
         for Inspection { facts, .. } in &run.delegations {
-            let account = (facts.completeness(), std::cmp::Reverse(index));
-            let kept = best.entry(facts.id.clone()).or_insert(account);
-            *kept = account.max(*kept);
+            let (keeper, completeness) = best.entry(facts.id.clone()).or_insert((index, facts.completeness()));
+            if facts.completeness() > *completeness {
+                (*keeper, *completeness) = (index, facts.completeness());
+            }
         }
     }
     for (index, run) in runs.iter_mut().enumerate() {
-        run.delegations.retain(|inspection| best[&inspection.facts.id].1.0 == index);
+        run.delegations.retain(|inspection| best[&inspection.facts.id].0 == index);
     }
     runs.retain(|run| !run.delegations.is_empty());
 }

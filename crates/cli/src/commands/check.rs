@@ -66,9 +66,10 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
 fn page(checked: &CheckPage, severities: &[Severity], full: bool) -> Page {
     let (mut page, project) = (Page::new(), Some(&*checked.folder));
     if checked.agents.is_empty() {
+        let readable = if checked.problems.is_empty() { "" } else { " that could be read" };
         page.paragraph(
             anstyle::Style::new(),
-            &format!("{} defines no agents, so there is nothing to check.", checked.folder),
+            &format!("{} defines no agents{readable}, so there is nothing to check.", checked.folder),
         );
         return page;
     }

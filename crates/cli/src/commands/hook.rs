@@ -37,8 +37,8 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     );
     let mut event = Vec::new();
     std::io::stdin().take(LARGEST_EVENT).read_to_end(&mut event)?;
-    hook::answer(&String::from_utf8_lossy(&event), args.block, environment)
-        .iter()
-        .try_for_each(terminal::print_json)?;
+    if let Some(answer) = hook::answer(&String::from_utf8_lossy(&event), args.block, environment) {
+        terminal::print_json(&answer)?;
+    }
     Ok(Verdict::Passed)
 }

@@ -58,7 +58,9 @@ struct RunOutput {
 
 pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     let mut loaded = args.project.load(args.target.as_deref(), environment)?;
-    args.only.as_ref().map(|wanted| told_service::export::choose(&mut loaded.report, wanted)).transpose()?;
+    if let Some(wanted) = &args.only {
+        told_service::export::choose(&mut loaded.report, wanted)?;
+    }
     let report = &loaded.report;
     let mut delegations: Vec<&Inspection> = report.delegations().map(|(_, inspection)| inspection).collect();
     let severities: Vec<Severity> =

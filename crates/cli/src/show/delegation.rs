@@ -117,29 +117,26 @@ pub fn input_table(facts: &Delegation, project: Option<&str>) -> Vec<String> {
 }
 
 pub fn classes(boundary: &Boundary) -> String {
-    let extras = [
-        boundary.tool_schema_tokens.map(|tokens| format!(" Tool schemas add about {}.", thousands(tokens))),
-        boundary.measured_input_tokens.map(|tokens| format!(" The provider counted {}", thousands(tokens))),
-        boundary.measured_input_tokens.map(|_| {
-            boundary.gap_tokens.map_or(".".into(), |tokens| format!(", so about {} are in no file.", thousands(tokens)))
-        }),
-    ];
-    if boundary.is_partial && boundary.inherited_from_parent_tokens == 0 {
-        return format!(
-            "About {} are readable.{}",
-            thousands(boundary.input_tokens),
-            extras.into_iter().flatten().collect::<String>()
-        );
+    let input = thousands(boundary.input_tokens);
+    let mut text = if boundary.is_partial && boundary.inherited_from_parent_tokens == 0 {
+        format!("About {input} are readable.")
+    } else {
+        format!(
+            "About {input}: {} setup, {} inherited ({} of the rest), {} task-specific.",
+            thousands(boundary.setup_tokens),
+            thousands(boundary.inherited_from_parent_tokens),
+            percent(boundary.inherited_fraction),
+            thousands(boundary.task_specific_tokens),
+        )
+    };
+    if let Some(schemas) = boundary.tool_schema_tokens.map(thousands) {
+        text += &format!(" Tool schemas add about {schemas}.");
     }
-    format!(
-        "About {}: {} setup, {} inherited ({} of the rest), {} task-specific.{}",
-        thousands(boundary.input_tokens),
-        thousands(boundary.setup_tokens),
-        thousands(boundary.inherited_from_parent_tokens),
-        percent(boundary.inherited_fraction),
-        thousands(boundary.task_specific_tokens),
-        extras.into_iter().flatten().collect::<String>(),
-    )
+    if let Some(measured) = boundary.measured_input_tokens.map(thousands) {
+        let gap = boundary.gap_tokens.map(|tokens| format!(", so about {} are in no file", thousands(tokens)));
+        text += &format!(" The provider counted {measured}{}.", gap.unwrap_or_default());
+    }
+    text
 }
 
 fn tools(tools: &Tools) -> String {

@@ -4,6 +4,7 @@ use crate::commands::local_time;
 use crate::terminal::Page;
 use crate::terminal::columns::{self, Cell};
 use crate::terminal::style::{self, BOLD, DIM};
+use std::collections::{HashMap, HashSet};
 use told_core::text::{counted, percent, thousands};
 use told_core::{Row, RunInfo, RunOverview};
 
@@ -16,16 +17,15 @@ pub fn heading(page: &mut Page, info: &RunInfo) {
 
 pub fn tree(page: &mut Page, rows: &[Row]) {
     let mut cells = Vec::new();
-    let mut pending: Vec<(&Row, usize)> = rows
-        .iter()
-        .rev()
-        .filter(|row| rows.iter().all(|other| Some(&other.id) != row.parent.as_ref()))
-        .map(|row| (row, 0))
-        .collect();
-    while let Some((row, depth)) = pending.pop().filter(|_| cells.len() < rows.len()) {
-        pending.extend(
-            rows.iter().rev().filter(|child| child.parent.as_ref() == Some(&row.id)).map(|child| (child, depth + 1)),
-        );
+    let ids: HashSet<&String> = rows.iter().map(|row| &row.id).collect();
+    let mut children: HashMap<Option<&String>, Vec<&Row>> = HashMap::new();
+    for row in rows.iter().rev() {
+        children.entry(row.parent.as_ref().filter(|parent| ids.contains(parent))).or_default().push(row);
+    }
+    let mut below = |parent, depth: usize| children.remove(&parent).into_iter().flatten().map(move |row| (row, depth));
+    let mut pending: Vec<(&Row, usize)> = below(None, 0).collect();
+    while let Some((row, depth)) = pending.pop() {
+        pending.extend(below(Some(&row.id), depth + 1));
         cells.push([
             Cell::text(&format!("{}{}", "└ ".repeat(depth), row.agent_type), 32).styled(BOLD),
             Cell::text(&row.id, usize::MAX).styled(DIM),

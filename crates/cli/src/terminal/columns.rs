@@ -32,7 +32,7 @@ pub fn lines<const N: usize>(headings: [&str; N], rows: &[[Cell; N]]) -> Vec<Str
     let headings: [Cell; N] =
         std::array::from_fn(|column| Cell { text: headings[column].into(), style: DIM, is_number: is_number(column) });
     let rows = || std::iter::once(&headings).chain(rows);
-    let width = |cell: &Cell| cell.text.chars().count();
+    let width = |cell: &Cell| textwrap::core::display_width(&super::safe(&cell.text));
     let widths: [usize; N] = std::array::from_fn(|column| rows().map(|row| width(&row[column])).max().unwrap_or(0));
     let line = |row: &[Cell; N]| {
         let cells = row.iter().zip(widths).map(|(cell, column_width)| {
