@@ -27,13 +27,13 @@ impl<'a> Quote<'a> {
             Place::Input { part, span, focus } => {
                 let part = facts.input.get(part)?;
                 let (source, first_line) =
-                    part.path.as_deref().map_or((part_name(part.kind), Some(1)), |path| (path, part.first_line));
+                    part.path.as_deref().map_or((part.kind.name(), Some(1)), |path| (path, part.first_line));
                 Self { span, focus, ..whole(source, part.text.as_deref()?.into(), first_line) }
             }
             Place::FrontMatter { line } => {
                 let definition = facts.definition.as_ref()?;
                 let text = definition.front_matter.as_deref()?.lines().nth(line.checked_sub(1)?)?;
-                whole(definition.path.as_deref().unwrap_or(part_name(PartKind::Definition)), text.into(), Some(line))
+                whole(definition.path.as_deref().unwrap_or(PartKind::Definition.name()), text.into(), Some(line))
             }
             Place::Step { step } => {
                 let (_, call) = facts.calls().find(|(index, _)| *index == step)?;
@@ -53,18 +53,5 @@ impl<'a> Quote<'a> {
     /// The line of `source` on which the byte at `offset` of `context` stands.
     pub fn line_at(&self, offset: usize) -> Option<usize> {
         Some(self.first_line? + Span::new(0, offset).of(&self.context).matches('\n').count())
-    }
-}
-
-pub(crate) fn part_name(kind: PartKind) -> &'static str {
-    match kind {
-        PartKind::Definition => "the definition",
-        PartKind::Instructions => "an instruction file",
-        PartKind::Task => "the task prompt",
-        PartKind::History => "an inherited message",
-        PartKind::Skill => "a skill",
-        PartKind::Hook => "a hook's text",
-        PartKind::Harness => "the harness's own text",
-        PartKind::FollowUp => "a follow-up",
     }
 }

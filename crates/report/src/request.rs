@@ -3,7 +3,6 @@
 //! Providers refuse unknown fields, so a part whose text is not known is marked where it stood.
 
 use crate::json::pretty;
-use crate::quote::part_name;
 use crate::redact::is_outlined;
 use serde_json::{Value, json};
 use told_core::text::{counted, listed};
@@ -75,7 +74,7 @@ pub fn request(child: &Inspection) -> Request {
 
 fn text_of(part: &Part, gaps: &mut Vec<String>) -> String {
     let which = part.path.as_ref().or(part.label.as_ref()).map_or_else(String::new, |which| format!(" ({which})"));
-    let name = format!("{}{which}", part_name(part.kind));
+    let name = format!("{}{which}", part.kind.name());
     let Some(text) = &part.text else {
         let gap = format!("Unknown: {name}. {}", part.gap.as_deref().unwrap_or_default());
         gaps.push(gap.trim_end().into());

@@ -119,7 +119,9 @@ impl Part {
 
     /// Whether the person or the orchestrator speaks to the child in it, in words that are known.
     pub fn directs(&self) -> bool {
-        self.author != Author::Harness && !matches!(self.kind, PartKind::History | PartKind::Harness) && self.text.is_some()
+        self.author != Author::Harness
+            && !matches!(self.kind, PartKind::History | PartKind::Harness)
+            && self.text.is_some()
     }
 
     fn blank(kind: PartKind) -> Self {
@@ -141,6 +143,22 @@ impl Part {
             turn_role: None,
             late: kind == PartKind::FollowUp,
             tokens: 0,
+        }
+    }
+}
+
+impl PartKind {
+    /// What such a part is called within a sentence.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Definition => "the definition",
+            Self::Instructions => "an instruction file",
+            Self::Task => "the task prompt",
+            Self::History => "an inherited message",
+            Self::Skill => "a skill",
+            Self::Hook => "a hook's text",
+            Self::Harness => "the harness's own text",
+            Self::FollowUp => "a follow-up",
         }
     }
 }

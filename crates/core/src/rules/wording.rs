@@ -4,29 +4,29 @@ use crate::text::{listed, outline};
 use crate::tools::{allowlist, spellings};
 use crate::{BarredTool, Call, Delegation, Finding, Part, PartKind, Place, tool_matches};
 
-/// What a part is called at the start of a sentence.
-pub(super) fn part_title(part: &Part) -> String {
-    let file = part.path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
-    match (part.kind, file, &part.label) {
-        (PartKind::Definition, ..) => "The definition".into(),
-        (PartKind::Instructions, Some(file), _) => file.into(),
-        (PartKind::Instructions, ..) => "An instruction file".into(),
-        (PartKind::Task, ..) => "The task".into(),
-        (PartKind::FollowUp, ..) => "A follow-up".into(),
-        (PartKind::Skill, _, Some(name)) => format!("The skill {name}"),
-        (PartKind::Skill, ..) => "A skill".into(),
-        (PartKind::Hook, ..) => "A hook".into(),
-        (PartKind::History | PartKind::Harness, ..) => "The harness".into(),
+/// What a part is called within a sentence in which it may speak.
+pub(super) fn part_name(part: &Part) -> String {
+    match (part.kind, file_name(part), &part.label) {
+        (_, Some(file), _) => file.into(),
+        (PartKind::Skill, _, Some(name)) => format!("the skill {name}"),
+        (PartKind::Task, ..) => "the task".into(),
+        (PartKind::Hook, ..) => "a hook".into(),
+        (PartKind::History | PartKind::Harness, ..) => "the harness".into(),
+        (kind, ..) => kind.name().into(),
     }
 }
 
-/// What a part is called within a sentence.
-pub(super) fn part_name(part: &Part) -> String {
-    let title = part_title(part);
-    match title.split_once(' ') {
-        Some((article @ ("The" | "A" | "An"), rest)) => format!("{} {rest}", article.to_lowercase()),
-        _ => title,
+/// The same at the start of a sentence.
+pub(super) fn part_title(part: &Part) -> String {
+    let mut name = part_name(part);
+    if file_name(part).is_none() {
+        name[..1].make_ascii_uppercase();
     }
+    name
+}
+
+fn file_name(part: &Part) -> Option<&str> {
+    part.path.as_deref().filter(|_| part.kind == PartKind::Instructions)?.rsplit(['/', '\\']).next()
 }
 
 /// A sentence, with a space before it, that gives the start of a call's error without the harness's tags around it.
