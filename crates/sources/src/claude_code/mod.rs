@@ -16,6 +16,7 @@ mod session;
 pub use hook::{Announced, SpawnEvent};
 
 use crate::disk::Disk;
+use crate::family::files::local_project;
 use crate::followed::{self, Followed};
 use crate::lines::{Records, Tail, Taken};
 use crate::{Context, Harness, LogSet, Machine, Plan, Reader, Reading};
@@ -106,7 +107,7 @@ impl Reader for SessionReader {
             id: self.session_id(set).unwrap_or_else(|| name(Some(&set.key))),
             harness: NAME.into(),
             project: Some(cwd).filter(|cwd| !cwd.is_empty()).map(Into::into),
-            local_project: start.as_ref().filter(|start| start.is_dir()).map(|start| start.display().to_string()),
+            local_project: local_project(start.as_deref()),
             log: set.key.display().to_string(),
             ..RunInfo::default()
         };

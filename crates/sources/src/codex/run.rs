@@ -100,7 +100,7 @@ pub fn read(logs: &[Log], context: &Context, reading: &mut Reading) -> Option<Ru
         id: find::root_id(&top.meta, &metas).into(),
         harness: NAME.into(),
         project: cwd.cloned(),
-        local_project: project.map(|project| project.display().to_string()),
+        local_project: family::files::local_project(project.as_deref()),
         log: top.path.display().to_string(),
         started_at: top.meta.started_at,
         ..RunInfo::default()

@@ -42,6 +42,11 @@ pub fn from_repository_root(disk: &Disk, start: &Path) -> Vec<PathBuf> {
     folders
 }
 
+/// For `RunInfo::local_project`: the folder, if it is still there.
+pub fn local_project(folder: Option<&Path>) -> Option<String> {
+    folder.filter(|folder| folder.is_dir()).map(|folder| folder.display().to_string())
+}
+
 /// The first of these files that existed.
 pub fn first_file(disk: &Disk, paths: impl IntoIterator<Item = PathBuf>, period: Period) -> Option<(PathBuf, Version)> {
     paths.into_iter().find_map(|path| disk.read(&path, period).map(|version| (path, version)))

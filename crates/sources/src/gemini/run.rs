@@ -59,7 +59,7 @@ pub fn read(id: &str, logs: &[Log], context: &Context, reading: &mut Reading) ->
         id: id.into(),
         harness: NAME.into(),
         project: cwd,
-        local_project: project.as_ref().map(|project| project.display().to_string()),
+        local_project: files::local_project(project.as_deref()),
         log: top.path.display().to_string(),
         started_at: top.journal.started_at,
         ..RunInfo::default()

@@ -54,7 +54,7 @@ pub fn read(root: &str, members: &[Member], context: &Context) -> Option<Reading
         harness: NAME.into(),
         title: top.title.clone(),
         project: cwd,
-        local_project: project.map(|project| project.display().to_string()),
+        local_project: files::local_project(project.as_deref()),
         log: top.log.display().to_string(),
         started_at: top.created,
         ended_at: None,

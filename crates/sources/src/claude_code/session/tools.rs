@@ -3,7 +3,8 @@
 use super::case::Case;
 use crate::claude_code::grants::{self, Declaration};
 use crate::claude_code::log::{Block, Payload, Thread, ToolList};
-use told_core::{Defect, Mechanism, Tools};
+use crate::claude_code::project::AgentFile;
+use told_core::{Defect, Evidence, Mechanism, Tools};
 
 /// What one thread's records say of its own tools.
 #[derive(Default)]
@@ -96,15 +97,25 @@ impl Case<'_> {
             .as_ref()
             .and_then(|loaded| Some(Declaration::of_file(loaded.as_of_run()?, loaded.evidence, self.setting.release)));
         let limits = self.child.and_then(|child| child.thread.tool_limits.as_ref()).map(Declaration::of_limits);
+        let edited = self.edited_declaration();
         // The listing says "All tools" of a blank list too, so it settles the matter only when it restricts.
         let listing = self.listed.map(|listed| Declaration::of_listing(&listed.tools));
-        let logged = limits.or(listing.filter(|listing| listing.list().is_some() || !listing.disallowed.is_empty()));
+        let listing = listing.filter(|listing| listing.list().is_some() || !listing.disallowed.is_empty());
+        let logged = limits.or(listing.map(|listing| edited.into_iter().fold(listing, Declaration::either)));
         let proved_file = file.clone().filter(|file| file.evidence.is_proof() && !self.is_stale());
         let mut effective = logged.clone().or(file.clone()).unwrap_or_default();
         effective
             .disallowed
             .extend(proved_file.iter().flat_map(|file| &file.disallowed).filter(|_| logged.is_some()).cloned());
         (proved_file.or(logged).or(file).unwrap_or_default(), effective)
+    }
+
+    /// A session that is resumed after an edit reads the file anew, and its log may keep the listing from before.
+    fn edited_declaration(&self) -> Option<Declaration> {
+        let copy = self.project.disk.current(&self.loaded.as_ref()?.local_path)?;
+        let during = self.session.started_at?..self.setting.period.spawn;
+        let declaration = || Declaration::of_file(&AgentFile::parse(&copy.text), Evidence::Disk, self.setting.release);
+        during.contains(&copy.modified).then(declaration)
     }
 }
 

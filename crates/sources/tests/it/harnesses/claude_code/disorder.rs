@@ -50,3 +50,13 @@ fn a_log_that_opens_with_a_long_queued_prompt_is_found_in_any_folder() {
     let log = lines(&lead.records).replacen(r#"{"content":"#, r#"{"type":"queue-operation","content":"#, 1);
     assert_eq!(read(&home.write("elsewhere/session.jsonl", log)).runs.len(), 1);
 }
+
+#[test]
+fn an_over_long_line_is_named_and_the_next_is_read() {
+    let (home, mut lead) = (Home::new(), Log::lead("2.1.90"));
+    let log = "x".repeat(129 << 20) + "\n" + &lines(&lead.spawns("one", "a", "Look.").records);
+    let path = home.write_later(&lead.path(), log);
+    let reading = home.read();
+    let problem = told_core::Problem::new(&path, Some(1), "the line is longer than 128 MB");
+    assert_eq!((reading.runs.len(), reading.problems), (1, vec![problem]));
+}

@@ -1,16 +1,21 @@
-//! Sessions that were taken up again on another release.
+//! Sessions that were taken up again, after an edit or on another release.
 
 use super::*;
 use told_core::{Evidence, Timestamp};
 use told_sources::claude_code::SpawnEvent;
 
+/// Writes the helper's definition at the time of the lead's last record.
+fn write_just_now(home: &Home, lead: &Log, text: &str) {
+    let now: Timestamp = serde_json::from_value(lead.records.last().unwrap()["timestamp"].clone()).unwrap();
+    let path = home.write("app/.claude/agents/helper.md", text);
+    std::fs::File::options().write(true).open(path).unwrap().set_modified(now.into()).unwrap();
+}
+
 #[test]
 fn a_new_release_proves_that_the_files_were_read_anew() {
     let (home, mut lead) = (Home::new(), Log::lead("2.1.26"));
     lead.hears("Go.").says("I wrote the definition.");
-    let written: Timestamp = serde_json::from_value(lead.records[1]["timestamp"].clone()).unwrap();
-    let path = home.write("app/.claude/agents/helper.md", definition("helper", "", "Help."));
-    std::fs::File::options().write(true).open(path).unwrap().set_modified(written.into()).unwrap();
+    write_just_now(&home, &lead, &definition("helper", "", "Help."));
     lead.delegates(&home, "one", "helper", "One.").common["version"] = "2.1.90".into();
     lead.hears("Again.").delegates(&home, "two", "helper", "Two.").save(&home);
     let evidence: Vec<_> = home.run().delegations.iter().map(|child| child.input[0].evidence).collect();
@@ -43,4 +48,15 @@ fn the_hook_goes_by_the_release_that_runs_now() {
     let spawn = SpawnEvent::parse(&event.to_string()).unwrap().announced(&Context::new(&machine));
     let is_barred = |tool: &str| spawn.delegation.tools.barred.iter().any(|barred| barred.name == tool);
     assert_eq!((is_barred("Agent"), is_barred("AskUserQuestion")), (false, true));
+}
+
+#[test]
+fn a_listing_from_before_an_edit_proves_no_tool_absent_that_the_edit_added() {
+    let (home, mut lead) = (Home::new(), Log::lead("2.1.210"));
+    let line = "- helper: Helps. (Tools: Read)";
+    lead.attaches(json!({"type": "agent_listing_delta", "addedTypes": ["helper"], "addedLines": [line]}), None);
+    lead.delegates(&home, "one", "helper", "Use the Bash tool to look.").hears("I added it.");
+    write_just_now(&home, &lead, &definition("helper", "tools: Read, Bash\n", "Help."));
+    lead.delegates(&home, "two", "helper", "Use the Bash tool to look.").save(&home);
+    assert_eq!(missing_tools(home.run()), [vec!["Bash"], vec![]]);
 }

@@ -41,6 +41,14 @@ fn a_second_notice_of_one_stop_does_not_end_the_follow_up() {
 }
 
 #[test]
+fn a_late_notice_does_not_end_the_follow_up() {
+    let (home, mut lead, mut child) = launched("2.1.210");
+    child.says("Forty.").hears("Count again.").reads("x", "Text.");
+    let child = read_back(&home, lead.is_notified("a1", "completed", "Forty."), &mut child);
+    assert_eq!((child.status, deliveries(&child)), (Status::Unknown, vec![("Forty.", Delivery::Whole)]));
+}
+
+#[test]
 fn a_child_that_its_own_background_task_woke_is_not_finished() {
     let (home, mut lead, mut child) = launched("2.1.210");
     child.says("Waiting for the build.");
