@@ -2,7 +2,7 @@
 
 use super::{AgentFile, Project, Setting};
 use crate::claude_code::release::FINDS_AGENTS_ABOVE;
-use crate::disk::Version;
+use crate::disk::{Period, Version};
 use crate::family::files::defect;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -104,8 +104,12 @@ impl Project<'_> {
         let sent = if let Spawned::Started(body) = spawned { body.map(flattened) } else { None };
         let was_sent = |loaded: &Loaded| sent.as_ref().is_some_and(|sent| *sent == flattened(&loaded.body));
         let mut chosen = named.iter().find(|loaded| was_sent(loaded)).or(named.first())?.clone();
+        if sent.as_ref().is_some_and(|sent| self.missed_an_edit(&chosen, sent, setting)) {
+            return Some(stale(chosen));
+        }
         if sent.is_some() && !was_sent(&chosen) {
-            return self.not_what_was_sent(chosen, setting);
+            // A file that was the same all along shows that the agent was defined some other way, as by `--agents`.
+            return (!chosen.evidence.is_proof()).then_some(Loaded { evidence: Evidence::DiskChanged, ..chosen });
         }
         let others =
             named.iter().filter(|other| other.local_path != chosen.local_path && other.evidence <= Evidence::Git);
@@ -193,7 +197,11 @@ impl Project<'_> {
     }
 
     fn not_found(&self, mut loaded: Loaded, asked_for: &str, setting: Setting) -> Loaded {
-        let was_edited = self.note_edit_before_spawn(&mut loaded, setting);
+        let edit = self.edit_within(&loaded, setting.period);
+        let was_edited = edit.is_some();
+        if let Some(file) = edit {
+            (loaded.file, loaded.evidence) = (file, Evidence::Disk);
+        }
         if loaded.as_of_run().is_none() {
             return loaded;
         }
@@ -217,32 +225,24 @@ impl Project<'_> {
         loaded
     }
 
-    /// The file is an edit that came too late, or the agent was defined some other way, as by `--agents`.
-    fn not_what_was_sent(&self, mut loaded: Loaded, setting: Setting) -> Option<Loaded> {
-        if loaded.evidence.is_proof() {
-            return None;
-        }
-        if self.note_edit_before_spawn(&mut loaded, setting) {
-            let cause =
-                "The file was edited before the spawn, but the child got the text that the harness read at start-up.";
-            let remedy = "Restart the session after editing a definition.";
-            loaded.defects.push(defect(DefectKind::Stale, "", None, cause, remedy));
-            loaded.file = AgentFile::parse("").into();
-        } else {
-            loaded.evidence = Evidence::DiskChanged;
-        }
-        Some(loaded)
+    /// Whether the file was edited before the spawn, and the body that was sent is not the edited one.
+    fn missed_an_edit(&self, loaded: &Loaded, sent: &str, setting: Setting) -> bool {
+        let differs = |file: Rc<AgentFile>| !file.body.contains(PLUGIN_ROOT) && flattened(&file.body) != sent;
+        !loaded.evidence.is_proof() && self.edit_within(loaded, setting.period).is_some_and(differs)
     }
 
-    /// A file last written between the session's start and the spawn is known to have been so at the spawn.
-    fn note_edit_before_spawn(&self, loaded: &mut Loaded, setting: Setting) -> bool {
-        let during = setting.period.session_start..setting.period.spawn;
-        let edit = self.disk.current(&loaded.local_path).filter(|copy| during.contains(&copy.modified));
-        edit.is_some_and(|copy| {
-            (loaded.file, loaded.evidence) = (AgentFile::parse(&copy.text).into(), Evidence::Disk);
-            true
-        })
+    /// The file as it is now, if it was last written in the period. It is known to have been so at the spawn.
+    pub fn edit_within(&self, loaded: &Loaded, period: Period) -> Option<Rc<AgentFile>> {
+        let copy = self.disk.current(&loaded.local_path)?;
+        (period.session_start..period.spawn).contains(&copy.modified).then(|| self.parsed(copy.text))
     }
+}
+
+/// Nothing is known of the front matter that the harness kept.
+fn stale(loaded: Loaded) -> Loaded {
+    let cause = "The file was edited before the spawn, but the child got the text that the harness read at start-up.";
+    let stale = defect(DefectKind::Stale, "", None, cause, "Restart the session after editing a definition.");
+    Loaded { file: AgentFile::parse("").into(), evidence: Evidence::Disk, defects: vec![stale], ..loaded }
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {

@@ -3,7 +3,7 @@
 use super::case::Case;
 use crate::claude_code::grants::{self, Declaration};
 use crate::claude_code::log::{Block, Payload, Thread, ToolList};
-use crate::claude_code::project::AgentFile;
+use crate::disk::Period;
 use told_core::{Defect, Evidence, Mechanism, Tools};
 
 /// What one thread's records say of its own tools.
@@ -112,10 +112,9 @@ impl Case<'_> {
 
     /// A session that is resumed after an edit reads the file anew, and its log may keep the listing from before.
     fn edited_declaration(&self) -> Option<Declaration> {
-        let copy = self.project.disk.current(&self.loaded.as_ref()?.local_path)?;
-        let during = self.session.started_at?..self.setting.period.spawn;
-        let declaration = || Declaration::of_file(&AgentFile::parse(&copy.text), Evidence::Disk, self.setting.release);
-        during.contains(&copy.modified).then(declaration)
+        let whole_session = Period::new(self.session.started_at, Some(self.setting.period.spawn));
+        let file = self.project.edit_within(self.loaded.as_ref()?, whole_session)?;
+        Some(Declaration::of_file(&file, Evidence::Disk, self.setting.release))
     }
 }
 

@@ -1,7 +1,6 @@
 //! What older releases leave to be read from disk.
 
 use super::*;
-use std::process::Command;
 use told_core::Evidence;
 
 const HELPER: &str = "app/.claude/agents/helper.md";
@@ -14,18 +13,6 @@ fn definition_of(child: &Delegation) -> (Evidence, Option<&str>, Option<&str>) {
 #[test]
 fn a_definition_is_read_as_of_the_run() {
     let home = Home::new();
-    let git = |args: &[&str]| {
-        let mut git = Command::new("git");
-        git.args(["-c", "user.name=t", "-c", "user.email=t@example.com"]).args(args).current_dir(home.path("app"));
-        assert!(
-            git.env("HOME", home.path(""))
-                .env("GIT_COMMITTER_DATE", "2024-01-01T00:00:00Z")
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
-    };
     home.write(HELPER, definition("helper", "tools: Read\n", "Old."));
     assert_eq!(definition_of(&unrecorded(&home, "2.1.90", "helper")), (Evidence::Disk, Some("Old."), None));
     assert_eq!(missing_tools(home.run()), [["Bash"]]);
@@ -34,7 +21,7 @@ fn a_definition_is_read_as_of_the_run() {
     assert_eq!(definition_of(&home.run().delegations[0]), (Evidence::DiskChanged, None, Some("New.")));
     assert_eq!(missing_tools(home.run()), [[""; 0]]);
 
-    [&["init"][..], &["add", "."], &["commit", "-m", "Add"]].into_iter().for_each(git);
+    commit_before_the_sessions(&home);
     std::fs::remove_file(home.path(HELPER)).unwrap();
     assert_eq!(definition_of(&home.run().delegations[0]), (Evidence::Git, Some("New."), None));
     assert!(inspect(home.run())[0].findings[0].unverified);

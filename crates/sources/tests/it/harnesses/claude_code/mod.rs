@@ -58,3 +58,12 @@ fn unrecorded(home: &Home, version: &str, agent_type: &str) -> Delegation {
     Log::lead(version).hears("Go.").delegates(home, "one", agent_type, "Use the Bash tool to look.").save(home);
     home.run().delegations.remove(0)
 }
+
+fn commit_before_the_sessions(home: &Home) {
+    for args in [&["init"][..], &["add", "."], &["commit", "-m", "Add"]] {
+        let mut git = std::process::Command::new("git");
+        git.args(["-c", "user.name=t", "-c", "user.email=t@example.com"]).args(args).current_dir(home.path("app"));
+        git.env("HOME", home.path("")).env("GIT_COMMITTER_DATE", "2024-01-01T00:00:00Z");
+        assert!(git.output().unwrap().status.success());
+    }
+}

@@ -60,3 +60,19 @@ fn a_listing_from_before_an_edit_proves_no_tool_absent_that_the_edit_added() {
     lead.delegates(&home, "two", "helper", "Use the Bash tool to look.").save(&home);
     assert_eq!(missing_tools(home.run()), [vec!["Bash"], vec![]]);
 }
+
+#[test]
+fn an_edited_definition_is_stale_only_if_the_child_got_the_older_text() {
+    for (is_committed, sent) in [(true, "Old."), (true, "New."), (false, "Old."), (false, "New.")] {
+        let (home, mut lead) = (Home::new(), Log::lead("2.1.275"));
+        home.write("app/.claude/agents/helper.md", definition("helper", "", "Old."));
+        if is_committed {
+            commit_before_the_sessions(&home);
+        }
+        write_just_now(&home, lead.hears("Go.").says("I edited it."), &definition("helper", "", "New."));
+        lead.spawns("one", "helper", "Look.").child("a1").hears("Look.").snapshot(&[sent], &["Read"]).save(&home);
+        lead.receives("one", "a1", "Done.").save(&home);
+        let expected = Vec::from_iter((sent == "Old.").then_some((DefectKind::Stale, None)));
+        assert_eq!(defects(&home.run().delegations[0]), expected, "{sent} committed: {is_committed}");
+    }
+}
