@@ -227,7 +227,7 @@ impl Clause {
         } else if self.mood == Mood::Fragment
             && is_finite_at(tokens, index)
             && !token.among(&CALL_NOUNS)
-            && !previous.among(&DETERMINERS)
+            && (!previous.among(&DETERMINERS) || previous.is("this") && index == self.head + 1)
         {
             self.mood = if tokens[index + 1..].iter().take(3).any(|next| next.is("must should")) {
                 Mood::Fragment

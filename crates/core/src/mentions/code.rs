@@ -5,7 +5,10 @@ use super::names::{Lexicon, Shape};
 use super::setting::{Setting, Stance};
 use super::{Force, Mention, frames};
 use crate::Span;
+use crate::prose::words::Words;
 use crate::prose::{self, Block};
+
+static TYPES: Words = Words::new("string String str &str number int integer float bool boolean object dict list any");
 
 /// `lines` starts at the line to read; a call's arguments may follow on the next ones.
 pub(super) fn read(lines: &[Block], language: &str, setting: &Setting, lexicon: &Lexicon) -> Vec<Mention> {
@@ -47,8 +50,10 @@ fn call<'a>(lines: &[Block<'a>], is_plain: bool, lexicon: &Lexicon) -> Option<&'
     at += usize::from(tokens.get(at)?.is("await"));
     let token = tokens.get(at).filter(|token| !token.literal)?;
     let rest = &tokens[at + 1..];
-    let has_named_argument = rest.get(1).is_some_and(|it| it.is("= :")) && rest[0].text.starts_with(char::is_lowercase);
-    let has_literal_argument = rest.iter().find(|it| !it.is(":")).is_some_and(|it| it.literal);
+    let arguments = &rest[rest.iter().take_while(|it| it.is(":")).count()..];
+    let has_named_argument =
+        matches!(arguments, [name, sign, ..] if sign.is("= :") && name.text.starts_with(char::is_lowercase));
+    let has_literal_argument = arguments.first().is_some_and(|it| it.literal);
     let delegates = || lines.iter().take(6).any(|line| line.text.contains("subagent") || line.text.contains("skill"));
     let is_call = match lexicon.shape(token)? {
         _ if matches!(rest, [noun, colon] if noun.is("tool") && colon.is(":")) => true,
@@ -64,7 +69,7 @@ fn call<'a>(lines: &[Block<'a>], is_plain: bool, lexicon: &Lexicon) -> Option<&'
         }
         Shape::Verb => {
             (token.arguments.is_some() && assigned.is_none() && (is_plain || line.contains("path")))
-                || is_plain && has_named_argument && rest[1].is("=")
+                || is_plain && has_named_argument && arguments[1].is("=")
         }
         _ => {
             token.arguments.is_some()
@@ -72,5 +77,12 @@ fn call<'a>(lines: &[Block<'a>], is_plain: bool, lexicon: &Lexicon) -> Option<&'
         }
     };
     // `Bash(git:*)` is a permission, not a call.
-    (is_call && !token.arguments.is_some_and(|arguments| arguments.ends_with('*'))).then_some(token.text)
+    let is_permission = token.arguments.is_some_and(|arguments| arguments.ends_with('*'));
+    (is_call && !is_permission && !token.arguments.is_some_and(declares_types)).then_some(token.text)
+}
+
+/// Whether these are a signature's parameters, as in `Read(path: string)`, and not a call's arguments.
+fn declares_types(arguments: &str) -> bool {
+    let mut types = arguments.split(',').filter_map(|parameter| parameter.split_once(':')).map(|(_, it)| it.trim());
+    !arguments.contains(['"', '\'', '`']) && types.any(|it| TYPES.has(it.trim_end_matches(['[', ']', '?', '}', ' '])))
 }

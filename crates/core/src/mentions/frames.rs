@@ -14,6 +14,12 @@ pub(super) const REACH: usize = 60;
 /// "Research it (WebSearch)" names a means; further on, a name is part of the subject.
 const ESSAY_SUBJECT_WORDS: usize = 6;
 
+/// Nouns for how a tool is granted or written down.
+static DECLARATIONS: Words = Words::new(
+    "permission permissions allowlist frontmatter matcher matchers field name names capitalization capitalisation \
+     casing spelling syntax",
+);
+
 /// One group of names in its sentence.
 pub(super) struct Frame<'a> {
     pub tokens: &'a [Token<'a>],
@@ -84,7 +90,7 @@ fn is_hedged(tokens: &[Token]) -> bool {
 
 impl Frame<'_> {
     fn force(&self) -> Option<Force> {
-        if self.is_excluded() || self.is_ruled_out_afterwards() || self.is_topic() {
+        if self.is_excluded() || self.is_ruled_out_afterwards() || self.is_topic() || self.illustrates_a_topic() {
             return None;
         }
         let is_heading = matches!(self.setting.kind, BlockKind::Heading { .. });
@@ -144,6 +150,21 @@ impl Frame<'_> {
         self.next().is_some_and(|token| token.among(&TOPIC_NOUNS) || token.is("= < {"))
             || is_tag
             || self.group.shape() == Shape::Noun && !self.group.called_tool && is_program()
+    }
+
+    /// "Narrow its permissions (e.g. Read)": an example of how tools are granted or spelt, not of one to use.
+    fn illustrates_a_topic(&self) -> bool {
+        let Some(last) = self.clause.intro else { return false };
+        let is_example = match &self.tokens[last + 2..] {
+            [first, ..] if first.is("e.g i.e like") => true,
+            [first, second, ..] => first.is("for such") && second.is("example instance as"),
+            _ => false,
+        };
+        let subject = &self.tokens[self.clauses[last].head.min(last).max(last.saturating_sub(REACH))..=last];
+        is_example
+            && (self.clause.mood != Mood::Order || self.clause.head == self.group.tokens.start)
+            && (subject[0].is("specify declare grant allow restrict omit")
+                || subject.iter().any(|token| token.among(&DECLARATIONS)))
     }
 
     /// The word that the names depend on, past determiners and modifiers.

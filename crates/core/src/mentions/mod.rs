@@ -62,7 +62,7 @@ pub(crate) fn read(text: &str, lexicon: &Lexicon) -> Vec<Mention> {
     let mut stances = setting::Stances::new(&blocks);
     for (index, block) in blocks.iter().enumerate() {
         let next = candidates.partition_point(|&at| at < block.span.start);
-        if block.quoted || candidates.get(next).is_none_or(|&at| at >= block.span.end) {
+        if block.quoted || block.is_header || candidates.get(next).is_none_or(|&at| at >= block.span.end) {
             continue;
         }
         let setting = Setting::of(index, &mut stances, lexicon);

@@ -133,6 +133,10 @@ impl Stance {
         let is_open = clause.head == 0
             || own.last().is_some_and(|last| last.among(&NEGATORS) || last.among(&USE_VERBS) || last.is("do to for"))
             || says("following these");
+        // "…by calling the real tools:".
+        let ends_in_means = own.last().is_some_and(|last| last.among(&TOOL_NOUNS))
+            && own.iter().rev().take(4).any(|it| it.among(&MEANS) && !it.is("with"))
+            && !(clause.negated || clause.of_others);
         let mut ends = own.iter().take(4).chain(own.iter().rev().take(3));
         if is_main
             && (clause.negated && is_open && ends.any(|it| it.among(&NEGATORS) && !it.is("without"))
@@ -153,6 +157,7 @@ impl Stance {
                 || own.len() == 1 && own[0].text != "tools" && !own[0].is("tool")
                 || says("mcp") && is_label)
             || own.iter().any(is_reader) && says("access have")
+            || ends_in_means
             || clause.mood != Mood::Statement
                 && own.last().is_some_and(|last| last.among(&USE_VERBS) || last.is("using via"))
         {

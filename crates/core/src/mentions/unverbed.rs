@@ -56,12 +56,13 @@ impl Frame<'_> {
             return Some(Force::Ordered);
         }
         let is_next_step =
-            governor.is(", and then or") && (self.has_purpose() || self.follows_one && self.next_is("to for"));
+            governor.is(", and then or") && (self.has_purpose() || self.follows_one && self.next_is("to for with"));
         let implied = match self.clause.mood {
             Mood::Order if self.clause.embedded || self.next().is_some_and(|it| it.among(&AUXILIARIES)) => false,
             Mood::Order if is_next_step || governor.is("than except but") => self.is_the_tool(),
             Mood::Order if self.is_counted() && self.is_quantified() && !is_subject_matter(lead_up) => true,
             Mood::Order if self.is_about() || is_subject_matter(lead_up) => false,
+            Mood::Order if governor.is("match mirror resemble") => false,
             Mood::Order if governor.is("of about for between from") => {
                 (self.group.shape() == Shape::Qualified || self.is_called()) && governor.is("from")
                     || head.among(&USE_VERBS) && (self.group.called_tool || self.is_counted()) && governor.is("of")
@@ -83,7 +84,7 @@ impl Frame<'_> {
             Mood::Fragment if matches!(self.setting.stance, Stance::Describes | Stance::Shows) => false,
             Mood::Fragment => {
                 let runs_it = self.group.shape() == Shape::Jargon && self.next().is_some_and(|next| next.literal);
-                let is_listed = governor.is(",")
+                let is_listed = governor.is(", + and")
                     && self.is_unmistakable()
                     && self.stands_alone()
                     && matches!(self.intro(), Stance::Orders | Stance::Offers);
@@ -144,7 +145,10 @@ impl Frame<'_> {
             && !self.is_several()
             && !self.is_literal()
             && self.names().all(|it| it.among(&VERBS));
+        // "The Task tool with no type starts…" is a subject.
+        let is_subject = self.group.tokens.start == 1 && self.tokens[0].is("the") && self.next_is("with");
         match self.group.shape() {
+            _ if is_subject => false,
             _ if !self.next_is("to for with when if first") => false,
             _ if self.is_toolish() => !is_verb || self.group.called_tool || self.setting.is_among_tools(),
             Shape::Verb => {
@@ -189,9 +193,11 @@ impl Frame<'_> {
         };
         let says_when = gloss.is("for to when only") || is_verb(gloss) || gloss.word.ends_with("ing");
         let (is_marked, is_distinct) = (self.is_several() || self.is_literal(), self.group.shape() >= Shape::Verb);
+        let is_label = self.next_is(":") && self.group.tokens.start == 0;
         self.is_unmistakable()
+            || is_label && self.is_toolish() && gloss.is("run execute")
             || is_distinct && (is_marked && says_when || self.group.names.len() > 2)
-            || (says_when || is_marked || is_distinct) && self.setting.is_among_tools()
+            || (says_when || is_marked || is_distinct || is_label) && self.setting.is_among_tools()
     }
 
     /// "Bash: not available", "Write (blocked)".
@@ -214,10 +220,12 @@ impl Frame<'_> {
         let is_owned = (self.group.called_tool || self.next_is("calls"))
             && self.group.tokens.start > 0
             && self.tokens[self.group.tokens.start - 1].is("your");
+        let is_each = self.group.tokens.start > 0 && self.tokens[self.group.tokens.start - 1].is("every each all any");
         is_owned
             || is_name
                 && rest.first().is_some_and(|verb| {
                     verb.is("must should can may") && (self.is_counted() || says("used called invoked"))
+                        || verb.is("must should") && is_each
                         || verb.is("is are")
                             && (rest.iter().skip(1).take(3).any(|it| it.among(&APPROVAL))
                                 || says("the") && says("only")

@@ -2,9 +2,10 @@
 
 use super::Force;
 use super::clauses::{Mood, is_adverb, is_participle, is_reader};
-use super::frames::Frame;
+use super::frames::{Frame, REACH};
 use super::names::Shape;
 use super::setting::Stance;
+use crate::prose::BlockKind;
 use crate::prose::words::*;
 
 impl Frame<'_> {
@@ -15,6 +16,12 @@ impl Frame<'_> {
         {
             None => !self.tokens[verb].is("uses"),
             Some((_, token)) if is_reader(token) => true,
+            // "Check that it is up by trying to use…".
+            Some((index, _))
+                if matches!(&self.tokens[..index], [.., by, _] if by.is("by")) && self.tokens[index].is("to") =>
+            {
+                self.clause.mood == Mood::Order && self.tokens[index - 1].is("trying attempting")
+            }
             Some(_) if self.clause.embedded => false,
             Some((index, token)) if token.is("to") => {
                 let matrix = index.checked_sub(1).map(|matrix| &self.tokens[matrix]);
@@ -85,6 +92,9 @@ impl Frame<'_> {
         {
             return None;
         }
+        if self.only_names_an_act(governor) {
+            return None;
+        }
         let outer = self.clause.intro.filter(|last| self.tokens[last + 1].is("(")).map(|last| self.clauses[last]);
         let is_expected = self.addressed || matches!(self.setting.stance, Stance::Offers | Stance::Orders);
         match self.clause.mood {
@@ -127,5 +137,15 @@ impl Frame<'_> {
                 ((is_rule || is_possible) && !self.clause.embedded).then_some(Force::Implied)
             }
         }
+    }
+
+    /// An item such as "Calling Bash directly" is as often a fault as a step: only what it stands under can tell.
+    fn only_names_an_act(&self, governor: usize) -> bool {
+        let mut own = self.tokens.iter().zip(self.clauses).take(REACH).take_while(|(token, _)| !token.is("— ;"));
+        self.setting.kind == BlockKind::Item
+            && governor == 0
+            && self.tokens[0].word.ends_with("ing")
+            && !matches!(self.setting.stance, Stance::Offers | Stance::Orders)
+            && !own.any(|(_, clause)| clause.head > 0 && clause.mood == Mood::Order)
     }
 }

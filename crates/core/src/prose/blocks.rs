@@ -32,6 +32,8 @@ pub(crate) struct Block<'a> {
     pub lead_in: Option<usize>,
     /// It is inside a tag such as `<example>`, or is a line of a pasted log, file or conversation.
     pub quoted: bool,
+    /// It is the row above a table's rule.
+    pub is_header: bool,
     pub indent: usize,
 }
 
@@ -153,6 +155,11 @@ impl<'a> Reader<'a> {
             if let BlockKind::Heading { .. } = kind {
                 self.section = Some(self.blocks.len() - 1);
             }
+        } else if kind == BlockKind::Row
+            && inner.contains('-')
+            && let Some(last) = self.blocks.last_mut()
+        {
+            last.is_header = last.kind == BlockKind::Row && !self.after_blank;
         }
         closing.inspect(|(_, name)| self.close(name));
     }
@@ -162,7 +169,7 @@ impl<'a> Reader<'a> {
         let last_word = last.text.rsplit(char::is_whitespace).next().unwrap_or_default();
         let is_open = last_word.ends_with(',') || FUNCTION_WORDS.has(last_word) || matches!(last_word, "use" | "call");
         let is_ended = last_word.ends_with(['.', ':', '!', '?', ')', '"']);
-        let continues = line.starts_with(char::is_lowercase) && !line.starts_with("mcp_");
+        let continues = line.starts_with(|it: char| it.is_lowercase() || it == '(') && !line.starts_with("mcp_");
         let is_labelled = line.trim_start_matches('*').starts_with(char::is_uppercase)
             && line.split(' ').take(3).any(|word| word.contains(':'));
         !line.is_empty() && !is_pasted(line) && !is_labelled && (is_open || continues && !is_ended)
@@ -195,7 +202,16 @@ impl<'a> Reader<'a> {
             |name: &str| name.split(['_', '-']).next_back().is_some_and(|word| QUOTING_TAGS.has(&word.to_lowercase()));
         let quoted = self.tags.iter().any(|(name, _)| quotes(name)) || is_pasted(inner);
         let span = Span::within(text, inner);
-        self.blocks.push(Block { kind, text: inner, span, section: self.section, lead_in, quoted, indent });
+        self.blocks.push(Block {
+            kind,
+            text: inner,
+            span,
+            section: self.section,
+            lead_in,
+            quoted,
+            is_header: false,
+            indent,
+        });
     }
 }
 

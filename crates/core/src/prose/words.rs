@@ -98,7 +98,7 @@ pub(crate) static AUXILIARIES: Words = Words::new(
 
 pub(crate) static DETERMINERS: Words = Words::new(
     "the a an your this that these those each every all any both either its their some one el la los las le les das \
-     den dem die o il lo",
+     den dem die o il lo un une una uma eine einen",
 );
 
 /// Words that may stand before a verb without changing whose action it is.
