@@ -1,27 +1,20 @@
 //! Token counts, equal to `tiktoken-rs`'s `o200k_base` and several times faster.
 //!
-//! No token spans the point where white space follows other text, so the text is cut there and each piece is counted
-//! once. Words repeat, and the tokenizer's pattern matching is the slow step.
+//! The text is cut where no token can continue, and each piece is counted once. Words repeat, and so do whole texts:
+//! every child gets the same instruction files and tool schemas.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::cell::RefCell;
 use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The tokenizer is quadratic on a long unbroken run and panics on a very long one, so such a run is counted in cuts.
 const LONGEST_PIECE: usize = 4096;
-const MOST_REMEMBERED: usize = 200_000;
-const SHORT_PIECE: usize = 15;
+const SLOTS_PER_BUCKET: usize = 4;
+const BUCKETS: usize = 1 << 18;
+const COUNT_BITS: u32 = 18;
 
-#[derive(Default)]
-struct Memory {
-    short: FxHashMap<u128, u8>,
-    /// Longer pieces and whole texts, by length and hash. Instruction files and schemas recur in every child.
-    long: FxHashMap<(usize, u64), usize>,
-}
-
-thread_local! {
-    static MEMORY: RefCell<Memory> = RefCell::default();
-}
+/// Counts by hash, for all threads. A slot holds a count in the bits of the hash that chose its bucket.
+static MEMORY: [[AtomicU64; SLOTS_PER_BUCKET]; BUCKETS] =
+    [const { [const { AtomicU64::new(0) }; SLOTS_PER_BUCKET] }; BUCKETS];
 
 /// Starts loading the tokenizer, which takes about as long as reading an ordinary session.
 pub fn warm_up() {
@@ -29,46 +22,38 @@ pub fn warm_up() {
 }
 
 pub fn count(text: &str) -> usize {
-    MEMORY.with_borrow_mut(|memory| memory.recall(text, |memory| pieces(text).map(|piece| memory.piece(piece)).sum()))
+    let tokenize = |piece| recall(piece, || tiktoken_rs::o200k_base_singleton().count_ordinary(piece));
+    recall(text, || pieces(text).map(tokenize).sum())
 }
 
-impl Memory {
-    fn piece(&mut self, piece: &str) -> usize {
-        let tokenize = || tiktoken_rs::o200k_base_singleton().count_ordinary(piece);
-        if piece.len() > SHORT_PIECE {
-            return self.recall(piece, |_| tokenize());
-        }
-        if self.short.len() >= MOST_REMEMBERED {
-            self.short.clear();
-        }
-        let mut key = [0; 16];
-        key[..piece.len()].copy_from_slice(piece.as_bytes());
-        key[SHORT_PIECE] = piece.len() as u8;
-        usize::from(*self.short.entry(u128::from_le_bytes(key)).or_insert_with(|| tokenize() as u8))
+fn recall(text: &str, count: impl FnOnce() -> usize) -> usize {
+    let hash = foldhash::quality::FixedState::default().hash_one(text);
+    let (bucket, tag) = (&MEMORY[hash as usize % BUCKETS], hash >> COUNT_BITS);
+    if let Some(known) = bucket.iter().map(|slot| slot.load(Relaxed)).find(|known| known >> COUNT_BITS == tag) {
+        return known as usize % (1 << COUNT_BITS);
     }
-
-    fn recall(&mut self, text: &str, count: impl FnOnce(&mut Self) -> usize) -> usize {
-        let key = (text.len(), FxBuildHasher.hash_one(text));
-        if let Some(&known) = self.long.get(&key) {
-            return known;
-        }
-        let counted = count(self);
-        if self.long.len() >= MOST_REMEMBERED / 2 {
-            self.long.clear();
-        }
-        self.long.insert(key, counted);
-        counted
+    let counted = count();
+    if counted < 1 << COUNT_BITS {
+        let free = bucket.iter().find(|slot| slot.load(Relaxed) == 0);
+        free.unwrap_or(&bucket[tag as usize % SLOTS_PER_BUCKET]).store(tag << COUNT_BITS | counted as u64, Relaxed);
     }
+    counted
 }
 
 fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let limit = text.floor_char_boundary(LONGEST_PIECE);
-        let cut = text.as_bytes()[..limit].windows(2).position(|pair| pair[1] == b' ' && pair[0].is_ascii_graphic());
-        let (piece, rest) = text.split_at(cut.map_or(limit, |before| before + 1));
+        let bytes = &text.as_bytes()[..text.len().min(LONGEST_PIECE)];
+        let cut = bytes.windows(2).position(|pair| ends_token(pair[0], pair[1]));
+        let (piece, rest) = text.split_at(cut.map_or_else(|| text.floor_char_boundary(LONGEST_PIECE), |last| last + 1));
         text = rest;
         (!piece.is_empty()).then_some(piece)
     })
+}
+
+/// A token goes on past a letter only with letters or an apostrophe, and past anything visible never with a space.
+fn ends_token(last: u8, next: u8) -> bool {
+    next.is_ascii() && !next.is_ascii_alphabetic() && next != b'\'' && last.is_ascii_alphabetic()
+        || next == b' ' && last.is_ascii_graphic()
 }
 
 #[cfg(test)]

@@ -19,10 +19,10 @@ pub(super) struct Word {
     weight: u8,
 }
 
-const IGNORED: u8 = 0;
-const BREAK: u8 = 1;
-const ESCAPE: u8 = 2;
-const WIDE: u8 = 3;
+const BREAK: u8 = 0;
+const ESCAPE: u8 = 1;
+const WIDE: u8 = 2;
+const IGNORED: u8 = 3;
 
 /// For a letter or digit its lower case; for any other byte one of the classes above.
 const CLASSES: [u8; 256] = {
@@ -60,8 +60,9 @@ pub(super) fn split_into(text: &str, words: &mut Vec<Word>) {
     let (mut start, mut at, mut hash) = (0, 0, 0_u64);
     while let Some(&byte) = bytes.get(at) {
         let class = CLASSES[usize::from(byte)];
-        if class > WIDE || class == IGNORED {
-            hash = if class == IGNORED { hash } else { absorb(hash, class.into()) };
+        if class >= IGNORED {
+            // Without a branch, since punctuation falls unpredictably.
+            hash = std::hint::select_unpredictable(class == IGNORED, hash, absorb(hash, class.into()));
             at += 1;
             continue;
         }
@@ -99,6 +100,7 @@ fn absorb(hash: u64, letter: u64) -> u64 {
 }
 
 impl Splitter<'_> {
+    #[inline(always)]
     fn push(&mut self, hash: u64, at: Range<usize>, weight: u8) {
         if hash == 0 || (self.words.len() == self.line_start && is_line_number(&self.text[at.start..])) {
             return;
