@@ -9,12 +9,15 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::cell::RefCell;
 use told_core::Text;
 use zstd::bulk::{Compressor, Decompressor};
+use zstd::zstd_safe::CParameter;
 
 /// A shorter text compresses better among its neighbours, and costs less there than a row of its own.
 const LONG_TEXT_BYTES: usize = 1024;
 /// Starts a reference to a text. A text that itself starts this way is always kept apart, so the two never mix.
 const REFERENCE: char = '\0';
 const COMPRESSION_LEVEL: i32 = 1;
+/// Shorter matches cost much time for little room.
+const SHORTEST_MATCH: u32 = 7;
 
 pub type Hash = [u8; 16];
 
@@ -41,6 +44,7 @@ pub fn hashes_in(list: &[u8]) -> &[Hash] {
 fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
     COMPRESSOR.with_borrow_mut(|compressor| {
         compressor.set_compression_level(COMPRESSION_LEVEL)?;
+        compressor.set_parameter(CParameter::MinMatch(SHORTEST_MATCH))?;
         let mut compressed = compressor.compress(bytes)?;
         compressed.shrink_to_fit();
         Ok(compressed)

@@ -36,6 +36,7 @@ const FIRST_COMMIT: Duration = Duration::from_millis(100);
 const COMMIT_INTERVAL: Duration = Duration::from_millis(400);
 /// Each worker holds a whole session in memory.
 const MOST_WORKERS: usize = 6;
+const MANY_SETS: usize = 4 * MOST_WORKERS;
 /// A reader tells a running child from an abandoned one by the clock, so its answer changes while the log does not.
 const RUNNING_RECHECK: Duration = Duration::from_secs(5 * 60);
 const LONGEST_SILENT_RUN: Duration = Duration::from_secs(24 * 60 * 60);
@@ -157,6 +158,9 @@ impl Pass<'_> {
             let (sender, results) = mpsc::channel();
             for sender in std::iter::repeat_n(sender, workers) {
                 scope.spawn(move || {
+                    // With work for every core, handing parts of a session to other threads only costs time.
+                    let alone = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+                    let _own_pool = (sets.len() > MANY_SETS).then(|| alone.build());
                     while !cancel.load(Ordering::Relaxed)
                         && let Some(set) = sets.get(next.fetch_add(1, Ordering::Relaxed))
                         && sender.send((set.bytes(), self.read_guarded(set))).is_ok()
