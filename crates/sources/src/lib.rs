@@ -2,6 +2,7 @@
 //!
 //! Invariant: bad content never fails a read; it becomes a `Problem`. No harness file is ever written.
 
+mod abridge;
 pub mod claude_code;
 mod codex;
 mod compressed;

@@ -3,7 +3,7 @@
 use super::{Text, Timestamp};
 
 /// How many bytes of a call's input or result are kept. Children's tool traffic is most of a log.
-pub const EXCERPT_BYTES: usize = 600;
+pub const EXCERPT_BYTES: usize = 400;
 
 exported! {
     #[serde(tag = "kind", rename_all = "snake_case")]

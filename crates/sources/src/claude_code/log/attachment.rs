@@ -4,10 +4,15 @@ use super::message::content_text;
 use super::wire::{self, Record};
 use super::{Block, Voice};
 use crate::json::decode;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
+use std::cell::RefCell;
+use std::sync::Arc;
 use told_core::Text;
+
+const MOST_RECENT_TOOL_LISTS: usize = 32;
 
 /// Types that matter only for the text that they rendered, if any.
 const PLAIN: [&str; 24] = [
@@ -50,7 +55,7 @@ pub struct Attachment {
 
 pub enum Payload {
     None,
-    Request { prefix: Option<Text>, system: Vec<Text>, tools: Option<ToolList> },
+    Request { prefix: Option<Text>, system: Vec<Text>, tools: Option<Arc<ToolList>> },
     Instructions(Vec<InstructionFile>),
     Hook { name: Option<String>, texts: Vec<Text> },
     Skills(Text),
@@ -168,7 +173,23 @@ fn listed((name, line): (String, String)) -> Option<Listed> {
     Some(Listed { description: description.into(), tools: tools.into(), name })
 }
 
-fn tool_list(raw: &RawValue) -> Option<ToolList> {
+/// Nearly every log repeats one of a few lists, each of tens of kilobytes.
+fn tool_list(raw: &RawValue) -> Option<Arc<ToolList>> {
+    thread_local! {
+        static RECENT: RefCell<FxHashMap<Box<str>, Arc<ToolList>>> = RefCell::default();
+    }
+    RECENT.with_borrow_mut(|recent| {
+        if let Some(known) = recent.get(raw.get()) {
+            return Some(known.clone());
+        }
+        if recent.len() >= MOST_RECENT_TOOL_LISTS {
+            recent.clear();
+        }
+        Some(recent.entry(raw.get().into()).or_insert(parse_tool_list(raw)?.into()).clone())
+    })
+}
+
+fn parse_tool_list(raw: &RawValue) -> Option<ToolList> {
     let mut tools: Vec<wire::Tool> = serde_json::from_str(raw.get()).ok()?;
     tools.retain(|tool| tool.name != "DeferredToolPlaceholder");
     let (deferred, loaded): (Vec<_>, Vec<_>) = tools.iter().partition(|tool| tool.defer_loading == Some(true));

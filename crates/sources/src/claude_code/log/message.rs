@@ -139,7 +139,7 @@ fn result(block: &wire::Block, record: &Record, thread: &Thread, keeps_all: bool
     };
     Some(ToolResult {
         call,
-        bytes: block.content.map_or(0, |content| content.get().len()),
+        bytes: block.content.map_or(0, |content| content.get().len() + record.left_out_bytes),
         outcome: if block.is_error == Some(true) { failure(start_of(&text, 400), record) } else { Outcome::Worked },
         details: record.tool_use_result.filter(|_| may_delegate).and_then(json::decode).unwrap_or_default(),
         text,

@@ -2,6 +2,7 @@
 
 mod attachment;
 mod message;
+mod short_result;
 mod thread;
 mod voice;
 mod wire;
@@ -15,6 +16,7 @@ use crate::json;
 use crate::lines::{Records, Taken};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::Value;
+use short_result::ShortResult;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 use wire::Record;
@@ -67,7 +69,11 @@ pub fn key(id: &str) -> Key {
 
 impl Records for Log {
     fn push(&mut self, line: &str) -> serde_json::Result<Taken> {
-        let record: Record = serde_json::from_str(line)?;
+        let short = ShortResult::of(line, self.keeps_all);
+        let record = match short.as_ref().and_then(ShortResult::record).filter(|record| self.is_plain_result(record)) {
+            Some(record) => record,
+            None => serde_json::from_str(line)?,
+        };
         if self.session_id.is_none() {
             self.session_id = record.session_id.filter(|_| record.uuid.is_some()).map(Into::into);
         }
@@ -98,6 +104,18 @@ impl Log {
             }
             _ => Owner::Lead,
         }
+    }
+
+    /// Whether the record is one result, of a known call that does not concern a delegation.
+    fn is_plain_result(&self, record: &Record) -> bool {
+        let thread = self.by_owner.get(&self.owner(record)).map(|&number| &self.threads[number]);
+        let call = match record.message.as_ref().map(|message| &message.content[..]) {
+            Some([block]) if block.kind == "tool_result" => {
+                thread.zip(block.id).and_then(|(thread, id)| thread.call(key(id)))
+            }
+            _ => None,
+        };
+        call.is_some_and(|call| call.arguments.is_null())
     }
 
     fn add(&mut self, owner: Owner, mut record: Record) -> Taken {

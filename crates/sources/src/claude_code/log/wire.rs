@@ -21,6 +21,9 @@ pub struct Record<'a> {
     pub version: Option<&'a str>,
 
     pub message: Option<Message<'a>>,
+    /// How much of the message was cut before parsing.
+    #[serde(skip)]
+    pub left_out_bytes: usize,
     pub is_meta: Option<bool>,
     pub is_compact_summary: Option<bool>,
     pub is_api_error_message: Option<bool>,

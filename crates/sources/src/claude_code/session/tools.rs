@@ -22,7 +22,7 @@ impl<'a> Recorded<'a> {
         for (_, attachment) in thread.attachments() {
             match &attachment.payload {
                 Payload::Request { tools: Some(list), .. } => {
-                    recorded.list.get_or_insert(list);
+                    recorded.list.get_or_insert(&**list);
                     add(&mut recorded.names, &list.names);
                     add(&mut recorded.deferred, &list.deferred);
                 }
