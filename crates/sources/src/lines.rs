@@ -14,7 +14,6 @@ use told_core::Problem;
 
 /// Far above any real record; a request's images and documents are limited to a fraction of it.
 const LONGEST_LINE: usize = 128 << 20;
-const LONG_LINE: usize = 8 << 20;
 const BUFFER_BYTES: usize = 256 << 10;
 const REMEMBERED_BYTES: usize = 128;
 const MOST_PROBLEMS: usize = 100;
@@ -85,12 +84,15 @@ impl<R: Records> Tail<R> {
                 stream.consume(end + 1);
                 continue;
             }
-            read_long_line(&mut stream, &mut long_line)?;
-            if long_line.ends_with(b"\n") || serde_json::from_slice::<IgnoredAny>(unpadded(&long_line)).is_ok() {
+            if buffered.is_empty() {
+                return Ok(());
+            }
+            if read_long_line(&mut stream, &mut long_line)? {
+                let memory = if long_line.len() < LONGEST_LINE { ", and there is no memory for more" } else { "" };
+                self.complain(format!("the line is longer than {} MB{memory}", long_line.len() >> 20));
+                self.advance((long_line.len() + stream.skip_until(b'\n')?) as u64, b"\n");
+            } else if long_line.ends_with(b"\n") || serde_json::from_slice::<IgnoredAny>(unpadded(&long_line)).is_ok() {
                 self.take(&long_line);
-            } else if long_line.len() == LONGEST_LINE {
-                self.complain(format!("the line is longer than {} MB", LONGEST_LINE >> 20));
-                self.advance((LONGEST_LINE + stream.skip_until(b'\n')?) as u64, b"\n");
             } else {
                 let unfinished = (Some(self.lines + 1), "the last line is unfinished".into());
                 self.setback = (!unpadded(&long_line).is_empty()).then_some(unfinished);
@@ -157,15 +159,19 @@ impl<R: Records> Tail<R> {
     }
 }
 
-/// Reads at most `LONGEST_LINE` bytes of a line.
-fn read_long_line(stream: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<()> {
+/// Reads a line, and says whether it stopped short, at the limit or for lack of memory.
+fn read_long_line(stream: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
     line.clear();
-    if stream.take(LONG_LINE as u64).read_until(b'\n', line)? == LONG_LINE && !line.ends_with(b"\n") {
-        // Growing by doubling would take twice the memory, and abort where there is none.
-        line.try_reserve_exact(LONGEST_LINE - LONG_LINE)?;
-        stream.take((LONGEST_LINE - LONG_LINE) as u64).read_until(b'\n', line)?;
+    for limit in [LONGEST_LINE / 256, LONGEST_LINE / 16, LONGEST_LINE / 4, LONGEST_LINE] {
+        let room = limit - line.len();
+        if line.try_reserve_exact(room).is_err() {
+            break;
+        }
+        if stream.take(room as u64).read_until(b'\n', line)? < room || line.ends_with(b"\n") {
+            return Ok(false);
+        }
     }
-    Ok(())
+    Ok(true)
 }
 
 /// The object that ends a line. It is matched backwards, because what precedes it may stop anywhere.
