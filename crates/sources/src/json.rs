@@ -88,7 +88,7 @@ mod tests {
             let json = format!("\"{}{}\"", "x".repeat(padding), r"\u00e9\n\\".repeat(200));
             let whole: String = parse(&json).unwrap();
             let excerpt = string_excerpt(&RawValue::from_string(json).unwrap()).unwrap();
-            assert!(excerpt.len() > 200 && whole.starts_with(&*excerpt));
+            assert!(excerpt.len() > EXCERPT_BYTES / 3 && whole.starts_with(&*excerpt));
         }
     }
 }
