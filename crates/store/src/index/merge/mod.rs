@@ -6,7 +6,7 @@
 mod files;
 
 use files::replace_parts;
-use told_core::{Delegation, Delivery, Evidence, PartKind, Reply, RunInfo, Status, Step, Timestamp};
+use told_core::{Delegation, Delivery, Evidence, PartKind, Reply, RunInfo, Status, Step, Timestamp, Tools};
 
 /// Both number their turns alike. Another release of the reader may count differently, so `same_reader` says whether
 /// fewer steps or turns mean a loss.
@@ -34,6 +34,12 @@ pub fn delegation(stored: &Delegation, fresh: &Delegation, same_reader: bool) ->
     merged.agent_id = merged.agent_id.or(other.agent_id.clone());
     if lost_child != lost_parent && (lost_parent || fresh.window.is_some()) {
         take_parent_side(&mut merged, other, child_side.window.is_none());
+    }
+    // A parent's log may show its tools only after the spawn, so a cut can lose them and leave the window whole.
+    let known = |tools: &Tools| (tools.parent_complete, tools.parent.len());
+    if same_reader && known(&stored.tools) > known(&merged.tools) {
+        (merged.tools.parent, merged.tools.parent_complete) =
+            (stored.tools.parent.clone(), stored.tools.parent_complete);
     }
     files::take_better(&mut merged, stored, fresh);
     merged
@@ -123,5 +129,20 @@ fn take_parent_side(merged: &mut Delegation, source: &Delegation, is_orphan: boo
         merged.set_replies(merged.replies().cloned().chain(later).collect());
         (merged.status, merged.started, merged.refusal) = (source.status, source.started, source.refusal.clone());
         merged.ended_at = merged.ended_at.max(source.ended_at);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_parents_tools_outlive_the_end_of_its_log() {
+        let with = |parent: &[&str], parent_complete| {
+            let parent = parent.iter().map(|&name| name.into()).collect();
+            Delegation { tools: Tools { parent, parent_complete, ..Tools::default() }, ..Delegation::default() }
+        };
+        let (whole, cut) = (with(&["Agent", "Bash"], true), with(&["Agent"], false));
+        assert_eq!([delegation(&whole, &cut, true), delegation(&cut, &whole, true)], [whole.clone(), whole]);
     }
 }
