@@ -134,8 +134,9 @@ impl<'a> Session<'a> {
     fn id(&self, spawn: &Spawn, session: &str) -> String {
         let child = spawn.child.map(|child| self.agents[child]);
         let call = spawn.site.filter(|site| site.call.is_spawn()).map(|site| &*site.call.id);
-        let agent =
-            || child.and_then(|child| child.meta("toolUseId").or(child.id())).or_else(|| spawn.site?.agent_id());
+        // In some releases a skill's result names its child otherwise than the child's log does.
+        let named = spawn.site.and_then(|site| site.agent_id());
+        let agent = || named.or_else(|| child.and_then(|child| child.meta("toolUseId").or(child.id())));
         match call.or_else(agent).or_else(|| Some(&spawn.site?.call.id)).unwrap_or(session) {
             // Short ids, from early releases and from gateways, repeat between sessions.
             id if id.len() < 16 => format!("{id}-{session}"),

@@ -150,6 +150,21 @@ fn skills_workflows_and_teammates_start_children_too() {
 }
 
 #[test]
+fn a_skills_child_keeps_its_id_where_the_two_logs_name_it_differently() {
+    let (home, mut lead) = (Home::new(), Log::lead("2.1.26"));
+    lead.calls("skill", "Skill", json!({"skill": "tidy"}));
+    let mut child = lead.child("a1");
+    child
+        .hears("Base directory for this skill: /home/dev/app/.claude/skills/tidy\n\nTidy up.")
+        .says("Tidy.")
+        .save(&home);
+    lead.gets("skill", "Tidy.").with("toolUseResult", json!({"status": "forked", "agentId": "b2"})).save(&home);
+    let [linked] = &home.run().delegations[..] else { panic!() };
+    std::fs::remove_file(home.path(&child.path())).unwrap();
+    assert_eq!(home.run().delegations[0].id, linked.id);
+}
+
+#[test]
 fn progress_records_stand_in_for_a_childs_log() {
     let home = Home::new();
     let mut lead = Log::lead("2.1.38");
