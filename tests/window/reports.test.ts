@@ -26,9 +26,13 @@ test("a note and a title go into the preview, and into a report that the app ope
   await (await screen.find("#hide-words")).sendKeys("shipper", Key.ENTER);
   await screen.find("dialog output", "1 chosen word");
   await screen.find(".export-preview[aria-busy=false]");
-  await screen.browser.switchTo().frame(await screen.find("dialog iframe"));
-  await screen.find("h1", "A gap is not an outage");
-  expect(await screen.texts(".remark-on")).toEqual([expect.stringMatching(/Ask \[email-1\].*log \[hidden-1\]/s)]);
+  // Each change to the plan replaces the preview's frame, so every look enters it afresh.
+  const remarks = await screen.until("the title in the preview", async () => {
+    await screen.browser.switchTo().defaultContent();
+    await screen.browser.switchTo().frame(await screen.find("dialog iframe"));
+    return (await screen.texts("h1")).join().includes("A gap is not an outage") && screen.texts(".remark-on");
+  });
+  expect(remarks).toEqual([expect.stringMatching(/Ask \[email-1\].*log \[hidden-1\]/s)]);
   await desktop.closeApp();
 
   const report = join(desktop.home, "report.json");

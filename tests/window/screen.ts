@@ -49,14 +49,8 @@ export class Screen {
 
   async click(selector: string, text = ""): Promise<void> {
     await this.until(`a click on ${selector}`, async () => {
-      try {
-        await (await this.find(selector, text)).click();
-        return true;
-      } catch (cause) {
-        // A live update may redraw the element between finding and clicking it.
-        if (cause instanceof error.StaleElementReferenceError) return false;
-        throw cause;
-      }
+      await (await this.find(selector, text)).click();
+      return true;
     });
   }
 
@@ -69,8 +63,14 @@ export class Screen {
   }
 
   async until<T>(what: string, condition: () => Promise<T | null | false>): Promise<T> {
+    // An update may redraw an element or a frame between two steps of one look.
+    const look = () =>
+      condition().catch((cause) => {
+        if (cause instanceof error.StaleElementReferenceError || cause instanceof error.NoSuchFrameError) return false;
+        throw cause;
+      });
     try {
-      return (await this.browser.wait(condition, PATIENCE_MS, undefined, POLL_MS)) as T;
+      return (await this.browser.wait(look, PATIENCE_MS, undefined, POLL_MS)) as T;
     } catch (cause) {
       if (!(cause instanceof error.TimeoutError)) throw cause;
       throw new Error(`Waited in vain for ${what}. The window shows:\n${await this.texts("body")}`);
