@@ -41,8 +41,10 @@ pub struct Args {
 struct Output<'a> {
     id: &'a str,
     input: &'a [Part],
-    /// The parent's window, which the boundary's turn indexes point into.
+    /// What the window and the boundary's turn indexes point into.
     turns: &'a [Turn],
+    /// The order in which the parent saw them.
+    window: Vec<usize>,
     boundary: &'a Boundary,
 }
 
@@ -103,6 +105,7 @@ fn against_parent(run: &InspectedRun, args: &Args) -> anyhow::Result<()> {
             id: &inspection.facts.id,
             input: &inspection.facts.input,
             turns: &run.turns,
+            window: inspection.facts.window_turns().collect(),
             boundary,
         })?);
     }

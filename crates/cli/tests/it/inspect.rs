@@ -98,6 +98,9 @@ fn a_diff_shows_what_was_withheld_and_what_was_altered() {
     let diff = |agent| text(home.path(), &["diff", agent, "--in", "."]);
     assert!(diff("security-reviewer").contains("[-probably-]{+always+}"));
     assert!(diff("policy-reviewer").contains("withheld  thinking"));
+    let against_parent = json(home.path(), &["diff", "policy-reviewer", "--in", "."]);
+    let opening = &against_parent["turns"][against_parent["window"][0].as_u64().unwrap() as usize];
+    assert!(opening["text"].as_str().unwrap().starts_with("Receptionists say"));
     let compared = json(home.path(), &["diff", "security-reviewer", "policy-reviewer", "--in", "."]);
     let change = |subject: &str| {
         compared["sections"].as_array().unwrap().iter().find(|section| section["subject"] == subject).unwrap()["change"]
