@@ -33,8 +33,8 @@ pub struct Args {
 pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     // A date also keeps out logs that were never indexed, so it needs a library to be remembered in.
     let store = match args.before.filter(|_| !args.dry_run) {
-        Some(_) => Store::open(&Store::default_path(&environment.machine))?,
-        None => library::open(environment)?,
+        Some(_) => Store::open(&environment.library_folder())?,
+        None => environment.library()?,
     };
     let what = match (args.before, args.project) {
         (Some(time), _) => Forget::Before(time),

@@ -47,7 +47,7 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     let environment = &args.project.apply(environment)?;
     let (path, cancel) = (args.path.as_deref(), AtomicBool::new(false));
     let sets = if args.watch { Vec::new() } else { told_sources::discover(path, &environment.machine)? };
-    let store = Store::open(&Store::default_path(&environment.machine))?;
+    let store = Store::open(&environment.library_folder())?;
     let bar = std::cell::RefCell::new(Some(ProgressBar::new("indexing")));
     let options = IndexOptions {
         context: environment.context(),

@@ -7,7 +7,6 @@ use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, Zoned, civil};
 use std::path::Path;
 use told_core::Severity;
-use told_service::Environment;
 use told_store::{Filter, Store};
 
 #[derive(clap::Args)]
@@ -62,11 +61,6 @@ impl Filters {
             ..Filter::default()
         })
     }
-}
-
-/// The library as it is. Nothing is created.
-pub fn open(environment: &Environment) -> anyhow::Result<Store> {
-    Ok(Store::open_existing(&Store::default_path(&environment.machine))?)
 }
 
 /// Says why there is nothing to show.

@@ -53,7 +53,7 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
 
 impl Listing {
     pub fn print(self, text: Option<String>, environment: &Environment) -> anyhow::Result<Verdict> {
-        let store = library::open(environment)?;
+        let store = environment.library()?;
         let limit = self.limit.or((!self.json).then_some(USUAL_LIMIT));
         let filter = Filter { text, limit, offset: self.skip, ..self.filters.resolve(&store)? };
         let page = store.list(&filter)?;

@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
-    let store = library::open(environment)?;
+    let store = environment.library()?;
     let stats = store.stats(&args.filters.resolve(&store)?)?;
     if args.json {
         terminal::print_json(&stats)?;

@@ -106,7 +106,7 @@ impl Window {
         let mut library = lock(&self.library);
         match &*library {
             Some(store) => Ok(store.clone()),
-            None => Ok(library.insert(Arc::new(Store::open(&Store::default_path(&self.environment.machine))?)).clone()),
+            None => Ok(library.insert(Arc::new(Store::open(&self.environment.library_folder())?)).clone()),
         }
     }
 
