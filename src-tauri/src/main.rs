@@ -2,6 +2,8 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+#[cfg(target_os = "linux")]
+mod drawing;
 mod export;
 
 use include_dir::{Dir, include_dir};
@@ -68,7 +70,10 @@ fn main() -> tauri::Result<()> {
     // Reading starts now, while the web view is still loading.
     let environment = Environment::new(told_sources::Machine::current(), None);
     let window = Window::start(environment, target.as_deref(), |home| EXAMPLES.extract(home));
-    tauri::Builder::default()
+    let builder = tauri::Builder::default();
+    #[cfg(target_os = "linux")]
+    let builder = builder.setup(|app| Ok(app.webview_windows().values().try_for_each(drawing::suit_the_hardware)?));
+    builder
         .plugin(tauri_plugin_dialog::init())
         .manage(window.clone())
         .on_window_event(move |_, event| on_event(&window, event))
