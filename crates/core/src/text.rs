@@ -1,9 +1,16 @@
 //! Small operations on prose that several modules need.
 
 use crate::Span;
+use rustc_hash::FxHashSet;
+use std::hash::Hash;
 
 /// The first `max_chars` characters of the text on one line, with an ellipsis if there was more.
 pub fn outline(text: &str, max_chars: usize) -> String {
+    let is_plain = |pair: &[u8]| pair[0].is_ascii_graphic() || pair[0] == b' ' && pair[1] != b' ';
+    let is_outline = || text.trim() == text && text.as_bytes().windows(2).all(is_plain);
+    if text.len() <= max_chars && is_outline() {
+        return text.into();
+    }
     let mut characters = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
     let mut line: String = characters.by_ref().take(max_chars).collect();
     if characters.next().is_some() {
@@ -30,6 +37,10 @@ pub fn flattened(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+pub fn has_same_words(one: &str, other: &str) -> bool {
+    one == other || one.split_whitespace().eq(other.split_whitespace())
+}
+
 /// A count with thousands separators.
 pub fn thousands(count: usize) -> String {
     match count {
@@ -41,6 +52,12 @@ pub fn thousands(count: usize) -> String {
 /// A count with its noun, such as "1 turn" or "1,200 turns".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
+}
+
+/// Each name once, where it first comes.
+pub fn distinct<T: Clone + Eq + Hash>(names: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = FxHashSet::default();
+    names.into_iter().filter(|name| seen.insert(name.clone())).collect()
 }
 
 /// Names as a sentence lists them, with those past `most` counted: "Read, Grep and 3 more".
@@ -91,6 +108,7 @@ pub fn visible(text: &str) -> std::borrow::Cow<'_, str> {
 }
 
 /// Whether it belongs to a script that has no spaces between words.
+#[inline]
 pub fn is_unspaced(character: char) -> bool {
     matches!(character,
         '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}')

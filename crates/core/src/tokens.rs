@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The tokenizer is quadratic on a long unbroken run and panics on a very long one, so such a run is counted in cuts.
 const LONGEST_PIECE: usize = 4096;
+const BATCH_PIECES: usize = 32;
 const SLOTS_PER_BUCKET: usize = 4;
 const BUCKETS: usize = 1 << 18;
 const COUNT_BITS: u32 = 18;
@@ -22,13 +23,29 @@ pub fn warm_up() {
 }
 
 pub fn count(text: &str) -> usize {
-    let tokenize = |piece| recall(piece, || tiktoken_rs::o200k_base_singleton().count_ordinary(piece));
-    recall(text, || pieces(text).map(tokenize).sum())
+    recall(hash(text), || {
+        let (mut pieces, mut batch, mut sum) = (pieces(text).peekable(), Vec::with_capacity(BATCH_PIECES), 0);
+        while pieces.peek().is_some() {
+            batch.extend(pieces.by_ref().take(BATCH_PIECES).map(|piece| (piece, hash(piece))));
+            // Touched together, the buckets come from memory side by side.
+            batch.iter().for_each(|&(_, hash)| _ = std::hint::black_box(bucket(hash)[0].load(Relaxed)));
+            let tokenize = |(piece, hash)| recall(hash, || tiktoken_rs::o200k_base_singleton().count_ordinary(piece));
+            sum += batch.drain(..).map(tokenize).sum::<usize>();
+        }
+        sum
+    })
 }
 
-fn recall(text: &str, count: impl FnOnce() -> usize) -> usize {
-    let hash = foldhash::quality::FixedState::default().hash_one(text);
-    let (bucket, tag) = (&MEMORY[hash as usize % BUCKETS], hash >> COUNT_BITS);
+fn hash(text: &str) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(text)
+}
+
+fn bucket(hash: u64) -> &'static [AtomicU64; SLOTS_PER_BUCKET] {
+    &MEMORY[hash as usize % BUCKETS]
+}
+
+fn recall(hash: u64, count: impl FnOnce() -> usize) -> usize {
+    let (bucket, tag) = (bucket(hash), hash >> COUNT_BITS);
     if let Some(known) = bucket.iter().map(|slot| slot.load(Relaxed)).find(|known| known >> COUNT_BITS == tag) {
         return known as usize % (1 << COUNT_BITS);
     }
@@ -52,8 +69,20 @@ fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
 
 /// A token goes on past a letter only with letters or an apostrophe, and past anything visible never with a space.
 fn ends_token(last: u8, next: u8) -> bool {
-    next.is_ascii() && !next.is_ascii_alphabetic() && next != b'\'' && last.is_ascii_alphabetic()
-        || next == b' ' && last.is_ascii_graphic()
+    /// For each byte, a bit for each of the two cases: as the last byte, and as the next.
+    static SIDES: [(u8, u8); 256] = {
+        let (mut sides, mut byte) = ([(0, 0); 256], 0_u8);
+        while byte < 128 {
+            let is_letter = byte.is_ascii_alphabetic();
+            sides[byte as usize] = (
+                is_letter as u8 | (byte.is_ascii_graphic() as u8) << 1,
+                (!is_letter && byte != b'\'') as u8 | ((byte == b' ') as u8) << 1,
+            );
+            byte += 1;
+        }
+        sides
+    };
+    SIDES[usize::from(last)].0 & SIDES[usize::from(next)].1 != 0
 }
 
 #[cfg(test)]

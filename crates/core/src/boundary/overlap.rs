@@ -6,6 +6,7 @@ use super::words::{self, Word};
 use crate::{Delegation, PartKind, Span, Turn};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
 use std::sync::OnceLock;
 
 pub struct Overlap<'a> {
@@ -13,6 +14,8 @@ pub struct Overlap<'a> {
     pub(super) scans: Vec<Scan>,
     /// Sorted.
     hits: Vec<Hit>,
+    /// Where the hits with each hash are.
+    by_hash: FxHashMap<u64, Range<usize>>,
 }
 
 /// What is kept of a turn after the pass.
@@ -24,7 +27,7 @@ pub(super) struct Scan {
     words: OnceLock<Vec<Word>>,
 }
 
-/// A run of some child's words, found in a turn.
+/// A run of a turn's words that some child may have too.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Hit {
     hash: u64,
@@ -32,21 +35,53 @@ pub(super) struct Hit {
     pub first_word: usize,
 }
 
+/// A Bloom filter, which fits in the processor's cache. What it lets through by chance is a hit that nobody asks for.
+struct Sieve(Vec<u64>);
+
+impl Sieve {
+    fn for_bytes(bytes: usize) -> Self {
+        Self(vec![0; (bytes / 8).next_power_of_two()])
+    }
+
+    fn place(&self, hash: u64) -> (usize, u64) {
+        let bits = (1..=4).fold(0, |bits, piece| bits | 1 << (hash >> (64 - 6 * piece) & 63));
+        (hash as usize & (self.0.len() - 1), bits)
+    }
+
+    fn add(&mut self, hash: u64) {
+        let (index, bits) = self.place(hash);
+        self.0[index] |= bits;
+    }
+
+    fn may_have(&self, hash: u64) -> bool {
+        let (index, bits) = self.place(hash);
+        self.0[index] & bits == bits
+    }
+}
+
 impl<'a> Overlap<'a> {
     pub fn find(turns: &'a [Turn], delegations: &[Delegation]) -> Self {
         let wanted = children_runs(turns, delegations);
         let scan = |buffer: &mut Vec<Word>, (number, turn): (usize, &Turn)| {
             words::split_into(&turn.text, buffer);
-            let found = words::runs(buffer).filter(|(hash, _)| wanted.contains(hash));
-            let hits: Vec<Hit> = found.map(|(hash, run)| Hit { hash, turn: number, first_word: run.start }).collect();
-            let is_short = !buffer.is_empty() && words::runs(buffer).next().is_none();
+            let mut hits = Vec::new();
+            words::each_run(buffer, |hash, run| {
+                if wanted.may_have(hash) {
+                    hits.push(Hit { hash, turn: number, first_word: run.start });
+                }
+            });
+            let is_short = words::are_few(buffer);
             let words = if is_short { buffer.clone().into() } else { OnceLock::new() };
             (Scan { characters: turn.text.chars().count(), is_short, words }, hits)
         };
         let (scans, hits): (_, Vec<_>) = turns.par_iter().enumerate().with_min_len(64).map_init(Vec::new, scan).unzip();
         let mut hits = hits.concat();
         hits.sort_unstable();
-        Self { turns, scans, hits }
+        let mut by_hash: FxHashMap<u64, Range<usize>> = FxHashMap::default();
+        for (index, hit) in hits.iter().enumerate() {
+            by_hash.entry(hit.hash).or_insert(index..index).end += 1;
+        }
+        Self { turns, scans, hits, by_hash }
     }
 
     pub(super) fn words(&self, turn: usize) -> &[Word] {
@@ -55,10 +90,10 @@ impl<'a> Overlap<'a> {
 
     /// Where the run with this hash stands within a window.
     pub(super) fn hits(&self, hash: u64, window: &[Span]) -> impl Iterator<Item = &Hit> {
-        let all = &self.hits[self.hits.partition_point(|hit| hit.hash < hash)..];
-        let window = if all.first().is_some_and(|hit| hit.hash == hash) { window } else { &[] };
+        let all = self.by_hash.get(&hash).map_or(&[][..], |range| &self.hits[range.clone()]);
+        let window = if all.is_empty() { &[] } else { window };
         window.iter().flat_map(move |turns| {
-            let place = |turn| all.partition_point(|hit| (hit.hash, hit.turn) < (hash, turn));
+            let place = |turn| all.partition_point(|hit| hit.turn < turn);
             &all[place(turns.start)..place(turns.end)]
         })
     }
@@ -73,7 +108,7 @@ impl<'a> Overlap<'a> {
     }
 }
 
-fn children_runs(turns: &[Turn], delegations: &[Delegation]) -> FxHashSet<u64> {
+fn children_runs(turns: &[Turn], delegations: &[Delegation]) -> Sieve {
     let parts = || delegations.iter().filter(|one| one.window.is_some()).flat_map(|one| &one.input);
     let mut whole_turns = FxHashSet::default();
     if parts().any(|part| part.kind == PartKind::History) {
@@ -85,10 +120,10 @@ fn children_runs(turns: &[Turn], delegations: &[Delegation]) -> FxHashSet<u64> {
             part.text.as_deref().filter(|text| part.kind != PartKind::History || !whole_turns.contains(text))
         })
         .collect();
-    let (mut runs, mut buffer) = (FxHashSet::default(), Vec::new());
+    let (mut runs, mut buffer) = (Sieve::for_bytes(texts.iter().map(|text| text.len()).sum()), Vec::new());
     for text in texts {
         words::split_into(text, &mut buffer);
-        runs.extend(words::runs(&buffer).map(|(hash, _)| hash));
+        words::each_run(&buffer, |hash, _| runs.add(hash));
     }
     runs
 }

@@ -68,10 +68,10 @@ impl<'a> Matcher<'a> {
 
     fn long_copies(&self, child: &[Word], reached: &mut Reached) -> Vec<Block> {
         let (mut blocks, mut seen) = (Vec::<Block>::new(), FxHashSet::default());
-        for (hash, run) in words::runs(child) {
+        words::each_run(child, |hash, run| {
             let hits = || self.overlap.hits(hash, self.window);
             if hits().next().is_none() {
-                continue;
+                return;
             }
             if seen.insert(hash) {
                 hits().for_each(|hit| {
@@ -81,7 +81,7 @@ impl<'a> Matcher<'a> {
             let previous = blocks.last().copied();
             let covered = previous.map_or(0, |block| block.child_end());
             if run.end <= covered {
-                continue;
+                return;
             }
             let skipped = covered.saturating_sub(run.start);
             let candidates = hits().take(MOST_CANDIDATES).map(|hit| {
@@ -92,7 +92,7 @@ impl<'a> Matcher<'a> {
             let continues = |block: &Block| previous.is_some_and(|previous| previous.leads_to(block));
             let best = candidates.min_by_key(|block| (std::cmp::Reverse(block.len), !continues(block)));
             blocks.extend(best.filter(|block| block.len > 0));
-        }
+        });
         blocks
     }
 

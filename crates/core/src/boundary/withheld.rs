@@ -1,12 +1,14 @@
 //! What did not cross: the person's own lines, and what reached the child by other routes.
 
 use super::passages::Reached;
-use super::words;
+use super::words::{self, Word};
 use crate::text::{start_of, trimmed};
 use crate::{
     CrossedTurn, Delegation, InputSpan, LateArrival, LateRoute, Outcome, PartKind, Span, Turn, TurnRole, WithheldLine,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
+use std::cell::LazyCell;
+use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 /// A longer stretch is a paste, and is listed as one.
@@ -18,7 +20,7 @@ const GRAMMAR: &str = "about after also been before both could does don't each f
 const COMPARED_RESULT_BYTES: usize = 200;
 
 pub(super) fn lines(turns: &[Turn], delegation: &Delegation, crossed: &[CrossedTurn]) -> Vec<WithheldLine> {
-    let task = TaskSentences::of(delegation);
+    let task = LazyCell::new(|| TaskSentences::of(delegation));
     let mut lines = Vec::new();
     for turn in delegation.window_turns().filter(|&turn| turns[turn].role == TurnRole::Person) {
         let text = &*turns[turn].text;
@@ -26,7 +28,7 @@ pub(super) fn lines(turns: &[Turn], delegation: &Delegation, crossed: &[CrossedT
         let starts = std::iter::once(0).chain(copied.iter().map(|span| span.end));
         for (start, end) in starts.zip(copied.iter().map(|span| span.start).chain([text.len()])) {
             let stretch = Span::new(start, end);
-            let apart = cut(text, stretch, |at| text.as_bytes()[at] == b'\n');
+            let apart = cut(text, stretch, stretch.range().filter(|&at| text.as_bytes()[at] == b'\n'));
             let spans = if apart.len() > MOST_LINES_APART { vec![trimmed(text, stretch)] } else { apart };
             lines.extend(spans.into_iter().map(|span| WithheldLine {
                 turn,
@@ -66,60 +68,54 @@ pub(super) fn reached_later(
 #[derive(Default)]
 struct TaskSentences {
     sentences: Vec<InputSpan>,
-    /// The sentences in which each word stands.
-    places: FxHashMap<u64, Vec<usize>>,
+    /// Each word with each sentence in which it stands, sorted by word.
+    places: Vec<(u64, usize)>,
 }
 
 impl TaskSentences {
     fn of(delegation: &Delegation) -> Self {
-        let mut task = Self::default();
+        let (mut task, mut buffer) = (Self::default(), Vec::new());
         for (part, text) in
             delegation.parts(PartKind::Task).filter_map(|(index, part)| Some((index, part.text.as_deref()?)))
         {
-            let ends_sentence =
-                |at: usize| matches!(text.as_bytes()[at..], [b'\n', ..] | [b'.' | b'!' | b'?', b' ', ..]);
-            for span in cut(text, Span::new(0, text.len()), ends_sentence) {
-                content_words(span.of(text))
-                    .into_iter()
-                    .for_each(|word| task.places.entry(word).or_default().push(task.sentences.len()));
+            let ends = (0..text.len())
+                .filter(|&at| matches!(text.as_bytes()[at..], [b'\n', ..] | [b'.' | b'!' | b'?', b' ', ..]));
+            for span in cut(text, Span::new(0, text.len()), ends) {
+                task.places.extend(content_words(span.of(text), &mut buffer).map(|word| (word, task.sentences.len())));
                 task.sentences.push(InputSpan { part, span });
             }
         }
+        task.places.sort_unstable_by_key(|&(word, _)| word);
         task
     }
 
     fn closest(&self, line: &str) -> Option<InputSpan> {
-        let words = content_words(line);
-        let mut shared: FxHashMap<usize, usize> = FxHashMap::default();
-        for &sentence in words.iter().filter_map(|word| self.places.get(word)).flatten() {
-            *shared.entry(sentence).or_default() += 1;
+        let words: FxHashSet<u64> = content_words(line, &mut Vec::new()).collect();
+        let mut shared = Vec::new();
+        for &word in &words {
+            let places = &self.places[self.places.partition_point(|&(other, _)| other < word)..];
+            shared
+                .extend(places.iter().take_while(|&&(other, _)| other == word).map(|&(_, sentence)| (sentence, word)));
         }
-        let (sentence, count) =
-            shared.into_iter().max_by_key(|&(sentence, count)| (count, std::cmp::Reverse(sentence)))?;
-        (count >= 2 && count * 5 >= words.len()).then(|| self.sentences[sentence])
+        shared.sort_unstable();
+        shared.dedup();
+        let most = shared.chunk_by(|one, other| one.0 == other.0).min_by_key(|words| Reverse(words.len()))?;
+        (most.len() >= 2 && most.len() * 5 >= words.len()).then(|| self.sentences[most[0].0])
     }
 }
 
-fn content_words(text: &str) -> Vec<u64> {
+fn content_words<'a>(text: &str, buffer: &'a mut Vec<Word>) -> impl Iterator<Item = u64> + use<'a> {
     static GRAMMAR_HASHES: LazyLock<FxHashSet<u64>> =
         LazyLock::new(|| words::split(GRAMMAR).iter().map(|word| word.hash).collect());
-    let words = words::split(text);
-    let is_long = |word: &&[words::Word]| words::span(word).len() >= SHORTEST_CONTENT_WORD || words::weight(word) == 0;
-    let mut hashes: Vec<u64> = words
-        .chunks(1)
-        .filter(is_long)
-        .map(|word| word[0].hash)
-        .filter(|hash| !GRAMMAR_HASHES.contains(hash))
-        .collect();
-    hashes.sort_unstable();
-    hashes.dedup();
-    hashes
+    words::split_into(text, buffer);
+    let is_long = |word: &&[Word]| words::span(word).len() >= SHORTEST_CONTENT_WORD || words::weight(word) == 0;
+    buffer.chunks(1).filter(is_long).map(|word| word[0].hash).filter(|hash| !GRAMMAR_HASHES.contains(hash))
 }
 
-/// The pieces of a stretch that have words, each ending at a byte for which `ends` holds.
-fn cut(text: &str, stretch: Span, ends: impl Fn(usize) -> bool) -> Vec<Span> {
+/// The pieces of a stretch that have words, each ending with the byte at one of `ends`.
+fn cut(text: &str, stretch: Span, ends: impl IntoIterator<Item = usize>) -> Vec<Span> {
     let mut start = stretch.start;
-    let cuts = stretch.range().filter(|&at| ends(at)).map(|at| at + 1).chain([stretch.end]);
+    let cuts = ends.into_iter().map(|at| at + 1).chain([stretch.end]);
     let pieces = cuts.map(|end| trimmed(text, Span::new(std::mem::replace(&mut start, end), end)));
     pieces.filter(|piece| piece.of(text).contains(char::is_alphanumeric)).collect()
 }

@@ -7,16 +7,22 @@ use crate::Span;
 use crate::text::is_unspaced;
 use std::ops::Range;
 
-const WORD_WEIGHT: u8 = 2;
+const WORD_WEIGHT: usize = 2;
 /// Eight words.
-const RUN_WEIGHT: usize = 8 * WORD_WEIGHT as usize;
+const RUN_WEIGHT: usize = 8 * WORD_WEIGHT;
 
 #[derive(Clone, Copy)]
 pub(super) struct Word {
+    /// Odd for a unit of half a word's weight.
     pub hash: u64,
     start: u32,
     end: u32,
-    weight: u8,
+}
+
+impl Word {
+    fn weight(&self) -> usize {
+        WORD_WEIGHT - (self.hash & 1) as usize
+    }
 }
 
 const BREAK: u8 = 0;
@@ -77,7 +83,7 @@ pub(super) fn split_into(text: &str, words: &mut Vec<Word>) {
                 if is_unspaced(character) {
                     splitter.push(std::mem::take(&mut hash), start..at, WORD_WEIGHT);
                     splitter.push(character.into(), at..end, 1);
-                } else if character.is_alphanumeric() || character == '’' {
+                } else if is_in_word(character) {
                     hash = character.to_lowercase().filter(|&lower| lower != '’').map(u64::from).fold(hash, absorb);
                     at = end;
                     continue;
@@ -95,18 +101,25 @@ pub(super) fn split_into(text: &str, words: &mut Vec<Word>) {
     splitter.push(hash, start..at, WORD_WEIGHT);
 }
 
+fn is_in_word(character: char) -> bool {
+    // Dashes, arrows, boxes and ticks fill tool output, and looking a character up is slow.
+    let is_symbol = matches!(character, '\u{2000}'..='\u{206f}' | '\u{2190}'..='\u{245f}' | '\u{2500}'..='\u{2775}');
+    character == '’' || !is_symbol && character.is_alphanumeric()
+}
+
 fn absorb(hash: u64, letter: u64) -> u64 {
     hash.wrapping_mul(257).wrapping_add(letter)
 }
 
 impl Splitter<'_> {
     #[inline(always)]
-    fn push(&mut self, hash: u64, at: Range<usize>, weight: u8) {
+    fn push(&mut self, hash: u64, at: Range<usize>, weight: usize) {
         if hash == 0 || (self.words.len() == self.line_start && is_line_number(&self.text[at.start..])) {
             return;
         }
         let mixed = (hash ^ (hash >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        self.words.push(Word { hash: mixed ^ (mixed >> 32), start: at.start as u32, end: at.end as u32, weight });
+        let hash = (mixed ^ (mixed >> 32)) & !1 | u64::from(weight < WORD_WEIGHT);
+        self.words.push(Word { hash, start: at.start as u32, end: at.end as u32 });
     }
 }
 
@@ -116,19 +129,27 @@ fn is_line_number(text: &str) -> bool {
         && ["\t", "→", "\\t", "|", " |", ": ", ":\t", ":\n"].iter().any(|mark| rest.starts_with(mark))
 }
 
-/// Each shortest stretch that weighs eight words, with its hash, in order.
-pub(super) fn runs(words: &[Word]) -> impl Iterator<Item = (u64, Range<usize>)> {
+/// Visits each shortest stretch that weighs eight words, with its hash, in order.
+#[inline(always)]
+pub(super) fn each_run(words: &[Word], mut visit: impl FnMut(u64, Range<usize>)) {
     let (mut first, mut weight, mut hash) = (0, 0, 0_u64);
-    words.iter().enumerate().filter_map(move |(last, word)| {
+    for (last, word) in words.iter().enumerate() {
         hash = hash.rotate_left(3) ^ word.hash;
-        weight += usize::from(word.weight);
-        while weight - usize::from(words[first].weight) >= RUN_WEIGHT {
+        weight += word.weight();
+        while weight - words[first].weight() >= RUN_WEIGHT {
             hash ^= words[first].hash.rotate_left(3 * (last - first) as u32);
-            weight -= usize::from(words[first].weight);
+            weight -= words[first].weight();
             first += 1;
         }
-        (weight >= RUN_WEIGHT).then_some((hash, first..last + 1))
-    })
+        if weight >= RUN_WEIGHT {
+            visit(hash, first..last + 1);
+        }
+    }
+}
+
+/// Whether there are words, but too few for a run.
+pub(super) fn are_few(words: &[Word]) -> bool {
+    (1..RUN_WEIGHT).contains(&words.iter().take(RUN_WEIGHT).map(Word::weight).sum())
 }
 
 /// From the first word to the last, which must exist.
@@ -151,5 +172,5 @@ pub(super) fn common_prefix(ours: &[Word], theirs: &[Word]) -> usize {
 
 /// How many words' worth they are.
 pub(super) fn weight(words: &[Word]) -> usize {
-    words.iter().map(|word| usize::from(word.weight)).sum::<usize>() / usize::from(WORD_WEIGHT)
+    words.iter().map(Word::weight).sum::<usize>() / WORD_WEIGHT
 }
