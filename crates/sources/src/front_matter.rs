@@ -28,7 +28,7 @@ pub struct Entry<'a> {
 impl<'a> Document<'a> {
     pub fn parse(file: &'a str) -> Self {
         let file = file.strip_prefix('\u{feff}').unwrap_or(file);
-        let lines: Vec<(usize, &str)> = offset_lines(file).collect();
+        let lines: Vec<(usize, &str)> = offset_lines(file).take_while(|_| file.starts_with("---")).collect();
         let is_fence = |(_, line): &(usize, &str)| line.trim_end() == "---";
         let closing = lines.first().filter(|first| is_fence(first)).and_then(|_| lines[1..].iter().position(is_fence));
         let (inside, end) =

@@ -1,10 +1,13 @@
 //! Decodes the pieces of a log record that were left raw, on demand.
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Deserializer, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
+use std::borrow::Cow;
 use told_core::text::{outline, start_of};
 use told_core::{EXCERPT_BYTES, Text};
+
+pub const SUBJECT_CHARS: usize = 200;
 
 /// The value, or nothing if it has another shape.
 pub fn decode<T: DeserializeOwned>(raw: &RawValue) -> Option<T> {
@@ -19,14 +22,33 @@ pub fn parse<T: DeserializeOwned>(json: &str) -> serde_json::Result<T> {
     })
 }
 
+/// The text of a JSON string.
+pub fn text(json: &str) -> Option<Text> {
+    /// serde's own `Arc<str>` is copied twice.
+    struct Shared;
+
+    impl Visitor<'_> for Shared {
+        type Value = Text;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            formatter.write_str("a string")
+        }
+
+        fn visit_str<E>(self, text: &str) -> Result<Text, E> {
+            Ok(text.into())
+        }
+    }
+
+    serde_json::Deserializer::from_str(json).deserialize_str(Shared).or_else(|_| parse(json)).ok()
+}
+
 /// The start of a JSON string, without decoding the rest of it.
-pub fn string_excerpt(raw: &RawValue) -> Option<Text> {
-    let json = raw.get();
+pub fn string_excerpt(json: &str) -> Option<Text> {
     if json.len() <= EXCERPT_BYTES || !json.starts_with('"') {
-        return decode(raw);
+        return text(json);
     }
     // The cut may fall inside an escape, which is at most six bytes long.
-    (0..6).find_map(|back| parse(&format!("{}\"", start_of(json, EXCERPT_BYTES - back))).ok())
+    (0..6).find_map(|back| text(&[start_of(json, EXCERPT_BYTES - back), "\""].concat()))
 }
 
 pub fn excerpt(text: &str) -> Text {
@@ -35,22 +57,28 @@ pub fn excerpt(text: &str) -> Text {
 
 /// The values of a call's arguments, a line each: the words that the model wrote, without JSON's escapes.
 pub fn argument_text(arguments: &Value) -> String {
-    let lines = |values: &mut dyn Iterator<Item = &Value>| values.map(argument_text).collect::<Vec<_>>().join("\n");
-    match arguments {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => lines(&mut items.iter()),
-        Value::Object(fields) => lines(&mut fields.values()),
-        other => other.to_string(),
+    fn gather<'a>(value: &'a Value, lines: &mut Vec<Cow<'a, str>>) {
+        match value {
+            Value::String(text) => lines.push(text.into()),
+            Value::Array(items) if !items.is_empty() => items.iter().for_each(|item| gather(item, lines)),
+            Value::Object(fields) if !fields.is_empty() => fields.values().for_each(|field| gather(field, lines)),
+            Value::Array(_) | Value::Object(_) => lines.push("".into()),
+            other => lines.push(other.to_string().into()),
+        }
     }
+    let mut lines = Vec::new();
+    gather(arguments, &mut lines);
+    lines.join("\n")
 }
 
 /// What a call is about, in one line: its file, command or pattern, or else its first string.
 pub fn call_subject(arguments: &Value) -> Option<String> {
     const KEYS: [&str; 9] =
         ["file_path", "filePath", "command", "cmd", "pattern", "url", "query", "path", "description"];
-    let named = KEYS.iter().find_map(|key| arguments.get(key)?.as_str());
-    let subject = named.or_else(|| arguments.as_object()?.values().find_map(Value::as_str))?;
-    Some(outline(subject, 200))
+    let rank = |key: &str| KEYS.iter().position(|&known| known == key).unwrap_or(KEYS.len());
+    let strings = arguments.as_object()?.iter().filter_map(|(key, value)| Some((key, value.as_str()?)));
+    let (_, subject) = strings.min_by_key(|(key, _)| rank(key))?;
+    Some(outline(subject, SUBJECT_CHARS))
 }
 
 /// The same JSON with each unpaired surrogate escape replaced by U+FFFD, if it has any.
@@ -87,7 +115,7 @@ mod tests {
         for padding in 0..12 {
             let json = format!("\"{}{}\"", "x".repeat(padding), r"\u00e9\n\\".repeat(200));
             let whole: String = parse(&json).unwrap();
-            let excerpt = string_excerpt(&RawValue::from_string(json).unwrap()).unwrap();
+            let excerpt = string_excerpt(&json).unwrap();
             assert!(excerpt.len() > EXCERPT_BYTES / 3 && whole.starts_with(&*excerpt));
         }
     }

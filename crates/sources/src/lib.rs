@@ -23,6 +23,7 @@ mod otlp;
 pub use configs::{ConfigError, Configs};
 pub use discover::{DiscoveryError, discover, usual_folders};
 pub use disk::{FileCopy, Snapshots};
+pub use family::is_recent;
 pub use harness::{Context, Harness, LogFile, LogSet, Plan, Reader, Reading};
 pub use machine::Machine;
 

@@ -2,17 +2,14 @@
 
 use super::message::content_text;
 use super::wire::{self, Record};
-use super::{Block, Voice};
+use super::{Block, Voice, recent};
 use crate::json::decode;
-use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
-use std::cell::RefCell;
 use std::sync::Arc;
 use told_core::Text;
-
-const MOST_RECENT_TOOL_LISTS: usize = 32;
 
 /// Types that matter only for the text that they rendered, if any.
 const PLAIN: [&str; 24] = [
@@ -63,7 +60,7 @@ pub enum Payload {
     Deferred { names: Vec<String>, failed_servers: Vec<String> },
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct InstructionFile {
     pub path: String,
     #[serde(rename = "type", default)]
@@ -99,7 +96,7 @@ pub(super) fn read(record: &Record) -> Result<Option<Attachment>, String> {
     }
     let wire = record.attachment.as_ref().ok_or(record.kind)?;
     let attachment = Attachment {
-        rendered: rendered(record),
+        rendered: record.rendered.map(|raw| recent::decoded(raw, rendered)).unwrap_or_default(),
         in_user_turn: record
             .rendered_role
             .map_or(matches!(wire.kind, "instructions" | "session_context" | "nested_memory"), |role| role == "user"),
@@ -115,19 +112,18 @@ pub(super) fn read(record: &Record) -> Result<Option<Attachment>, String> {
     }
 }
 
-fn rendered(record: &Record) -> Vec<Text> {
+fn rendered(raw: &RawValue) -> Vec<Text> {
     #[derive(Deserialize)]
     struct Rendered<'a> {
         #[serde(borrow)]
         content: &'a RawValue,
     }
-    let pieces: Vec<Rendered> =
-        record.rendered.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
-    pieces.iter().map(|piece| content_text(piece.content).into()).collect()
+    let pieces: Vec<Rendered> = serde_json::from_str(raw.get()).unwrap_or_default();
+    pieces.iter().map(|piece| content_text(piece.content.get())).collect()
 }
 
-fn list<T: serde::de::DeserializeOwned>(raw: Option<&RawValue>) -> Vec<T> {
-    raw.and_then(decode).unwrap_or_default()
+fn list<T: DeserializeOwned + Clone + 'static>(raw: Option<&RawValue>) -> Vec<T> {
+    raw.and_then(|raw| recent::decoded(raw, decode)).unwrap_or_default()
 }
 
 fn payload(wire: &wire::Attachment) -> Payload {
@@ -140,7 +136,9 @@ fn payload(wire: &wire::Attachment) -> Payload {
         "instructions" => Payload::Instructions(list(wire.files)),
         "nested_memory" => Payload::Instructions(Vec::from_iter(wire.content.and_then(decode))),
         "hook_additional_context" => Payload::Hook { name: wire.hook_name.and_then(decode), texts: list(wire.content) },
-        "skill_listing" => wire.content.and_then(decode).map_or(Payload::None, Payload::Skills),
+        "skill_listing" => {
+            wire.content.and_then(|raw| recent::decoded(raw, decode)).map_or(Payload::None, Payload::Skills)
+        }
         "agent_listing_delta" => {
             Payload::Agents(list(wire.added_types).into_iter().zip(list(wire.added_lines)).filter_map(listed).collect())
         }
@@ -156,8 +154,8 @@ fn payload(wire: &wire::Attachment) -> Payload {
 fn block(wire: &wire::Attachment) -> Option<Block> {
     match wire.kind {
         "queued_command" => {
-            let text = content_text(wire.prompt?);
-            Some(Block::Heard(Voice::of(&text, false, wire.origin), text.into()))
+            let text = content_text(wire.prompt?.get());
+            Some(Block::Heard(Voice::of(&text, false, wire.origin), text))
         }
         "file" => {
             let content: Value = decode(wire.content?)?;
@@ -173,20 +171,8 @@ fn listed((name, line): (String, String)) -> Option<Listed> {
     Some(Listed { description: description.into(), tools: tools.into(), name })
 }
 
-/// Nearly every log repeats one of a few lists, each of tens of kilobytes.
 fn tool_list(raw: &RawValue) -> Option<Arc<ToolList>> {
-    thread_local! {
-        static RECENT: RefCell<FxHashMap<Box<str>, Arc<ToolList>>> = RefCell::default();
-    }
-    RECENT.with_borrow_mut(|recent| {
-        if let Some(known) = recent.get(raw.get()) {
-            return Some(known.clone());
-        }
-        if recent.len() >= MOST_RECENT_TOOL_LISTS {
-            recent.clear();
-        }
-        Some(recent.entry(raw.get().into()).or_insert(parse_tool_list(raw)?.into()).clone())
-    })
+    recent::decoded(raw, |raw| parse_tool_list(raw).map(Arc::new))
 }
 
 fn parse_tool_list(raw: &RawValue) -> Option<ToolList> {

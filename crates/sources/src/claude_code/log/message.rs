@@ -1,10 +1,9 @@
 //! The blocks of user and assistant records.
 
-use super::wire::{self, Message, Record};
+use super::wire::{self, Json, Message, Record};
 use super::{Key, Thread, Voice, key};
 use crate::json;
 use serde_json::Value;
-use serde_json::value::RawValue;
 use told_core::text::start_of;
 use told_core::{Outcome, Text};
 
@@ -26,7 +25,7 @@ pub enum Block {
 /// One record of a model's reply. A reply has a record for each block.
 pub struct Said {
     pub message: Key,
-    pub blocks: Vec<Block>,
+    pub blocks: Box<[Block]>,
     pub model: Option<String>,
     pub ended_turn: bool,
     pub hit_output_limit: bool,
@@ -97,7 +96,7 @@ pub(super) fn said(message: Message, record: &Record, keeps_all: bool) -> Said {
     }
 }
 
-pub(super) fn heard(message: Message, record: &Record, thread: &Thread, keeps_all: bool) -> Vec<Block> {
+pub(super) fn heard(message: Message, record: &Record, thread: &Thread, keeps_all: bool) -> Box<[Block]> {
     let block = |block: wire::Block| match block.kind {
         "text" => {
             let text = block.text.filter(|text| !text.trim().is_empty())?;
@@ -116,14 +115,16 @@ pub(super) fn heard(message: Message, record: &Record, thread: &Thread, keeps_al
 
 fn call(block: wire::Block, keeps_all: bool) -> Option<ToolCall> {
     let name = block.name?;
+    let (input, delegates) = (block.input.unwrap_or(Json { whole: "{}", short: "{}" }), DELEGATING.contains(&&*name));
+    let needed = if keeps_all || delegates { input.whole } else { input.short };
     // Arguments that are nested too deeply to decode stay as they were written.
-    let arguments = block.input.map_or(Value::Null, |raw| json::decode(raw).unwrap_or_else(|| raw.get().into()));
+    let arguments = block.input.map_or(Value::Null, |_| json::parse(needed).unwrap_or_else(|_| needed.into()));
     Some(ToolCall {
         id: block.id?.into(),
         subject: json::call_subject(&arguments),
-        input_excerpt: json::excerpt(block.input.map_or("{}", RawValue::get)),
+        input_excerpt: json::excerpt(input.whole),
         text: keeps_all.then(|| json::argument_text(&arguments).into()),
-        arguments: if DELEGATING.contains(&&*name) { arguments } else { Value::Null },
+        arguments: if delegates { arguments } else { Value::Null },
         name,
     })
 }
@@ -132,31 +133,34 @@ fn result(block: &wire::Block, record: &Record, thread: &Thread, keeps_all: bool
     let call = key(block.id?);
     // A result may be written before its call.
     let may_delegate = thread.call(call).is_none_or(|call| !call.arguments.is_null());
-    let text: Text = match block.content {
-        Some(content) if keeps_all || may_delegate => content_text(content).into(),
+    let content = block.content.map(|content| content.whole);
+    let text = match content {
+        Some(content) if keeps_all || may_delegate => content_text(content),
         Some(content) => json::string_excerpt(content).unwrap_or_else(|| json::excerpt(&content_text(content))),
         None => "".into(),
     };
+    let details = record.tool_use_result.filter(|_| may_delegate).and_then(|details| json::parse(details.whole).ok());
     Some(ToolResult {
         call,
-        bytes: block.content.map_or(0, |content| content.get().len() + record.left_out_bytes),
+        bytes: content.map_or(0, str::len),
         outcome: if block.is_error == Some(true) { failure(start_of(&text, 400), record) } else { Outcome::Worked },
-        details: record.tool_use_result.filter(|_| may_delegate).and_then(json::decode).unwrap_or_default(),
+        details: details.unwrap_or_default(),
         text,
     })
 }
 
 /// A string, or the text blocks of a list.
-pub(super) fn content_text(content: &RawValue) -> String {
+pub(super) fn content_text(content: &str) -> Text {
     #[derive(serde::Deserialize)]
     struct TextBlock {
         text: Option<String>,
     }
-    if content.get().starts_with('"') {
-        return json::decode(content).unwrap_or_default();
+    if content.starts_with('"') {
+        // A string with a damaged escape stays as it was written.
+        return json::text(content).unwrap_or_else(|| content.into());
     }
-    let blocks: Vec<TextBlock> = json::decode(content).unwrap_or_default();
-    blocks.into_iter().filter_map(|block| block.text).collect::<Vec<_>>().join("\n")
+    let blocks: Vec<TextBlock> = json::parse(content).unwrap_or_default();
+    blocks.into_iter().filter_map(|block| block.text).collect::<Vec<_>>().join("\n").into()
 }
 
 fn failure(error: &str, record: &Record) -> Outcome {

@@ -2,8 +2,9 @@
 
 mod attachment;
 mod message;
-mod short_result;
+mod recent;
 mod thread;
+mod traffic;
 mod voice;
 mod wire;
 
@@ -16,7 +17,6 @@ use crate::json;
 use crate::lines::{Records, Taken};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::Value;
-use short_result::ShortResult;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 use wire::Record;
@@ -69,8 +69,8 @@ pub fn key(id: &str) -> Key {
 
 impl Records for Log {
     fn push(&mut self, line: &str) -> serde_json::Result<Taken> {
-        let short = ShortResult::of(line, self.keeps_all);
-        let record = match short.as_ref().and_then(ShortResult::record).filter(|record| self.is_plain_result(record)) {
+        let abridged = traffic::abridged(line);
+        let record = &mut match abridged.as_ref().and_then(traffic::record) {
             Some(record) => record,
             None => serde_json::from_str(line)?,
         };
@@ -82,11 +82,11 @@ impl Records for Log {
         }
         if let Some(progress) = record.data.as_ref().filter(|data| data.kind == Some("agent_progress"))
             && let (Some(call), Some(message)) = (record.parent_tool_use_id, progress.message)
-            && let Ok(repeated) = serde_json::from_str(message.get())
+            && let Ok(mut repeated) = serde_json::from_str(message.get())
         {
-            self.add(Owner::Progress(key(call)), repeated);
+            self.add(Owner::Progress(key(call)), &mut repeated);
         }
-        Ok(self.add(self.owner(&record), record))
+        Ok(self.add(self.owner(record), record))
     }
 }
 
@@ -106,20 +106,8 @@ impl Log {
         }
     }
 
-    /// Whether the record is one result, of a known call that does not concern a delegation.
-    fn is_plain_result(&self, record: &Record) -> bool {
-        let thread = self.by_owner.get(&self.owner(record)).map(|&number| &self.threads[number]);
-        let call = match record.message.as_ref().map(|message| &message.content[..]) {
-            Some([block]) if block.kind == "tool_result" => {
-                thread.zip(block.id).and_then(|(thread, id)| thread.call(key(id)))
-            }
-            _ => None,
-        };
-        call.is_some_and(|call| call.arguments.is_null())
-    }
-
-    fn add(&mut self, owner: Owner, mut record: Record) -> Taken {
-        self.note_place(&record);
+    fn add(&mut self, owner: Owner, record: &mut Record) -> Taken {
+        self.note_place(record);
         let keeps_all = self.keeps_all || owner == Owner::Lead;
         let is_inline = matches!(owner, Owner::Inline(_));
         let number = *self.by_owner.entry(owner).or_insert_with_key(|owner| {
@@ -133,13 +121,13 @@ impl Log {
         }
         let mut taken = Taken::Known;
         let body = match (record.kind, record.message.take()) {
-            ("user", Some(message)) => Body::Heard(message::heard(message, &record, thread, keeps_all)),
-            ("assistant", Some(message)) => Body::Said(message::said(message, &record, keeps_all)),
+            ("user", Some(message)) => Body::Heard(message::heard(message, record, thread, keeps_all)),
+            ("assistant", Some(message)) => Body::Said(message::said(message, record, keeps_all)),
             ("system", _) if record.subtype == Some("compact_boundary") => {
-                Body::Compaction { preserved: preserved(&record) }
+                Body::Compaction { preserved: preserved(record) }
             }
             ("system" | "progress", _) => Body::Link,
-            ("attachment" | "api-request-shape", _) => match attachment::read(&record) {
+            ("attachment" | "api-request-shape", _) => match attachment::read(record) {
                 Ok(attachment) => attachment.map_or(Body::Link, |attachment| Body::Attached(attachment.into())),
                 Err(unknown) => {
                     taken = Taken::Unknown(unknown);
@@ -171,10 +159,10 @@ impl Log {
 
     fn note_place(&mut self, record: &Record) {
         if let (Some(cwd), version) = (record.cwd, record.version.unwrap_or_default())
-            && (cwd.get() != self.raw_cwd || version != self.place.version)
+            && (cwd.whole != self.raw_cwd || version != self.place.version)
         {
-            self.raw_cwd = cwd.get().into();
-            self.place = Arc::new(Place { cwd: json::decode(cwd).unwrap_or_default(), version: version.into() });
+            self.raw_cwd = cwd.whole.into();
+            self.place = Arc::new(Place { cwd: json::parse(cwd.whole).unwrap_or_default(), version: version.into() });
         }
     }
 

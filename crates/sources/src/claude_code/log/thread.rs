@@ -56,7 +56,7 @@ pub enum Body {
     Compaction {
         preserved: Option<(Key, Key)>,
     },
-    Heard(Vec<Block>),
+    Heard(Box<[Block]>),
     Said(Said),
     Attached(Box<Attachment>),
 }

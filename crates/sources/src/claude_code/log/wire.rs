@@ -17,19 +17,16 @@ pub struct Record<'a> {
     pub session_id: Option<&'a str>,
     pub is_sidechain: Option<bool>,
     pub timestamp: Option<&'a str>,
-    pub cwd: Option<&'a RawValue>,
+    pub cwd: Option<Json<'a>>,
     pub version: Option<&'a str>,
 
     pub message: Option<Message<'a>>,
-    /// How much of the message was cut before parsing.
-    #[serde(skip)]
-    pub left_out_bytes: usize,
     pub is_meta: Option<bool>,
     pub is_compact_summary: Option<bool>,
     pub is_api_error_message: Option<bool>,
     pub api_error: Option<&'a RawValue>,
     pub origin: Option<&'a RawValue>,
-    pub tool_use_result: Option<&'a RawValue>,
+    pub tool_use_result: Option<Json<'a>>,
     pub tool_denial_kind: Option<&'a RawValue>,
     pub permission_decision: Option<&'a RawValue>,
     pub tool_limits: Option<&'a RawValue>,
@@ -43,6 +40,19 @@ pub struct Record<'a> {
     pub data: Option<Progress<'a>>,
     #[serde(rename = "parentToolUseID")]
     pub parent_tool_use_id: Option<&'a str>,
+}
+
+/// A raw value, which may have been parsed from an abridged line.
+#[derive(Clone, Copy)]
+pub struct Json<'a> {
+    pub whole: &'a str,
+    pub short: &'a str,
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <&RawValue>::deserialize(deserializer).map(|raw| Self { whole: raw.get(), short: raw.get() })
+    }
 }
 
 #[derive(Deserialize)]
@@ -72,8 +82,8 @@ pub struct Block<'a> {
     #[serde(alias = "tool_use_id")]
     pub id: Option<&'a str>,
     pub name: Option<String>,
-    pub input: Option<&'a RawValue>,
-    pub content: Option<&'a RawValue>,
+    pub input: Option<Json<'a>>,
+    pub content: Option<Json<'a>>,
     pub is_error: Option<bool>,
 }
 

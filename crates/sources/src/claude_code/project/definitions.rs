@@ -7,7 +7,7 @@ use crate::family::files::defect;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use told_core::text::flattened;
+use told_core::text::has_same_words;
 use told_core::{Defect, DefectKind, Definition, Evidence, Part, PartKind, Text};
 
 const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
@@ -101,10 +101,10 @@ impl Project<'_> {
         if named.iter().any(loads) || spawned == Spawned::Untried {
             named.retain(loads);
         }
-        let sent = if let Spawned::Started(body) = spawned { body.map(flattened) } else { None };
-        let was_sent = |loaded: &Loaded| sent.as_ref().is_some_and(|sent| *sent == flattened(&loaded.body));
+        let sent = if let Spawned::Started(body) = spawned { body } else { None };
+        let was_sent = |loaded: &Loaded| sent.is_some_and(|sent| has_same_words(sent, &loaded.body));
         let mut chosen = named.iter().find(|loaded| was_sent(loaded)).or(named.first())?.clone();
-        if sent.as_ref().is_some_and(|sent| self.missed_an_edit(&chosen, sent, setting)) {
+        if sent.is_some_and(|sent| self.missed_an_edit(&chosen, sent, setting)) {
             return Some(stale(chosen));
         }
         if sent.is_some() && !was_sent(&chosen) {
@@ -227,7 +227,7 @@ impl Project<'_> {
 
     /// Whether the file was edited before the spawn, and the body that was sent is not the edited one.
     fn missed_an_edit(&self, loaded: &Loaded, sent: &str, setting: Setting) -> bool {
-        let differs = |file: Rc<AgentFile>| !file.body.contains(PLUGIN_ROOT) && flattened(&file.body) != sent;
+        let differs = |file: Rc<AgentFile>| !file.body.contains(PLUGIN_ROOT) && !has_same_words(&file.body, sent);
         !loaded.evidence.is_proof() && self.edit_within(loaded, setting.period).is_some_and(differs)
     }
 

@@ -3,6 +3,7 @@
 use super::turns::shared;
 use crate::claude_code::frames;
 use crate::claude_code::log::{Attachment, Block, Payload, Voice};
+use told_core::text::start_of;
 use told_core::{Author, Channel, Part, PartKind, Span, Text, TurnRole};
 
 /// The label of the harness's few lines around another part.
@@ -20,7 +21,7 @@ pub fn framed(whole: &str, inner: impl IntoIterator<Item = Part>, channel: Chann
         // A short file could also be found inside its own heading.
         let heading = part.path.as_deref().and_then(|path| Some(rest.find(path)? + path.len())).unwrap_or(0);
         if let Some((text, at)) =
-            part.text.as_deref().and_then(|text| Some((text, heading + rest[heading..].find(text)?)))
+            part.text.as_deref().and_then(|text| Some((text, heading + find_long(&rest[heading..], text)?)))
         {
             parts.extend(frame(&rest[..at]));
             rest = &rest[at + text.len()..];
@@ -28,6 +29,12 @@ pub fn framed(whole: &str, inner: impl IntoIterator<Item = Part>, channel: Chann
         parts.push(part);
     }
     parts.into_iter().chain(frame(rest)).map(|part| part.through(channel)).collect()
+}
+
+/// Preparing to search for a long text costs more than the search, and the first place where it starts is nearly always it.
+fn find_long(whole: &str, text: &str) -> Option<usize> {
+    let first = whole.find(start_of(text, 16))?;
+    if whole[first..].starts_with(text) { Some(first) } else { whole.find(text) }
 }
 
 /// Where the definition's body is in the first piece of a system prompt.

@@ -1,0 +1,34 @@
+//! Decodes and keeps once what nearly every child's log repeats: system prompts, instruction files and tool lists.
+
+use rustc_hash::FxHashMap;
+use serde_json::value::RawValue;
+use std::any::{Any, TypeId};
+use std::cell::RefCell;
+
+const MOST_BYTES: usize = 2 << 20;
+
+#[derive(Default)]
+struct Recent {
+    /// By the function that decoded it, and its JSON.
+    values: FxHashMap<TypeId, FxHashMap<Box<str>, Box<dyn Any>>>,
+    bytes: usize,
+}
+
+/// What `decode` makes of the value. Its clones should share their texts.
+pub fn decoded<T: Clone + 'static, F: Fn(&RawValue) -> T + 'static>(raw: &RawValue, decode: F) -> T {
+    thread_local! {
+        static RECENT: RefCell<Recent> = RefCell::default();
+    }
+    RECENT.with_borrow_mut(|recent| {
+        if recent.bytes > MOST_BYTES {
+            *recent = Recent::default();
+        }
+        let values = recent.values.entry(TypeId::of::<F>()).or_default();
+        values.get(raw.get()).and_then(|known| known.downcast_ref()).cloned().unwrap_or_else(|| {
+            let value = decode(raw);
+            values.insert(raw.get().into(), Box::new(value.clone()));
+            recent.bytes += raw.get().len();
+            value
+        })
+    })
+}
