@@ -9,7 +9,7 @@ use std::time::Duration;
 use told_sources::Machine;
 
 /// Step `n` takes a library from format `n` to `n + 1`. A released step is never edited.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 const DATABASE: &str = "library.sqlite";
 const INDEX_LOCK: &str = "index.lock";
 const MOST_WAIT_MILLISECONDS: i32 = 60_000;
@@ -52,6 +52,7 @@ impl Store {
                 open_private_file(&file)?;
             }
             let mut writer = connect(&file)?;
+            writer.execute_batch("PRAGMA cache_size = -8000")?;
             migrate(&mut writer, &file)?;
             Ok(Self::new(writer, Some(folder), Some(file.clone())))
         };
@@ -100,12 +101,6 @@ impl Store {
     pub(crate) fn read<T>(&self, read: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         let Some(file) = &self.file else { return read(&self.writer()) };
         self.beside(file, |connection| read(&*connection.transaction()?))
-    }
-
-    /// Moves committed pages from the write-ahead log into the database, without holding up the writer.
-    pub(crate) fn checkpoint(&self) -> Result<()> {
-        let Some(file) = &self.file else { return Ok(()) };
-        self.beside(file, |connection| Ok(connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")?))
     }
 
     fn beside<T>(&self, file: &Path, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
@@ -192,8 +187,8 @@ fn connect(file: &Path) -> Result<Connection> {
         attempts < MOST_WAIT_MILLISECONDS
     }))?;
     connection.execute_batch(
-        "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -8000;
-         PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 4000000",
+        "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;
+         PRAGMA wal_autocheckpoint = 250; PRAGMA journal_size_limit = 40000000",
     )?;
     Ok(connection)
 }

@@ -19,8 +19,9 @@ pub enum StoreError {
     Ambiguous { given: String, matches: Vec<String> },
     #[error("another program is still reading the library, so the text has not left its files yet. Run `told index`")]
     StillRead,
-    #[error("{0}")]
-    Abandoned(String),
+    /// What a worker gets once the writer has failed. The writer's own error is the one that is reported.
+    #[error("the index stopped")]
+    Abandoned,
     #[error("the library is damaged: {0}")]
     Damaged(String),
     #[error("cannot use the library: {0}")]

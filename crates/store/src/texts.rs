@@ -9,13 +9,15 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::cell::RefCell;
 use told_core::Text;
 use zstd::bulk::{Compressor, Decompressor};
-use zstd::zstd_safe::CParameter;
+use zstd::zstd_safe::{CParameter, ParamSwitch};
 
 /// A shorter text compresses better among its neighbours, and costs less there than a row of its own.
 const LONG_TEXT_BYTES: usize = 1024;
+const PORTION_TEXTS: usize = 64;
 /// Starts a reference to a text. A text that itself starts this way is always kept apart, so the two never mix.
 const REFERENCE: char = '\0';
-const COMPRESSION_LEVEL: i32 = 1;
+/// Level 1 would make the library a tenth smaller, and spend 40% longer compressing.
+const COMPRESSION_LEVEL: i32 = -8;
 /// Shorter matches cost much time for little room.
 const SHORTEST_MATCH: u32 = 7;
 
@@ -45,6 +47,7 @@ fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
     COMPRESSOR.with_borrow_mut(|compressor| {
         compressor.set_compression_level(COMPRESSION_LEVEL)?;
         compressor.set_parameter(CParameter::MinMatch(SHORTEST_MATCH))?;
+        compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
         let mut compressed = compressor.compress(bytes)?;
         compressed.shrink_to_fit();
         Ok(compressed)
@@ -90,7 +93,6 @@ pub struct Record {
 pub struct Packer {
     pub hashes: Hashes,
     long: FxHashMap<Hash, Text>,
-    compressed: Vec<(Hash, Vec<u8>)>,
 }
 
 impl Packer {
@@ -117,21 +119,28 @@ impl Packer {
         Ok(())
     }
 
-    /// The slow step, to be done before taking the connection.
-    pub fn compress(&mut self) -> Result<()> {
-        for (hash, text) in self.long.drain() {
-            self.compressed.push((hash, compress(text.as_bytes())?));
-        }
-        Ok(())
+    /// The slow step, which needs no connection. It goes a portion at a time, so that each can leave memory.
+    pub fn compress(&mut self) -> impl Iterator<Item = Result<Compressed>> {
+        let mut texts = self.long.drain().peekable();
+        std::iter::from_fn(move || {
+            texts.peek()?;
+            let portion = texts.by_ref().take(PORTION_TEXTS).map(|(hash, text)| Ok((hash, compress(text.as_bytes())?)));
+            Some(portion.collect::<Result<_>>().map(Compressed))
+        })
     }
 
     pub fn write(&mut self, connection: &Connection) -> Result<()> {
         self.drop_known(connection)?;
-        self.compress()?;
-        for (hash, compressed) in self.compressed.drain(..) {
-            execute(connection, "INSERT OR IGNORE INTO texts VALUES (?, ?)", (hash, compressed))?;
-        }
-        Ok(())
+        self.compress().try_for_each(|texts| texts?.write(connection))
+    }
+}
+
+pub struct Compressed(Vec<(Hash, Vec<u8>)>);
+
+impl Compressed {
+    pub fn write(self, connection: &Connection) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO texts VALUES (?, ?)";
+        self.0.into_iter().try_for_each(|text| execute(connection, sql, text).map(drop))
     }
 }
 

@@ -46,6 +46,9 @@ type Shown = HashMap<String, (Status, HashSet<String>)>;
 pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     let environment = &args.project.apply(environment)?;
     let (path, cancel) = (args.path.as_deref(), AtomicBool::new(false));
+    if !environment.has_library() {
+        told_core::tokens::warm_up();
+    }
     let sets = if args.watch { Vec::new() } else { told_sources::discover(path, &environment.machine)? };
     let store = Store::open(&environment.library_folder())?;
     let bar = std::cell::RefCell::new(Some(ProgressBar::new("indexing")));

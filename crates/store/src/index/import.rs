@@ -21,13 +21,13 @@ impl Store {
         let mut layout = Layout::new(turns, &[], &[], &[], &mut packer.hashes);
         let placement = layout.place(delegations.iter().flat_map(|inspection| window(&inspection.facts)));
         let update = Update::new(info, placement, delegations, &Judge::new(Config::default(), None), &mut packer)?;
-        let transaction = Transaction::new(self);
+        let mut transaction = Transaction::new(self);
         transaction.write(|connection, words| {
             let replaced: Vec<i64> = column(connection, "SELECT key FROM delegations WHERE run = ?", [&id])?;
             replaced.iter().try_for_each(|&key| forget::delete_delegation(connection, key))?;
             turns::tidy(connection, &id)?;
             packer.write(connection)?;
-            let untidy = update.write(connection, words, None, &mut IndexReport::default())?;
+            let untidy = update.write(connection, words, &mut IndexReport::default())?;
             untidy.iter().try_for_each(|run| turns::tidy(connection, run))
         })?;
         transaction.commit()

@@ -1,6 +1,7 @@
 //! Each project's configuration, and findings computed again when it or the rules have changed.
 
 use super::Pass;
+use super::transaction::Transaction;
 use crate::Result;
 use crate::database::{column, execute, lock, select};
 use crate::read::{inspections_of, run_info};
@@ -67,30 +68,29 @@ impl Pass<'_> {
     pub(super) fn judge_again(&self, cancel: &AtomicBool) -> Result<usize> {
         let sql = "SELECT DISTINCT local_project, judged_by FROM runs WHERE judged_by IS NOT NULL";
         let groups: Vec<(Option<String>, Vec<u8>)> =
-            self.transaction.read(|connection| select(connection, sql, [], |row| Ok((row.get(0)?, row.get(1)?))))?;
-        let (mut judged, mut committed) = (0, 0);
+            self.store.read(|connection| select(connection, sql, [], |row| Ok((row.get(0)?, row.get(1)?))))?;
+        let (mut transaction, mut judged, mut committed) = (Transaction::new(self.store), 0, 0);
         for (project, judged_by) in groups {
             let judge = self.judges.of(project.as_deref());
             if judge.hash[..] == judged_by || judge.problem.is_some() {
                 continue;
             }
             let sql = "SELECT id FROM runs WHERE local_project IS ? AND judged_by = ?";
-            let runs: Vec<String> =
-                self.transaction.read(|connection| column(connection, sql, (&project, &judged_by)))?;
+            let runs: Vec<String> = self.store.read(|connection| column(connection, sql, (&project, &judged_by)))?;
             for run in runs.iter().take_while(|_| !cancel.load(Ordering::Relaxed)) {
-                judged += self.judge_run(run, &judge)?;
+                judged += self.judge_run(run, &judge, &mut transaction)?;
                 if judged - committed >= DELEGATIONS_PER_COMMIT {
-                    self.transaction.commit()?;
+                    transaction.commit()?;
                     committed = judged;
                 }
             }
         }
-        self.transaction.commit()?;
+        transaction.commit()?;
         Ok(judged)
     }
 
-    fn judge_run(&self, run: &str, judge: &Judge) -> Result<usize> {
-        let (info, mut inspections) = self.transaction.read(|connection| {
+    fn judge_run(&self, run: &str, judge: &Judge, transaction: &mut Transaction) -> Result<usize> {
+        let (info, mut inspections) = self.store.read(|connection| {
             Ok((run_info(connection, run)?, inspections_of(&mut Unpacker::new(connection), run)?))
         })?;
         told_core::judge(&mut inspections, &judge.config);
@@ -98,7 +98,7 @@ impl Pass<'_> {
         let entries = inspections.into_iter().map(|inspection| Entry::new(inspection, &info, judge, &mut packer));
         let entries = entries.collect::<Result<Vec<_>>>()?;
         let count = entries.len();
-        self.transaction.write(|connection, words| {
+        transaction.write(|connection, words| {
             packer.write(connection)?;
             entries.into_iter().try_for_each(|entry| entry.write_again(connection, words))?;
             execute(connection, "UPDATE runs SET judged_by = ? WHERE id = ?", (judge.hash, run))

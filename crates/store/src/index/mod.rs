@@ -1,45 +1,45 @@
 //! Fills the library from logs.
 //!
-//! Workers read, inspect and compress; they hold the connection only to look up and to insert. The calling thread
-//! commits a few times a second. A set of logs counts as read in the same transaction as its runs or a later one,
-//! so an index that is killed loses only time.
+//! Workers read, inspect and compress, and the calling thread writes, so that no worker waits for a commit. A set of
+//! logs counts as read in the same transaction as its runs or a later one, so an index that is killed loses only time.
 
+mod budget;
 mod held;
 mod import;
 mod judge;
+mod lapsed;
 mod layout;
 mod live;
 mod merge;
 mod run;
 mod transaction;
 mod update;
+mod worker;
+mod writer;
 
 pub(crate) use judge::Judge;
 pub(crate) use live::LiveLogs;
 
-use crate::database::{execute, lock, select};
+use crate::database::select;
 use crate::forget::Tombstones;
 use crate::texts::{Hash, hash};
-use crate::{Result, Store, snapshots, turns};
+use crate::{Result, Store};
+use budget::Budget;
 use judge::Judges;
-use live::Live;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, mpsc};
-use std::time::{Duration, Instant, SystemTime};
-use told_core::{Problem, Status, Timestamp};
-use told_sources::{Configs, Context, LogSet, Reading};
-use transaction::Transaction;
+use std::time::SystemTime;
+use told_core::{Problem, Timestamp};
+use told_sources::{Configs, Context, LogSet};
+use worker::Worker;
+use writer::Writer;
 
-const FIRST_COMMIT: Duration = Duration::from_millis(100);
-const COMMIT_INTERVAL: Duration = Duration::from_millis(400);
-/// Each worker holds a whole session in memory.
+/// About as many as one writer can keep up with.
 const MOST_WORKERS: usize = 6;
 const MANY_SETS: usize = 4 * MOST_WORKERS;
-/// A reader tells a running child from an abandoned one by the clock, so its answer changes while the log does not.
-const RUNNING_RECHECK: Duration = Duration::from_secs(5 * 60);
-const LONGEST_SILENT_RUN: Duration = Duration::from_secs(24 * 60 * 60);
+/// About what the workers make during a slow commit.
+const MOST_WAITING_JOBS: usize = 256;
 
 pub struct IndexOptions<'a> {
     /// Its `snapshots` are replaced with the library's own.
@@ -85,14 +85,15 @@ impl IndexReport {
 
 /// What the workers of one index share.
 struct Pass<'a> {
+    store: &'a Store,
     context: Context<'a>,
-    transaction: Transaction<'a>,
     judges: Judges<'a>,
     tombstones: Tombstones,
+    budget: Budget,
     /// Two sets of logs may hold the same run, as a backup does. A run takes the lock that its id hashes to.
     run_locks: [Mutex<()>; 256],
-    /// Runs with unused turns. They are tidied last, since a worker may be counting on what they have.
-    untidy: Mutex<FxHashSet<String>>,
+    /// The ids of the runs and delegations that were handed to the writer since its last commit.
+    uncommitted: Mutex<FxHashSet<String>>,
     live: Option<&'a LiveLogs>,
 }
 
@@ -117,17 +118,21 @@ impl Store {
         }
         let snapshots = self.snapshots()?;
         let pass = Pass {
+            store: self,
             context: Context { snapshots: Some(&snapshots), ..options.context },
-            transaction: Transaction::new(self),
             judges: Judges::new(options.configs),
             tombstones: self.read(Tombstones::load)?,
+            budget: Budget::default(),
             run_locks: std::array::from_fn(|_| Mutex::default()),
-            untidy: Mutex::default(),
+            uncommitted: Mutex::default(),
             live,
         };
         let mut report = IndexReport { logs_unchanged: sets.len() - changed.len(), ..IndexReport::default() };
         report.judged_again = pass.judge_again(options.cancel)?;
-        pass.read_all(&changed, options, &mut report)?;
+        if !changed.is_empty() {
+            pass.read_all(&changed, options, &mut report)?;
+        }
+        report.updated.extend(pass.settle_lapsed()?);
         report.problems.extend(pass.judges.problems());
         Ok(report)
     }
@@ -150,101 +155,24 @@ impl Store {
 impl Pass<'_> {
     fn read_all(&self, sets: &[&LogSet], options: &IndexOptions, report: &mut IndexReport) -> Result<()> {
         let bytes_total = sets.iter().map(|set| set.bytes()).sum();
-        let mut progress = Progress { logs_total: sets.len(), bytes_total, ..Progress::default() };
+        let progress = Progress { logs_total: sets.len(), bytes_total, ..Progress::default() };
         let (next, cancel) = (&AtomicUsize::new(0), options.cancel);
-        // One more than the cores, since a worker sometimes waits for the connection.
-        let workers = (rayon::current_num_threads() + 1).min(MOST_WORKERS).min(sets.len());
-        std::thread::scope(|scope| -> Result<()> {
-            let (sender, results) = mpsc::channel();
-            for sender in std::iter::repeat_n(sender, workers) {
+        let workers = rayon::current_num_threads().min(MOST_WORKERS).min(sets.len());
+        std::thread::scope(|scope| {
+            let (sender, jobs) = mpsc::sync_channel(MOST_WAITING_JOBS);
+            for worker in std::iter::repeat_n(sender, workers).map(|jobs| Worker { pass: self, jobs }) {
                 scope.spawn(move || {
                     // With work for every core, handing parts of a session to other threads only costs time.
                     let alone = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
                     let _own_pool = (sets.len() > MANY_SETS).then(|| alone.build());
                     while !cancel.load(Ordering::Relaxed)
                         && let Some(set) = sets.get(next.fetch_add(1, Ordering::Relaxed))
-                        && sender.send((set.bytes(), self.read_guarded(set))).is_ok()
+                        && worker.take(set)
                     {}
                 });
             }
-            let mut next_commit = Instant::now() + FIRST_COMMIT;
-            loop {
-                match results.recv_timeout(next_commit.saturating_duration_since(Instant::now())) {
-                    Ok((bytes, outcome)) => {
-                        let outcome = outcome?;
-                        progress.logs_done += 1;
-                        progress.bytes_done += bytes;
-                        progress.delegations += outcome.added.len() + outcome.updated.len();
-                        report.added.extend(outcome.added);
-                        report.updated.extend(outcome.updated);
-                        report.problems.extend(outcome.problems);
-                    }
-                    Err(mpsc::RecvTimeoutError::Timeout) => {
-                        self.transaction.commit()?;
-                        (options.progress)(&progress);
-                        next_commit =
-                            Instant::now() + if progress.delegations == 0 { FIRST_COMMIT } else { COMMIT_INTERVAL };
-                        self.transaction.store.checkpoint()?;
-                    }
-                    Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(()),
-                }
-            }
-        })?;
-        for run in lock(&self.untidy).iter() {
-            self.transaction.write(|connection, _| turns::tidy(connection, run))?;
-        }
-        self.transaction.commit()?;
-        report.logs_read = progress.logs_done;
-        if !sets.is_empty() {
-            (options.progress)(&progress);
-        }
-        Ok(())
-    }
-
-    /// A log that trips a bug must not keep every other log out of the library.
-    fn read_guarded(&self, set: &LogSet) -> Result<IndexReport> {
-        catch_unwind(AssertUnwindSafe(|| self.read(set))).unwrap_or_else(|_| {
-            let problem = Problem::new(&set.key, None, "told failed on this log, which is a bug in told");
-            Ok(IndexReport { problems: vec![problem], ..IndexReport::default() })
+            Writer::new(self, progress, report).serve(jobs, options.progress)
         })
-    }
-
-    fn read(&self, set: &LogSet) -> Result<IndexReport> {
-        let seen = Timestamp::now();
-        let Live { mut reader, mut memory } =
-            self.live.and_then(|live| live.take(set)).unwrap_or_else(|| Live::new(set));
-        let reading = reader.read(set, &self.context);
-        let kept = self.live.filter(|live| live.wants(set)).map(|live| (live, reader));
-        let read_again_at = read_again_at(set, &reading, seen).map(Timestamp::as_millisecond);
-        let mut report = IndexReport { problems: reading.problems, ..IndexReport::default() };
-        // The files of what was forgotten are not brought back either.
-        let mut keeps_files = false;
-        memory.is_kept = kept.is_some();
-        for run in reading.runs {
-            let _turn = lock(&self.run_locks[usize::from(hash(&run.info.id)[0])]);
-            keeps_files |= self.absorb(run, &mut memory, &mut report)?;
-        }
-        self.transaction.write(|connection, _| {
-            if keeps_files {
-                snapshots::write(connection, &reading.files, seen)?;
-            }
-            let values = (path_hash(set), stamp(set, &self.context), read_again_at);
-            execute(connection, "INSERT OR REPLACE INTO log_sets VALUES (?, ?, ?)", values)
-        })?;
-        if let Some((live, reader)) = kept {
-            live.keep(set, Live { reader, memory });
-        }
-        Ok(report)
-    }
-}
-
-fn read_again_at(set: &LogSet, reading: &Reading, now: Timestamp) -> Option<Timestamp> {
-    let is_unreadable = |problem: &Problem| problem.line.is_none() && std::fs::File::open(&problem.file).is_err();
-    let is_running = reading.runs.iter().flat_map(|run| &run.delegations).any(|facts| facts.status == Status::Running);
-    if reading.problems.iter().any(is_unreadable) {
-        Some(now)
-    } else {
-        (is_running && live::is_modified_within(set, LONGEST_SILENT_RUN)).then(|| now + RUNNING_RECHECK)
     }
 }
 

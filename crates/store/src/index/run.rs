@@ -1,12 +1,13 @@
 //! Brings the library's copy of one run up to date with a reading of it.
 
-use super::held::{Held, agree_on_ids, note_copy, positions};
+use super::held::{Held, agree_on_ids, positions};
 use super::layout::{Layout, window};
 use super::live::Memory;
+use super::merge;
 use super::update::Update;
-use super::{IndexReport, Pass, merge};
+use super::worker::Worker;
+use super::writer::Job;
 use crate::Result;
-use crate::database::lock;
 use crate::forget::Traces;
 use crate::read::{find_run, inspection};
 use crate::record::{completeness, time_of};
@@ -25,11 +26,11 @@ struct Changes {
     same_words: FxHashSet<String>,
 }
 
-impl Pass<'_> {
+impl Worker<'_> {
     /// Returns whether the run has anything that is not forgotten.
-    pub(super) fn absorb(&self, run: Run, memory: &mut Memory, report: &mut IndexReport) -> Result<bool> {
+    pub(super) fn absorb(&self, run: Run, memory: &mut Memory) -> Result<bool> {
         let Run { info, turns, mut delegations } = run;
-        let (stored_info, mut held, slot_hashes, order) = self.transaction.read(|connection| {
+        let (stored_info, mut held, slot_hashes, order) = self.pass.store.read(|connection| {
             let id = &info.id;
             let (slot_hashes, order) = (turns::slot_hashes(connection, id)?, turns::order(connection, id)?);
             Ok((find_run(connection, id)?, Held::in_run(connection, id)?, slot_hashes, order))
@@ -37,7 +38,7 @@ impl Pass<'_> {
         let renamed = agree_on_ids(&mut delegations, &mut held);
         let mut positions =
             positions(delegations.iter().map(|facts| (facts.id.clone(), time_of(facts, &info))).collect(), &held);
-        let (mut delegations, forgotten) = self.tombstones.partition(delegations, &info);
+        let (mut delegations, forgotten) = self.pass.tombstones.partition(delegations, &info);
         if delegations.is_empty() {
             return Ok(false);
         }
@@ -55,9 +56,9 @@ impl Pass<'_> {
         positions.retain(|id, place| written.contains(id) || held.get(id).is_some_and(|held| held.position != *place));
         let staying = held.iter().filter(|(id, held)| held.run == info.id && !written.contains(id));
         let staying = numbered_windows(staying.map(|(_, held)| held), &layout);
-        let turns = self.transaction.read(|connection| layout.turns_for(&changed, connection, &info.id))?;
+        let turns = self.pass.store.read(|connection| layout.turns_for(&changed, connection, &info.id))?;
         let mut placement = layout.place(changed.iter().flat_map(window).chain(&staying));
-        let judge = self.judges.of(info.local_project.as_deref());
+        let judge = self.pass.judges.of(info.local_project.as_deref());
         let mut inspected = told_core::inspect(Run { info, turns, delegations: changed }, &judge.config);
 
         let traces = Traces::of(&forgotten);
@@ -67,19 +68,16 @@ impl Pass<'_> {
         for inspection in &mut inspected.delegations {
             traces.erase_from_history(&mut inspection.facts);
         }
+        drop(inspected.turns);
         let packer = &mut memory.packer;
         let mut update = Update::new(inspected.info, placement, inspected.delegations, &judge, packer)?;
-        (update.positions, update.renamed) = (positions, renamed);
+        (update.positions, update.renamed, update.judged_by) = (positions, renamed, Some(judge.hash));
         for entry in update.entries.iter_mut().filter(|entry| same_words.contains(&entry.row.id)) {
             entry.words = None;
         }
-        self.transaction.read(|connection| packer.drop_known(connection))?;
-        packer.compress()?;
-        let untidy = self.transaction.write(|connection, words| {
-            packer.write(connection)?;
-            update.write(connection, words, Some(judge.hash), report)
-        })?;
-        lock(&self.untidy).extend(untidy);
+        self.pass.store.read(|connection| packer.drop_known(connection))?;
+        packer.compress().try_for_each(|texts| self.send(Job::Texts(texts?)))?;
+        self.send_update(update)?;
         memory.settle(&layout);
         Ok(true)
     }
@@ -92,7 +90,7 @@ impl Pass<'_> {
         info: &RunInfo,
     ) -> Result<()> {
         let mut lost = FxHashSet::default();
-        self.transaction.read(|connection| {
+        self.pass.store.read(|connection| {
             for facts in delegations.iter() {
                 match if held.contains_key(&facts.id) { None } else { Held::of(connection, &facts.id)? } {
                     Some(rival) if rival.prevails(connection, completeness(facts), info)? => lost.extend([rival.id]),
@@ -102,7 +100,7 @@ impl Pass<'_> {
             Ok(())
         })?;
         delegations.retain(|facts| !lost.contains(&facts.id));
-        lost.iter().try_for_each(|id| self.transaction.write(|connection, _| note_copy(connection, id, &info.id)))
+        lost.into_iter().try_for_each(|delegation| self.send(Job::Copy { delegation, run: info.id.clone() }))
     }
 
     fn changes(
@@ -123,7 +121,7 @@ impl Pass<'_> {
                 changes.delegations.push(fresh);
                 continue;
             };
-            let stored = self.transaction.read(|connection| stored_facts(connection, held, &fresh.run, layout))?;
+            let stored = self.pass.store.read(|connection| stored_facts(connection, held, &fresh.run, layout))?;
             let same_reader = held.reader_version == told_sources::VERSION;
             let merged = merge::uncounted(merge::delegation(&stored, &fresh, same_reader));
             if merged != stored || !same_reader {

@@ -1,62 +1,35 @@
-//! One write transaction that all workers share, committed now and then.
+//! The indexer's write transaction, which holds many runs and is committed now and then.
 
-use crate::database::lock;
 use crate::record::PendingWords;
-use crate::{Result, Store, StoreError};
+use crate::{Result, Store};
 use rusqlite::Connection;
-use std::sync::Mutex;
 
+/// What is not committed when it is dropped is undone, so a write that fails must end its use.
 pub struct Transaction<'a> {
-    pub store: &'a Store,
-    state: Mutex<State>,
-}
-
-#[derive(Default)]
-struct State {
+    store: &'a Store,
     words: PendingWords,
-    /// Set once a write has stopped half-way. Nothing may be committed after that.
-    failure: Option<String>,
 }
 
 impl<'a> Transaction<'a> {
     pub fn new(store: &'a Store) -> Self {
-        Self { store, state: Mutex::default() }
+        Self { store, words: PendingWords::default() }
     }
 
-    /// Reads, seeing what is not committed yet.
-    pub fn read<T>(&self, read: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        read(&self.store.writer())
-    }
-
-    /// Either all that `write` does is committed, or none of it.
-    pub fn write<T>(&self, write: impl FnOnce(&Connection, &mut PendingWords) -> Result<T>) -> Result<T> {
-        self.guarded(|connection, words| {
-            if connection.is_autocommit() {
-                connection.execute_batch("BEGIN IMMEDIATE")?;
-            }
-            write(connection, words)
-        })
-    }
-
-    pub fn commit(&self) -> Result<()> {
-        self.guarded(|connection, words| {
-            if !connection.is_autocommit() {
-                words.write(connection)?;
-                connection.execute_batch("COMMIT")?;
-            }
-            Ok(())
-        })
-    }
-
-    fn guarded<T>(&self, work: impl FnOnce(&Connection, &mut PendingWords) -> Result<T>) -> Result<T> {
-        let (connection, mut state) = (self.store.writer(), lock(&self.state));
-        if let Some(cause) = &state.failure {
-            return Err(StoreError::Abandoned(cause.clone()));
+    pub fn write<T>(&mut self, write: impl FnOnce(&Connection, &mut PendingWords) -> Result<T>) -> Result<T> {
+        let connection = self.store.writer();
+        if connection.is_autocommit() {
+            connection.execute_batch("BEGIN IMMEDIATE")?;
         }
-        state.failure = Some("told failed while writing".into());
-        let result = work(&connection, &mut state.words);
-        state.failure = result.as_ref().err().map(ToString::to_string);
-        result
+        write(&connection, &mut self.words)
+    }
+
+    pub fn commit(&mut self) -> Result<()> {
+        let connection = self.store.writer();
+        if !connection.is_autocommit() {
+            self.words.write(&connection)?;
+            connection.execute_batch("COMMIT")?;
+        }
+        Ok(())
     }
 }
 

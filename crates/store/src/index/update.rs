@@ -24,6 +24,7 @@ pub struct Update {
     pub positions: FxHashMap<String, usize>,
     /// The old and new id of each delegation that a parent's log has since named.
     pub renamed: Vec<(String, String)>,
+    pub judged_by: Option<Hash>,
 }
 
 impl Update {
@@ -45,7 +46,13 @@ impl Update {
             Entry::new(inspection, &info, judge, packer)
         };
         let entries = inspections.into_iter().map(entry).collect::<Result<_>>()?;
-        Ok(Self { info, order, batches, entries, leaves_unused, positions, renamed: Vec::new() })
+        let (renamed, judged_by) = Default::default();
+        Ok(Self { info, order, batches, entries, leaves_unused, positions, renamed, judged_by })
+    }
+
+    /// Of the run, and of the delegations that are written.
+    pub fn ids(&self) -> impl Iterator<Item = &String> {
+        self.entries.iter().map(|entry| &entry.row.id).chain([&self.info.id])
     }
 
     /// Returns the runs that it left with unused turns.
@@ -53,11 +60,10 @@ impl Update {
         self,
         connection: &Connection,
         words: &mut PendingWords,
-        judged_by: Option<Hash>,
         report: &mut IndexReport,
     ) -> Result<FxHashSet<String>> {
         let info = &self.info;
-        write_info(connection, info, judged_by, &self.order)?;
+        write_info(connection, info, self.judged_by, &self.order)?;
         self.batches.iter().try_for_each(|batch| batch.write(connection, &info.id))?;
         for (old, new) in &self.renamed {
             Held::of(connection, old)?.iter().try_for_each(|held| delete_delegation(connection, held.key))?;

@@ -164,6 +164,24 @@ fn findings_follow_the_configuration_after_the_logs_are_gone() {
 }
 
 #[test]
+fn a_child_whose_log_went_while_it_ran_does_not_run_for_ever() {
+    let home = Home::new();
+    let session = Session::new(1, "shop").person("Audit it.").spawns("toolu_000000000a", "auditor", "Audit the pager.");
+    home.log(&session);
+    let mut run = home.inspect(&session.id);
+    home.remove(".claude/projects");
+    for (minutes_ago, status) in [(20, Status::Running), (40, Status::Unknown)] {
+        let child = &mut run.delegations[0].facts;
+        let spawned_at = Timestamp::now() - std::time::Duration::from_secs(60 * minutes_ago);
+        (child.status, child.spawned_at) = (Status::Running, Some(spawned_at));
+        home.store.import(run.clone()).unwrap();
+        assert_eq!(home.index().has_changes(), status == Status::Unknown);
+        assert_eq!(home.store.rows(&session.id).unwrap()[0].status, status);
+        assert_eq!(home.store.delegation("toolu_000000000a").unwrap().facts.status, status);
+    }
+}
+
+#[test]
 fn an_unchanged_log_is_not_read_and_an_unchanged_delegation_not_written() {
     let (home, session, _) = indexed();
     assert_eq!((home.index().logs_read, home.index().logs_unchanged), (0, 1));

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use told_core::{Anchor, Note, Span, Writeup};
 use told_store::{Filter, Forget, Store};
 
-const FORMATS: [usize; 1] = [1];
+const FORMATS: [usize; 2] = [1, 2];
 
 fn fixture(format: usize, extension: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/{format}.{extension}"))
