@@ -1,13 +1,13 @@
 //! A report as one HTML file: the page that draws it, with the data inside.
 
+use crate::json_text::{self, Piece};
 use crate::{Report, Summary};
 use rustc_hash::FxHashMap;
-use serde_json::{Value, json};
 use told_core::rules::{RuleInfo, catalogue};
 use told_core::{InspectedRun, Note, Problem, RunOverview, Writeup, exported};
 
-/// A shorter text costs less than a reference to it.
-const SHORTEST_SHARED: usize = 24;
+/// A shorter value costs little more than a reference to it.
+const SHORTEST_SHARED: usize = 40;
 
 exported! {
     /// Everything that the page draws, computed here so that it only draws.
@@ -35,7 +35,7 @@ pub fn html(report: &Report, page: &str) -> String {
         rules: catalogue(),
     };
     let (title, headline) = (escaped(&data.summary.title), escaped(&data.summary.headline));
-    let embedded = shared(json!(data)).to_string().replace('<', r"\u003c");
+    let embedded = shared(&data).replace('<', r"\u003c");
     let (head, rest) = page.split_once("<!--title-->").unwrap_or((page, ""));
     let (middle, tail) = rest.split_once("<!--data-->").unwrap_or((rest, ""));
     format!(
@@ -50,22 +50,20 @@ pub(crate) fn escaped(text: &str) -> String {
     told_core::text::visible(text).replace('&', "&amp;").replace('<', "&lt;")
 }
 
-/// Stores each long text once, since every child of a run is sent much the same. `{"$": 3}` stands for `texts[3]`.
-fn shared(mut data: Value) -> Value {
-    fn walk(value: &mut Value, texts: &mut FxHashMap<String, usize>) {
-        match value {
-            Value::String(text) if text.len() >= SHORTEST_SHARED => {
-                let next = texts.len();
-                *value = json!({ "$": *texts.entry(std::mem::take(text)).or_insert(next) });
-            }
-            Value::Array(items) => items.iter_mut().for_each(|item| walk(item, texts)),
-            Value::Object(fields) => fields.values_mut().for_each(|field| walk(field, texts)),
-            _ => {}
+/// Stores each long value once, since every child of a run is sent much the same. `{"$": 3}` stands for `shared[3]`.
+fn shared(data: &PageData) -> String {
+    let mut numbers: FxHashMap<String, usize> = FxHashMap::default();
+    let mut values = String::new();
+    let data = json_text::edited(data, |piece, json| {
+        if piece == Piece::Key || json.len() < SHORTEST_SHARED {
+            return None;
         }
-    }
-    let mut texts = FxHashMap::default();
-    walk(&mut data, &mut texts);
-    let mut texts: Vec<_> = texts.into_iter().collect();
-    texts.sort_unstable_by_key(|(_, index)| *index);
-    Value::from_iter([("texts", texts.into_iter().map(|(text, _)| text).collect()), ("data", data)])
+        let number = numbers.get(json).copied().unwrap_or_else(|| {
+            values.extend([if numbers.is_empty() { "" } else { "," }, json]);
+            numbers.insert(json.into(), numbers.len());
+            numbers.len() - 1
+        });
+        Some(format!(r#"{{"$":{number}}}"#))
+    });
+    format!(r#"{{"shared":[{values}],"data":{data}}}"#)
 }

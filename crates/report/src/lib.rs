@@ -4,6 +4,7 @@
 
 mod html;
 mod json;
+mod json_text;
 mod markdown;
 mod otlp;
 mod places;

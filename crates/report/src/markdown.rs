@@ -5,7 +5,7 @@
 use crate::Report;
 use crate::quote::Quote;
 use crate::summary::{Account, Summary};
-use told_core::text::{counted, flattened, listed, percent, thousands, visible};
+use told_core::text::{counted, distinct, flattened, listed, percent, thousands, visible};
 use told_core::{Boundary, FindingGroup, Inspection, Note, Severity};
 
 const LONGEST_UNFOLDED: usize = 700;
@@ -163,17 +163,14 @@ fn measured(child: &Inspection) -> Option<&Boundary> {
 }
 
 fn agents(group: &FindingGroup) -> String {
-    let mut agents: Vec<_> = group.occurrences.iter().map(|one| code(&one.agent_type)).collect();
-    agents.dedup();
-    listed(&agents, 5)
+    listed(&distinct(group.occurrences.iter().map(|one| code(&one.agent_type))), 5)
 }
 
 fn table(all: &[&Inspection]) -> String {
     let row = |child: &&Inspection| {
         let figures = measured(child).map(|it| [thousands(it.input_tokens), percent(it.inherited_fraction)]);
         let [input, inherited] = figures.unwrap_or_else(|| ["unknown".into(), "unknown".into()]);
-        let mut rules: Vec<_> = child.findings.iter().map(|finding| code(&finding.rule)).collect();
-        rules.dedup();
+        let rules = distinct(child.findings.iter().map(|finding| code(&finding.rule)));
         let cells =
             [code(&child.facts.agent_type), input, inherited, thousands(child.worth.returned_tokens), rules.join(" ")];
         format!("\n| {} |", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))

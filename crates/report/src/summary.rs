@@ -1,9 +1,8 @@
 //! A report in brief, for a reader who has never seen told. The HTML and Markdown forms both open on it.
 
 use crate::{Redaction, Report};
-use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
-use told_core::text::{counted, listed, outline};
+use told_core::text::{counted, distinct, listed, outline};
 use told_core::{
     Boundary, Delegation, FindingGroup, InputSpan, InspectedRun, Inspection, Severity, Span, TurnRole, exported,
 };
@@ -139,10 +138,7 @@ fn crossings(run: &InspectedRun, facts: &Delegation, boundary: &Boundary) -> Vec
     copies.sort_by_key(|copy| (copy.source.source(), Reverse(copy.tokens)));
     let by_source = copies.chunk_by(|one, next| one.source.source() == next.source.source()).map(|copies| {
         let largest = copies[0];
-        let mut subjects: Vec<_> =
-            copies.iter().filter_map(|copy| run.turns.get(copy.turn)?.subject.as_ref()).collect();
-        let mut seen = FxHashSet::default();
-        subjects.retain(|subject| seen.insert(*subject));
+        let subjects = distinct(copies.iter().filter_map(|copy| run.turns.get(copy.turn)?.subject.as_ref()));
         let is_traffic = matches!(largest.source, TurnRole::Call | TurnRole::Result);
         Crossing {
             source: match largest.source {

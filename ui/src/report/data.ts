@@ -3,14 +3,17 @@
 import type { Backend } from "../backend/backend";
 import type { InspectedRun, Inspection, PageData, Turn } from "../generated";
 
-/** Each long text is stored once, and `{"$": 3}` stands for `texts[3]`. */
+/** Each long value is stored once, after those inside it, and `{"$": 3}` stands for `shared[3]`. */
 export function unpack(json: string): PageData {
-  const { texts, data } = JSON.parse(json) as { texts: string[]; data: unknown };
+  const { shared, data } = JSON.parse(json) as { shared: unknown[]; data: unknown };
   const restore = (value: unknown): unknown => {
     if (typeof value !== "object" || value === null) return value;
-    if ("$" in value) return texts[value.$ as number];
-    return Object.assign(value, Object.fromEntries(Object.entries(value).map(([key, each]) => [key, restore(each)])));
+    if ("$" in value) return shared[value.$ as number];
+    const fields = value as Record<string, unknown>;
+    for (const key of Object.keys(fields)) fields[key] = restore(fields[key]);
+    return fields;
   };
+  shared.forEach(restore);
   return restore(data) as PageData;
 }
 

@@ -19,7 +19,7 @@ use crate::Report;
 use crate::places::{Site, each_span, noted};
 pub(crate) use shorten::is_outlined;
 use std::collections::BTreeMap;
-use told_core::text::counted;
+use told_core::text::{counted, thousands};
 use told_core::{Anchor, Delegation, PartKind, Span, Turn, exported};
 use vault::Vault;
 
@@ -139,7 +139,8 @@ impl SecretKind {
             Self::PrivateKey => counted(count, "private key"),
             Self::Key => counted(count, "key"),
             Self::Password => counted(count, "password"),
-            Self::Email => counted(count, "e-mail address").replace("sss", "sses"),
+            Self::Email if count == 1 => "1 e-mail address".into(),
+            Self::Email => thousands(count) + " e-mail addresses",
             Self::User => counted(count, "user name"),
             Self::Hidden => counted(count, "chosen word"),
         }

@@ -1,6 +1,7 @@
 //! Reaches every string of a report through its serialised form, so that a field added to the model is covered unasked.
 
 use crate::Report;
+use crate::json_text::{self, Piece};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 use std::sync::LazyLock;
@@ -23,7 +24,7 @@ static FORMAT_WORDS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
 /// Each different string of the report, once.
 pub(super) fn distinct(report: &Report) -> FxHashSet<String> {
     let mut found = FxHashSet::default();
-    walk(&mut serialised(report), &mut |text| {
+    json_with(report, |text| {
         if !found.contains(text) {
             found.insert(text.to_owned());
         }
@@ -33,36 +34,20 @@ pub(super) fn distinct(report: &Report) -> FxHashSet<String> {
 }
 
 /// The report with each string replaced by what `change` gives for it, if anything.
-pub(super) fn rewrite(report: &Report, mut change: impl FnMut(&str) -> Option<String>) -> Report {
-    let mut value = serialised(report);
-    walk(&mut value, &mut change);
-    serde_json::from_value(value).expect("only free text was changed")
+pub(super) fn rewrite(report: &Report, change: impl FnMut(&str) -> Option<String>) -> Report {
+    serde_json::from_str(&json_with(report, change)).expect("only free text was changed")
 }
 
-fn serialised(report: &Report) -> Value {
-    serde_json::to_value(report).expect("the model has only string keys")
-}
-
-fn walk(value: &mut Value, change: &mut impl FnMut(&str) -> Option<String>) {
-    match value {
-        Value::String(text) if FORMAT_WORDS.contains(text) || is_timestamp(text) => {}
-        Value::String(text) => {
-            if let Some(changed) = change(text) {
-                *text = changed;
-            }
-        }
-        Value::Array(items) => items.iter_mut().for_each(|item| walk(item, change)),
-        Value::Object(fields) => {
-            fields.values_mut().for_each(|field| walk(field, change));
-            let free_keys: Vec<_> = fields.keys().filter(|key| !FORMAT_WORDS.contains(*key)).cloned().collect();
-            for key in free_keys {
-                if let Some((changed, field)) = change(&key).and_then(|changed| Some((changed, fields.remove(&key)?))) {
-                    fields.insert(changed, field);
-                }
-            }
-        }
-        _ => {}
-    }
+fn json_with(report: &Report, mut change: impl FnMut(&str) -> Option<String>) -> String {
+    json_text::edited(report, |piece, json| {
+        let inside = Some(&json[1..json.len() - 1]).filter(|_| piece != Piece::Group)?;
+        let changed = match inside {
+            _ if FORMAT_WORDS.contains(inside) || is_timestamp(inside) => None,
+            _ if inside.contains('\\') => change(&serde_json::from_str::<String>(json).expect("it is a string")),
+            _ => change(inside),
+        };
+        changed.map(|text| Value::from(text).to_string())
+    })
 }
 
 fn is_timestamp(text: &str) -> bool {
