@@ -1,12 +1,11 @@
 //! Where told looked, what it found, and what it did not understand.
 
+use crate::load::read_each;
 use crate::{Environment, Progress};
-use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::atomic::{AtomicU64, Ordering};
 use told_core::Problem;
-use told_sources::{HARNESSES, Harness, LogSet};
+use told_sources::{HARNESSES, Harness, LogSet, Reading};
 use told_store::Filter;
 
 #[derive(Serialize)]
@@ -46,19 +45,16 @@ pub struct Library {
 }
 
 pub fn diagnose(environment: &Environment, progress: Progress) -> Diagnosis {
-    let found: Vec<_> = HARNESSES.iter().map(|&harness| look(harness, environment)).collect();
-    let (done, total) = (AtomicU64::new(0), found.iter().flat_map(|(_, sets)| sets).map(LogSet::bytes).sum());
-    let (mut harnesses, mut problems) = (Vec::new(), Vec::new());
-    for (mut diagnosis, sets) in found {
-        let read = |set: &LogSet| {
-            let reading = set.read(&environment.context());
-            progress(done.fetch_add(set.bytes(), Ordering::Relaxed) + set.bytes(), total);
-            let spawns =
-                reading.runs.into_iter().flat_map(|run| run.delegations).map(|facts| (facts.id, facts.release));
-            (spawns.collect::<Vec<_>>(), reading.skipped, reading.problems)
-        };
+    let (mut harnesses, sets): (Vec<_>, Vec<_>) = HARNESSES.iter().map(|&harness| look(harness, environment)).unzip();
+    let digest = |set: &LogSet, reading: Reading| {
+        let spawns = reading.runs.into_iter().flat_map(|run| run.delegations).map(|facts| (facts.id, facts.release));
+        (set.harness.name(), spawns.collect::<Vec<_>>(), reading.skipped, reading.problems)
+    };
+    let mut digests = read_each(&sets.concat(), &environment.context(), progress, digest);
+    let mut problems = Vec::new();
+    for diagnosis in &mut harnesses {
         let mut releases = BTreeMap::new();
-        for (spawns, skipped, broken) in sets.par_iter().map(read).collect::<Vec<_>>() {
+        for (_, spawns, skipped, broken) in digests.extract_if(.., |(harness, ..)| *harness == diagnosis.name) {
             releases.extend(spawns);
             skipped.into_iter().for_each(|(name, count)| *diagnosis.skipped.entry(name).or_default() += count);
             problems.extend(broken);
@@ -67,7 +63,6 @@ pub fn diagnose(environment: &Environment, progress: Progress) -> Diagnosis {
         let is_newer =
             |release: &String| diagnosis.newest_known_release.is_some_and(|known| numbers(release) > numbers(known));
         diagnosis.newer_releases = releases.into_values().flatten().filter(is_newer).collect();
-        harnesses.push(diagnosis);
     }
     let here = std::env::current_dir().ok();
     problems.extend(

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use told_core::{InspectedRun, Inspection, Problem, Timestamp, Turn, TurnRole};
 use told_report::Report;
-use told_sources::{Context, LogSet, Snapshots};
+use told_sources::{Context, LogSet, Reading, Snapshots};
 use told_store::{Filter, Found, IndexOptions, Store, StoreError};
 
 const LAST: &str = "last";
@@ -47,19 +47,17 @@ fn read_logs(path: Option<&Path>, environment: &Environment, progress: Progress)
     let library = environment.library_folder().exists().then(|| environment.library().ok()).flatten();
     let kept = library.as_ref().and_then(|library| library.snapshots().ok());
     let context = Context { snapshots: kept.as_ref().map(|kept| kept as &dyn Snapshots), ..environment.context() };
-    let (done, total) = (AtomicU64::new(0), sets.iter().map(LogSet::bytes).sum());
-    let read = |set: &LogSet| {
-        let mut reading = set.read(&context);
+    let read = |_: &LogSet, mut reading: Reading| {
         let inspect = |run: told_core::Run| {
             let config = environment.configs.load(run.info.local_project.as_deref().map(Path::new))?;
             Ok(told_core::inspect(run, &config))
         };
         let runs = reading.runs.drain(..).map(inspect).collect::<Result<Vec<_>, Error>>()?;
-        progress(done.fetch_add(set.bytes(), Ordering::Relaxed) + set.bytes(), total);
-        Ok((runs, reading.problems, reading.skipped))
+        Ok::<_, Error>((runs, reading.problems, reading.skipped))
     };
     let mut all = Loaded::default();
-    for (runs, problems, skipped) in sets.par_iter().rev().map(read).collect::<Result<Vec<_>, Error>>()? {
+    for outcome in read_each(&sets, &context, progress, read).into_iter().rev() {
+        let (runs, problems, skipped) = outcome?;
         all.report.runs.extend(runs);
         all.report.problems.extend(problems);
         skipped.into_iter().for_each(|(name, count)| *all.skipped.entry(name).or_default() += count);
@@ -70,6 +68,22 @@ fn read_logs(path: Option<&Path>, environment: &Environment, progress: Progress)
     all.report.runs.sort_by_key(|run| run.info.started_at);
     drop_copies(&mut all.report.runs);
     Ok(all)
+}
+
+/// Reads the sets in parallel, keeping of each only what `digest` makes of it.
+pub(crate) fn read_each<T: Send>(
+    sets: &[LogSet],
+    context: &Context,
+    progress: Progress,
+    digest: impl Fn(&LogSet, Reading) -> T + Sync,
+) -> Vec<T> {
+    let (done, total) = (AtomicU64::new(0), sets.iter().map(LogSet::bytes).sum());
+    let read = |set: &LogSet| {
+        let digested = digest(set, set.read(context));
+        progress(done.fetch_add(set.bytes(), Ordering::Relaxed) + set.bytes(), total);
+        digested
+    };
+    sets.par_iter().map(read).collect()
 }
 
 fn from_library(given: &str, environment: &Environment) -> Result<Loaded, Error> {

@@ -8,7 +8,7 @@ use told_core::PartKind;
 use told_core::text::visible;
 use told_report::{Content, RedactOptions, Redaction};
 use told_service::Environment;
-use told_service::export::{self, Export};
+use told_service::export::{self, Export, Format};
 
 /// Write a report that is safe to attach to a ticket
 #[derive(clap::Args)]
@@ -64,22 +64,6 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    /// One file that works offline in any browser
-    Html,
-    /// To paste into an issue
-    Md,
-    /// Everything; told opens it again
-    Json,
-    /// The findings, for code scanning
-    Sarif,
-    /// A span per spawn, with figures and no prompt text
-    Otlp,
-    /// One child's first request, as a provider's request body
-    Request,
-}
-
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Include {
     ToolResults,
@@ -99,7 +83,7 @@ enum Outline {
 
 #[derive(serde::Serialize)]
 struct Output<'a> {
-    format: export::Format,
+    format: Format,
     file: Option<&'a Path>,
     delegations: usize,
     redaction: Option<&'a Redaction>,
@@ -137,7 +121,7 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
 }
 
 impl Args {
-    fn format(&self, file: Option<&Path>) -> anyhow::Result<export::Format> {
+    fn format(&self, file: Option<&Path>) -> anyhow::Result<Format> {
         let extension = file.map(|path| path.extension().unwrap_or_default().to_string_lossy());
         let format = match (self.format, extension) {
             (Some(format), _) => format,
@@ -152,14 +136,7 @@ impl Args {
             (None, None) => Format::Md,
         };
         ensure!(self.endpoint.is_none() || format == Format::Otlp, "--endpoint takes only --format otlp");
-        Ok(match format {
-            Format::Html => export::Format::Html,
-            Format::Md => export::Format::Md,
-            Format::Json => export::Format::Json,
-            Format::Sarif => export::Format::Sarif,
-            Format::Otlp => export::Format::Otlp,
-            Format::Request => export::Format::Request,
-        })
+        Ok(format)
     }
 
     fn redaction(&self) -> Option<RedactOptions> {

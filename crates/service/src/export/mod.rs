@@ -11,14 +11,20 @@ use told_report::{RedactOptions, Report};
 use told_store::Store;
 
 exported! {
-    #[derive(Copy, Eq)]
+    #[derive(Copy, Eq, clap::ValueEnum)]
     #[serde(rename_all = "snake_case")]
     pub enum Format {
+        /// One file that works offline in any browser
         Html,
+        /// To paste into an issue
         Md,
+        /// Everything; told opens it again
         Json,
+        /// The findings, for code scanning
         Sarif,
+        /// A span per spawn, with figures and no prompt text
         Otlp,
+        /// One child's first request, as a provider's request body
         Request,
     }
 }
