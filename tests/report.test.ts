@@ -8,8 +8,10 @@ import { pathToFileURL } from "node:url";
 import axe from "axe-core";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { fanOut, played } from "../bench/inputs.ts";
 import { EXAMPLES_HOME } from "../fixtures/stories/examples.ts";
 import { binary } from "../scripts/build.mjs";
+import { lines, longParent } from "./window/long.ts";
 
 const PATIENCE = { timeout: 120_000 };
 const HOSTILE =
@@ -49,6 +51,13 @@ async function open(target: string, ...options: string[]): Promise<{ page: Page;
   await page.goto(address);
   await page.locator(".sheet h1").waitFor();
   return { page, file };
+}
+
+/** How many pages print, and the text that the page held meanwhile. */
+async function print(page: Page): Promise<{ pages?: number; text: string }> {
+  await page.evaluate(`addEventListener("beforeprint", () => { window.printed = document.body.textContent })`);
+  const pages = (await page.pdf()).toString("latin1").match(/\/Type \/Page\b/g)?.length;
+  return { pages, text: await page.evaluate<string>("window.printed") };
 }
 
 test("the summary tells the auditor story, and links to the sentence at fault", PATIENCE, async () => {
@@ -107,14 +116,51 @@ test("hostile text is shown as written, and loads and runs nothing", PATIENCE, a
   }
 });
 
-test("any view prints as the whole summary, on light paper", PATIENCE, async () => {
+test("the summary prints whole, on light paper", PATIENCE, async () => {
   const { page } = await open(project("ferry-tickets"));
-  await page.getByRole("link", { name: "Run", exact: true }).click();
   await page.emulateMedia({ media: "print", colorScheme: "dark" });
   await page.locator("html[data-theme=dark]").waitFor();
   expect(await page.locator(".sheet footer").isVisible()).toBe(true);
   expect(await page.evaluate("getComputedStyle(document.body).backgroundColor")).toBe("rgb(255, 255, 255)");
-  expect((await page.pdf()).toString("latin1").match(/\/Type \/Page\b/g)?.length).toBeGreaterThan(1);
+  expect((await print(page)).pages).toBeGreaterThan(1);
+});
+
+test("a long text and a long run print whole, though only a screen of each is drawn", PATIENCE, async () => {
+  const { page } = await open(played(longParent(3000), join(scratch, "long")), "--no-redact");
+  await page.getByRole("link", { name: "Everything it was told" }).first().click();
+  await page.locator(".detail .scroller .block").first().waitFor();
+  expect(await page.locator(".detail").textContent()).not.toContain("entry-299 ");
+  const told = await print(page);
+  expect(told.text).toContain(lines(0, 300));
+  expect(told.pages).toBeGreaterThan(3);
+
+  const { page: crowd } = await open(played(fanOut(60), join(scratch, "crowd")));
+  await crowd.getByRole("link", { name: "Run", exact: true }).click();
+  const rows = crowd.locator(".detail [aria-selected]");
+  await rows.first().waitFor();
+  expect(await rows.count()).toBeLessThan(30);
+  const run = await print(crowd);
+  expect(run.text.match(/Audit branch [\d.k]+ → /g)?.length).toBe(60);
+  expect(run.pages).toBeGreaterThan(1);
+});
+
+test("a link reaches a finding beyond the first twenty", PATIENCE, async () => {
+  const story = longParent(0);
+  const prompt = Array.from({ length: 25 }, (_, tool) => `Use the mcp__desk__step${tool} tool.`).join("\n");
+  const calls = story.agents.map((agent) => ({ agent, description: "Audit", prompt, report: "Done." }));
+  const { page } = await open(played({ ...story, steps: [{ person: "Audit." }, { calls }] }, join(scratch, "many")));
+  await page.locator(".sheet > button.link").click();
+  await page.locator(".fault", { hasText: "step24" }).locator(".fault-origin a").click();
+  await page.locator(".detail .finding").first().waitFor();
+  expect((await page.locator(".detail .finding .message").allTextContents()).join()).toContain("step24");
+});
+
+test("copying says that it failed where there is no clipboard", PATIENCE, async () => {
+  const { page } = await open(project("lending-desk"));
+  await page.evaluate("delete Navigator.prototype.clipboard");
+  await page.getByRole("link", { name: "Everything it was told" }).click();
+  await page.getByRole("button", { name: "Copy all" }).click();
+  expect(await page.getByRole("button", { name: "Could not copy" }).getAttribute("title")).toBe("Could not copy");
 });
 
 test("the summary passes an accessibility check, light and dark", PATIENCE, async () => {

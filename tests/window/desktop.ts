@@ -17,6 +17,11 @@ const BUS_CONFIG = join(ROOT, "tests", "window", "bus.conf");
 
 export type Theme = "light" | "dark";
 
+interface Look {
+  theme: Theme;
+  composited: boolean;
+}
+
 export class Desktop {
   readonly home = mkdtempSync(join(tmpdir(), "told-"));
   private readonly logPath = join(this.home, "stderr.txt");
@@ -27,10 +32,11 @@ export class Desktop {
   private driverUrl = "";
   private browser?: WebDriver;
 
-  static async start(theme: Theme = "light"): Promise<Desktop> {
+  /** With `composited`, the app draws as it does on a GPU. That is slow here, but only then can WebDriver take a picture. */
+  static async start({ theme = "light", composited = false }: Partial<Look> = {}): Promise<Desktop> {
     const desktop = new Desktop();
     try {
-      await desktop.startDriver(theme);
+      await desktop.startDriver({ theme, composited });
     } catch (cause) {
       const complaints = desktop.complaints();
       await desktop.stop();
@@ -40,9 +46,9 @@ export class Desktop {
   }
 
   /** Opens the app, after closing the one before. */
-  async launch(args: string[] = [], profile: "debug" | "release" = "debug"): Promise<Screen> {
+  async launch(args: string[] = [], program = binary("debug", "told-app")): Promise<Screen> {
     await this.closeApp();
-    const options = { binary: binary(profile, "told-app"), args };
+    const options = { binary: program, args };
     this.browser = await new Builder()
       .disableEnvironmentOverrides()
       .usingServer(this.driverUrl)
@@ -73,7 +79,7 @@ export class Desktop {
     }
   }
 
-  private async startDriver(theme: Theme): Promise<void> {
+  private async startDriver({ theme, composited }: Look): Promise<void> {
     const display = await this.serve("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1920x1200x24");
     const bus = await this.serve("dbus-daemon", `--config-file=${BUS_CONFIG}`, "--nofork", "--print-address");
     const driver = outputOf("sh", ["-c", "command -v WebKitWebDriver"])?.trim() ?? "WebKitWebDriver";
@@ -88,6 +94,7 @@ export class Desktop {
         NO_AT_BRIDGE: "1",
         TAURI_WEBVIEW_AUTOMATION: "true",
         TZ: "UTC",
+        ...(composited && { WEBKIT_FORCE_COMPOSITING_MODE: "1" }),
       })
       .build();
     this.driverUrl = await this.driver.start(PATIENCE_MS);

@@ -6,7 +6,7 @@ export const test = base.extend<{ theme: Theme; desktop: Desktop }>({
   theme: "light",
   desktop: async ({ theme, skip, task }, use) => {
     skip(process.platform !== "linux");
-    const desktop = await Desktop.start(theme);
+    const desktop = await Desktop.start({ theme });
     await use(desktop);
     if (task.result?.errors) console.error(desktop.complaints());
     await desktop.stop();

@@ -1,9 +1,14 @@
+import { join } from "node:path";
 import { Key } from "selenium-webdriver";
 import { expect } from "vitest";
+import { played } from "../../bench/inputs.ts";
+import { auditor } from "../../fixtures/stories/auditor.ts";
+import { play, writeFiles } from "../../fixtures/stories/logs.ts";
 import { test } from "./fixture.ts";
-import { labelled, ROW } from "./screen.ts";
+import { longParent } from "./long.ts";
+import { labelled, ROW, SELECTED_ROW } from "./screen.ts";
+import { PARENT, TOLD } from "./tour.ts";
 
-const SELECTED_ROW = "[role=row][aria-selected=true]";
 const CURRENT_TAB = `${labelled("Views of the delegation")} [aria-current]`;
 
 test("search finds a word deep in a report, and takes punctuation as text", async ({ desktop }) => {
@@ -59,6 +64,59 @@ test("the shortcut sheet and the command palette open, work and close by key", a
   await screen.find("dialog [aria-selected=true]", "scripts-auditor");
   await screen.type(Key.ENTER);
   await screen.find("h1", "scripts-auditor");
+});
+
+test("Enter waits for what was typed, and nothing is compared with itself", async ({ desktop }) => {
+  const screen = await desktop.launch();
+  await screen.click(ROW, "scripts-auditor");
+  await screen.click("a.button", "Compare");
+  await screen.click("button", "Compare with another");
+  await screen.find("[role=option]");
+  expect((await screen.texts("[role=option]")).join()).not.toContain("scripts-auditor");
+
+  // In one task, so that no answer can come between the words and the key.
+  await screen.browser.executeScript(`document.execCommand("insertText", false, "Rebuild the timeline");
+    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));`);
+  await screen.find(labelled("First"));
+  expect(await screen.texts(`${labelled("First")} a`)).toEqual([expect.stringContaining("timeline-builder")]);
+});
+
+test("keys scroll a long parent at once, fold its turns, and pass on to the child", async ({ desktop }) => {
+  writeFiles(desktop.home, play(longParent(40_000)));
+  const screen = await desktop.launch();
+  await screen.click(ROW);
+  await screen.find(TOLD);
+  await screen.type("2");
+  await screen.find(`${PARENT} .scroller:focus`);
+
+  await screen.type("jj");
+  await screen.find(`${PARENT} [aria-expanded=true]:focus`, "Parent's reasoning");
+  await screen.type(Key.ENTER);
+  await screen.find(`${PARENT} [aria-expanded=false]:focus`, "Parent's reasoning");
+  await screen.type(Key.TAB.repeat(2));
+  await screen.find(`${labelled("Child's input")} :focus`);
+
+  await screen.type("1");
+  await screen.find(TOLD);
+  await screen.type("2");
+  await screen.find(`${PARENT} .scroller:focus`);
+  await screen.type(Key.END);
+  await screen.find(PARENT, "entry-3819 ");
+});
+
+test("keys scroll the rules, and go from agent to agent in a check", async ({ desktop }) => {
+  const screen = await desktop.launch([played(auditor, join(desktop.home, "backup"))]);
+  await screen.find("main h1");
+  await screen.type("h");
+  await screen.find(".page:focus");
+  await screen.type(Key.END);
+  await screen.until("a scroll", () => screen.browser.executeScript("return document.activeElement.scrollTop > 0"));
+
+  await screen.type("p");
+  await screen.click(`${labelled("Recent projects")} a`);
+  await screen.find("[aria-current]", "All findings");
+  await screen.type("]");
+  await screen.find(`${labelled("It would be told")} .scroller:focus`);
 });
 
 test("back and forward retrace the views, down to the selected row", async ({ desktop }) => {

@@ -18,6 +18,8 @@ test("a note and a title go into the preview, and into a report that the app ope
   await screen.type("m");
   await screen.find("dialog .quote", "log shipper");
   await screen.type("It explains the gap. Ask ann@example.com.");
+  // A stray click outside the dialog must not lose those words.
+  await screen.browser.actions().move({ x: 5, y: 300, duration: 0 }).click().perform();
   await screen.click("dialog button", "Save note");
   await screen.find("mark.noted", "log shipper");
 

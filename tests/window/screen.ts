@@ -9,6 +9,7 @@ export const PATIENCE_MS = 60_000;
 const POLL_MS = 25;
 
 export const ROW = "[role=row][aria-selected]";
+export const SELECTED_ROW = "[role=row][aria-selected=true]";
 
 export function labelled(label: string): string {
   return `[aria-label="${label}"]`;

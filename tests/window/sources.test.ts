@@ -39,6 +39,28 @@ test("a file that is no log gets a message, and a way on", async ({ desktop }) =
   await screen.find(ROW, "scripts-auditor");
 });
 
+test("a child without a log is not said to have made no calls", async ({ desktop }) => {
+  writeFiles(desktop.home, new Map([...play(auditor)].filter(([path]) => !path.includes("subagents"))));
+  const screen = await desktop.launch();
+  await screen.click(ROW, "scripts-auditor");
+  await screen.click("nav a", "Did");
+  await screen.find(labelled("Calls by tool"), "Not known");
+  expect(await screen.texts(labelled("The child did"))).toEqual([expect.not.stringContaining("0 calls")]);
+});
+
+test("a forgotten delegation is gone from the library, and from the way back", async ({ desktop }) => {
+  writeFiles(desktop.home, play(costume));
+  const screen = await desktop.launch();
+  await screen.click(ROW, "policy-reviewer");
+  await screen.click("nav a", "Boundary");
+  await screen.click(labelled("Forget this delegation…"));
+  await screen.click("dialog button", "Forget for good");
+  await screen.find(ROW);
+  expect(await screen.texts(ROW)).toEqual([expect.stringContaining("security-reviewer")]);
+  await screen.click(labelled("Back"));
+  await screen.find("[role=alert]", "forgotten");
+});
+
 test("this machine's delegations come first, and a new one appears while its child runs", async ({ desktop }) => {
   writeFiles(desktop.home, play(costume));
   const screen = await desktop.launch();

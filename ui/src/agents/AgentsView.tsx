@@ -5,6 +5,8 @@ import { filterOf } from "../library/filter";
 import { Capped } from "../parts/Capped";
 import { counted, percent } from "../parts/format";
 import { Link } from "../parts/Link";
+import { MenuItem } from "../parts/Menu";
+import { Page } from "../parts/Page";
 import { Prose } from "../parts/Prose";
 import { Empty, Loaded } from "../parts/States";
 import { SeverityIcon } from "../parts/Tags";
@@ -38,29 +40,20 @@ function Agents({ stats: { agents, alerts, period_days } }: { stats: Stats }) {
   return (
     <div className="columns">
       <nav className="menu" aria-label="Agents">
-        <Capped items={agents} first={100}>
-          {({ agent_type, totals }, index) => {
-            const alert = alerts.find((alert) => alert.agent_type === agent_type);
-            return (
-              <Link
-                key={agent_type}
-                to={{ ...route, agent: agent_type }}
-                aria-current={index === chosen ? "true" : undefined}
-              >
-                <span className="two-lines grow">
-                  <span className="cut strong">{oneLine(agent_type)}</span>
-                  <small className="muted cut">
-                    {counted(totals.runs, "run")}
-                    {totals.inherited_fraction !== null && ` · ${percent(totals.inherited_fraction)} inherited`}
-                  </small>
-                </span>
-                {alert && <SeverityIcon severity={alert.severity} />}
-              </Link>
-            );
-          }}
+        <Capped items={agents} first={Math.max(100, chosen + 1)}>
+          {({ agent_type, totals: { runs, inherited_fraction } }, index) => (
+            <MenuItem
+              key={agent_type}
+              to={{ ...route, agent: agent_type }}
+              name={<b>{oneLine(agent_type)}</b>}
+              detail={`${counted(runs, "run")}${inherited_fraction === null ? "" : ` · ${percent(inherited_fraction)} inherited`}`}
+              severity={alerts.find((alert) => alert.agent_type === agent_type)?.severity}
+              current={index === chosen}
+            />
+          )}
         </Capped>
       </nav>
-      <div className="page">
+      <Page>
         <Capped
           key={agent.agent_type}
           items={alerts.filter((alert) => alert.agent_type === agent.agent_type)}
@@ -79,7 +72,7 @@ function Agents({ stats: { agents, alerts, period_days } }: { stats: Stats }) {
           )}
         </Capped>
         <Agent agent={agent} periodDays={period_days} />
-      </div>
+      </Page>
     </div>
   );
 }

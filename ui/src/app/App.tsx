@@ -1,7 +1,7 @@
 import { Component, type ReactNode, useEffect, useRef, useState } from "react";
 import { AgentsView } from "../agents/AgentsView";
 import { BackendContext } from "../backend/backend";
-import { app, backend, LIBRARY } from "../backend/tauri";
+import { app, backend, sourceOf } from "../backend/tauri";
 import { CheckView } from "../check/CheckView";
 import { CompareView } from "../compare/CompareView";
 import { DelegationView } from "../delegation/DelegationView";
@@ -18,6 +18,7 @@ import { switchTheme } from "../state/theme";
 import { DelegationActions, RunActions } from "./Actions";
 import { Palette } from "./Palette";
 import { Shortcuts } from "./Shortcuts";
+import { Specimen } from "./Specimen";
 import { PLACES, TopBar } from "./TopBar";
 import { useWindowState } from "./windowState";
 
@@ -60,7 +61,7 @@ class Guard extends Component<{ children: ReactNode }, { failure?: Failure }> {
 export function App() {
   const state = useWindowState();
   const route = useRoute();
-  const sourceId = Number(route.source ?? LIBRARY);
+  const sourceId = sourceOf(route);
   const source = state?.sources[sourceId];
   const [overlay, setOverlay] = useState<"palette" | "shortcuts">();
   const close = () => setOverlay(undefined);
@@ -100,6 +101,7 @@ export function App() {
           )}
           {state?.dragging && <div className="drop">Drop to open</div>}
         </main>
+        <Specimen />
         {overlay === "palette" && <Palette onClose={close} />}
         {overlay === "shortcuts" && <Shortcuts onClose={close} />}
       </RevisionContext>

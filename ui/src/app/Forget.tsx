@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from "react";
-import { app, LIBRARY } from "../backend/tauri";
+import { app, LIBRARY, sourceOf } from "../backend/tauri";
 import type { Failure, Forget } from "../generated";
 import { Dialog } from "../parts/Dialog";
 import { IconButton } from "../parts/Icon";
+import { Refusal } from "../parts/States";
 import { useCommands } from "../state/commands";
 import { asFailure } from "../state/query";
 import { navigate, useRoute } from "../state/route";
-import { visible } from "../text/visible";
 
 interface Props {
   what: Forget;
@@ -34,11 +34,7 @@ function ForgetDialog({ what, name, children, onClose }: Props & { onClose: () =
         Its text and notes leave the library for good, and indexing will not bring them back. The harness's own logs are
         not touched.
       </p>
-      {typeof outcome === "object" && (
-        <p className="error" role="alert">
-          {visible(outcome.message)}
-        </p>
-      )}
+      {typeof outcome === "object" && <Refusal failure={outcome} />}
       <div className="buttons">
         <button type="button" className="button" data-autofocus onClick={onClose}>
           Keep
@@ -53,7 +49,7 @@ function ForgetDialog({ what, name, children, onClose }: Props & { onClose: () =
 
 /** Only the library keeps anything, so other sources have nothing to forget. */
 export function ForgetButton(props: Props) {
-  const kept = Number(useRoute().source ?? LIBRARY) === LIBRARY;
+  const kept = sourceOf(useRoute()) === LIBRARY;
   const [open, setOpen] = useState(false);
   const title = `Forget ${props.name}…`;
   useCommands([kept && { title, run: () => setOpen(true) }]);

@@ -1,4 +1,4 @@
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useEffect, useId, useState } from "react";
 import { flushSync } from "react-dom";
 import { app } from "../backend/tauri";
 import type { Row } from "../generated";
@@ -6,7 +6,7 @@ import { EVERYTHING } from "../library/filter";
 import { Dialog } from "../parts/Dialog";
 import { moment } from "../parts/format";
 import { useQuery } from "../state/query";
-import { oneLine } from "../text/visible";
+import { CELL, oneLine } from "../text/visible";
 
 const MOST_DELEGATIONS = 30;
 
@@ -21,28 +21,31 @@ interface Props {
   placeholder: string;
   /** Listed before the delegations. */
   choices?: (text: string) => Choice[];
+  /** The id of a delegation to leave out. */
+  except?: string;
   onDelegation: (row: Row) => void;
   onClose: () => void;
 }
 
 /** Type to narrow a list of delegations, and choose one with the arrow keys. */
-export function Picker({ title, placeholder, choices, onDelegation, onClose }: Props) {
+export function Picker({ title, placeholder, choices, except, onDelegation, onClose }: Props) {
   const id = useId();
   const [text, setText] = useState("");
   const [moved, setMoved] = useState(0);
-  const found = useQuery(text, () => app.list({ ...EVERYTHING, text, limit: MOST_DELEGATIONS }), {
-    keep: true,
-    live: false,
-  });
-  const delegations = (found.data?.rows ?? []).map((row): Choice => {
-    const label = (
-      <>
-        <b>{oneLine(row.agent_type)}</b> {oneLine(row.description ?? row.task)}
-      </>
-    );
-    return { label, hint: moment(row.spawned_at), run: () => onDelegation(row) };
-  });
-  const all = [...(choices?.(text) ?? []), ...delegations];
+  const load = async () => ({ text, ...(await app.list({ ...EVERYTHING, text, limit: MOST_DELEGATIONS })) });
+  const found = useQuery(text, load, { keep: true, live: false });
+  const delegations = (found.data?.rows ?? [])
+    .filter((row) => row.id !== except)
+    .map((row): Choice => {
+      const label = (
+        <>
+          <b>{oneLine(row.agent_type)}</b> {oneLine(row.description ?? row.task, CELL)}
+        </>
+      );
+      return { label, hint: moment(row.spawned_at), run: () => onDelegation(row) };
+    });
+  const offered = choices?.(text) ?? [];
+  const all = [...offered, ...delegations];
   const active = Math.min(moved, all.length - 1);
   const choose = (choice: Choice | undefined) => {
     if (!choice) return;
@@ -50,6 +53,14 @@ export function Picker({ title, placeholder, choices, onDelegation, onClose }: P
     flushSync(onClose);
     choice.run();
   };
+  // Enter may come before the search's answer, while the list still shows what earlier words found.
+  const [entered, setEntered] = useState(false);
+  const isSettled = offered[active] || found.failure || found.data?.text === text;
+  useEffect(() => {
+    if (!entered || !isSettled) return;
+    setEntered(false);
+    queueMicrotask(() => choose(all[active]));
+  });
   return (
     <Dialog title={title} className="picker" onClose={onClose}>
       <input
@@ -64,18 +75,21 @@ export function Picker({ title, placeholder, choices, onDelegation, onClose }: P
         onChange={(event) => {
           setText(event.target.value);
           setMoved(0);
+          setEntered(false);
         }}
         onKeyDown={(event) => {
           const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0 }[event.key];
           if (step === undefined) return;
           event.preventDefault();
-          if (step === 0) return choose(all[active]);
+          if (step === 0) return setEntered(true);
           const next = (active + step + all.length) % all.length || 0;
           setMoved(next);
           document.getElementById(`${id}-${next}`)?.scrollIntoView({ block: "nearest" });
         }}
       />
-      {all.length === 0 && <p className="nothing">{found.failure?.message ?? "Nothing matches."}</p>}
+      {all.length === 0 && (
+        <p className="nothing">{isSettled ? (found.failure?.message ?? "Nothing matches.") : "Searching…"}</p>
+      )}
       <div id={id} role="listbox" aria-label="Choices" hidden={all.length === 0}>
         {all.map((choice, index) => (
           // biome-ignore lint/a11y/useFocusableInteractive lint/a11y/useKeyWithClickEvents: the input holds the focus and the keys

@@ -1,9 +1,11 @@
 import { Dialog } from "../parts/Dialog";
+import { Figures } from "../parts/Facts";
 import { activeCommands, keyLabel } from "../state/commands";
 
-const IN_LISTS = [
-  { title: "Move in a table", keys: "↑ ↓ j k" },
-  { title: "Open the row", keys: "Enter" },
+const IN_PANES = [
+  { title: "Next row, or next part of a text", keys: "j" },
+  { title: "Previous row or part", keys: "k" },
+  { title: "Open the row, or fold the part", keys: "Enter" },
   { title: "Next or previous match", keys: "Enter Shift+Enter" },
   { title: "Close a dialog, or find", keys: "Esc" },
 ];
@@ -12,27 +14,24 @@ export function Shortcuts({ onClose }: { onClose: () => void }) {
   const commands = activeCommands().filter((command) => command.keys);
   const groups = {
     Everywhere: commands.filter((command) => command.global),
-    "In this view": [...commands.filter((command) => !command.global), ...IN_LISTS],
+    "In this view": commands.filter((command) => !command.global),
+    "In tables and texts": IN_PANES,
   };
   return (
     <Dialog title="Keyboard shortcuts" className="shortcuts" onClose={onClose}>
-      {Object.entries(groups).map(([name, commands]) => (
-        <table key={name} className="figures">
-          <caption>{name}</caption>
-          <tbody>
-            {commands.map(({ title, keys }) => (
-              <tr key={title}>
-                <th scope="row">{title}</th>
-                <td>
-                  {keys?.split(" ").map((key) => (
-                    <kbd key={key}>{keyLabel(key)}</kbd>
-                  ))}
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      ))}
+      {Object.entries(groups).map(
+        ([name, commands]) =>
+          commands.length > 0 && (
+            <Figures
+              key={name}
+              caption={name}
+              figures={commands.map(({ title, keys }) => [
+                title,
+                keys?.split(" ").map((key) => <kbd key={key}>{keyLabel(key)}</kbd>),
+              ])}
+            />
+          ),
+      )}
     </Dialog>
   );
 }

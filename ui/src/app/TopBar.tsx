@@ -26,7 +26,8 @@ export function TopBar({ sources, sourceId, onOverlay }: Props) {
   const { view } = useRoute();
   const current = PLACES.find((place) => place.view === view) ?? PLACES[0];
   const { reading, problems } = sources[sourceId] ?? {};
-  const done = reading?.bytes_total ? reading.bytes_done / reading.bytes_total : undefined;
+  // Progress moves a log at a time, so one large log would stand at 0% throughout.
+  const done = reading?.bytes_done ? reading.bytes_done / reading.bytes_total : undefined;
   return (
     <header className="top-bar">
       <b className="brand">told</b>
@@ -53,9 +54,16 @@ export function TopBar({ sources, sourceId, onOverlay }: Props) {
         ))}
       </nav>
       {reading && (
-        <label className="reading muted">
-          Reading logs <progress value={done} /> {done !== undefined && percent(done)}
-        </label>
+        <span className="reading muted">
+          Reading logs
+          {done === undefined ? (
+            "…"
+          ) : (
+            <>
+              <progress aria-label="Logs read" value={done} /> {percent(done)}
+            </>
+          )}
+        </span>
       )}
       {problems && <Problems problems={problems} />}
       <button type="button" className="button" onClick={() => app.chooseLogs(false)}>

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
 import { app } from "../backend/tauri";
 import type { Origin, WindowState } from "../generated";
-import { baseName } from "../parts/format";
 import { navigate } from "../state/route";
+import { visible } from "../text/visible";
 
 /** Rust's account of the window, following it to wherever it was asked to go. */
 export function useWindowState(): WindowState | undefined {
@@ -25,5 +25,5 @@ export function useWindowState(): WindowState | undefined {
 
 export function sourceName(origin: Origin): string {
   if (origin.kind !== "path") return origin.kind === "library" ? "This machine" : "Examples";
-  return origin.path.split(/[\\/]/).filter(Boolean).slice(-2).map(baseName).join("/");
+  return origin.path.split(/[\\/]/).filter(Boolean).slice(-2).map(visible).join("/");
 }

@@ -1,5 +1,6 @@
 import { createContext, useContext } from "react";
 import type { DelegationPage, RuleInfo, RunOutline, RunOverview, Turn } from "../generated";
+import type { Route } from "../state/route";
 
 /** Where the Run and Delegation views get their data: from Tauri, or from the JSON inside a report. */
 export interface Backend {
@@ -12,6 +13,8 @@ export interface Backend {
   rules(): Promise<RuleInfo[]>;
   /** A report has no tokenizer. */
   tokens?: (text: string) => Promise<number>;
+  /** Asks ahead for what a view will need, where asking takes time. */
+  prepare?: (route: Route) => void;
 }
 
 export const BackendContext = createContext<Backend | null>(null);

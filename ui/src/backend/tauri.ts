@@ -1,15 +1,57 @@
 /** The app's side of `told_service::window`. */
 
-import { Channel, invoke } from "@tauri-apps/api/core";
+import { Channel, convertFileSrc, invoke } from "@tauri-apps/api/core";
 import type * as Rust from "../generated";
-import { parseRoute } from "../state/route";
+import { parseRoute, type Route } from "../state/route";
 import type { Backend } from "./backend";
+import { RecentAnswers } from "./recent";
 
 export const LIBRARY = 0;
 
+export const sourceOf = ({ source }: Route) => Number(source ?? LIBRARY);
+
+/** Their answers depend on the stores alone, so they hold until a source's revision moves. */
+const REPEATABLE: Rust.Request["ask"][] = [
+  "annotations",
+  "compare",
+  "delegation",
+  "facets",
+  "list",
+  "rules",
+  "run",
+  "run_outline",
+  "runs",
+  "stats",
+  "turns",
+];
+const recent = new RecentAnswers();
+
 /** Asks about the source that is on screen. */
-export function ask<Answer>(request: Rust.Request): Promise<Answer> {
-  return invoke("ask", { source: Number(parseRoute(location.hash).source ?? LIBRARY), request });
+function ask<Answer>(request: Rust.Request): Promise<Answer> {
+  const question = { source: sourceOf(parseRoute(location.hash)), request };
+  const send = () => invoke<Answer>("ask", question);
+  return REPEATABLE.includes(request.ask) ? recent.get(request.ask, JSON.stringify(question), send) : send();
+}
+
+function listen(listener: (state: Rust.WindowState) => void) {
+  let revisions = "";
+  const channel = new Channel((state: Rust.WindowState) => {
+    const latest = state.sources.map(({ revision }) => revision).join();
+    if (latest !== revisions) recent.clear();
+    revisions = latest;
+    listener(state);
+  });
+  return invoke<null>("listen", { channel });
+}
+
+/** A failure is left for the view to meet and show. */
+function prepare({ view, id, other, tab }: Route) {
+  if (!id) return;
+  if (view === "compare") Promise.allSettled([app.compare(id, other ?? null)]);
+  if (view === "run") Promise.allSettled([backend.runOutline?.(id)]);
+  if (view !== "delegation") return;
+  const turns = tab === "boundary" && backend.turns(id);
+  Promise.allSettled([backend.delegation(id), app.annotations({ of: view, id }), turns]);
 }
 
 export const backend: Backend = {
@@ -19,6 +61,7 @@ export const backend: Backend = {
   turns: (id) => ask({ ask: "turns", id }),
   rules: () => ask({ ask: "rules" }),
   tokens: (text) => ask({ ask: "tokens", text }),
+  prepare,
 };
 
 /** What only the app can do. */
@@ -30,9 +73,18 @@ export const app = {
   stats: (filter: Rust.Filter) => ask<Rust.Stats>({ ask: "stats", filter }),
   compare: (id: string, other: string | null) => ask<Rust.Comparison | null>({ ask: "compare", id, other }),
   check: (project: Rust.Project) => ask<Rust.CheckPage>({ ask: "check", project }),
-  forget: (what: Rust.Forget) => ask<number>({ ask: "forget", what }),
+  forget: (what: Rust.Forget) => ask<number>({ ask: "forget", what }).finally(() => recent.clear()),
   openExamples: () => ask<null>({ ask: "open_examples" }),
   chooseLogs: (folder: boolean) => invoke<null>("choose_logs", { folder }),
   chooseProject: () => invoke<number | null>("choose_project"),
-  listen: (listener: (state: Rust.WindowState) => void) => invoke<null>("listen", { channel: new Channel(listener) }),
+  annotations: (scope: Rust.Scope) => ask<Rust.Annotations>({ ask: "annotations", scope }),
+  saveNote: (note: Rust.Note) => ask<null>({ ask: "save_note", note }),
+  deleteNote: (id: string) => ask<null>({ ask: "delete_note", id }),
+  saveWriteup: (scope: string, writeup: Rust.Writeup) => ask<null>({ ask: "save_writeup", scope, writeup }),
+  preview: (plan: Rust.ExportPlan) => ask<Rust.Preview>({ ask: "preview", plan }),
+  previewAddress: (serial: number) => convertFileSrc(String(serial), "preview"),
+  saveExport: (serial: number) => invoke<string | null>("save_export", { serial }),
+  send: (serial: number, endpoint: string, headers: string[]) =>
+    ask<string>({ ask: "send", serial, endpoint, headers }),
+  listen,
 };

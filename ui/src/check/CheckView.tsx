@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { app } from "../backend/tauri";
-import { Findings, MarkQuote } from "../delegation/Findings";
+import { FindingDetails, Findings, MarkQuote } from "../delegation/Findings";
 import { InputDocument } from "../delegation/Told";
 import { ToolsPanel } from "../delegation/ToolsPanel";
 import type { CheckPage, FindingGroup, Place, Project } from "../generated";
@@ -8,10 +8,10 @@ import { EVERYTHING } from "../library/filter";
 import { Panel, Sidebar } from "../parts/Facts";
 import { baseName, counted } from "../parts/format";
 import { Link } from "../parts/Link";
+import { MenuItem } from "../parts/Menu";
+import { Page } from "../parts/Page";
 import { ProblemList } from "../parts/Problems";
-import { Prose } from "../parts/Prose";
 import { Empty, Loaded } from "../parts/States";
-import { SeverityIcon } from "../parts/Tags";
 import { FindingGroups } from "../run/FindingGroups";
 import { useCommands } from "../state/commands";
 import { useQuery } from "../state/query";
@@ -61,22 +61,23 @@ function Checked({ page: { agents, findings, problems } }: { page: CheckPage }) 
   const route = useRoute();
   const to = (agent?: string, at?: string): Route => ({ ...route, agent, at });
   const agent = agents.find(({ id }) => id === route.agent);
+  const step = (by: number) => {
+    const stops = [undefined, ...agents];
+    navigate(to(stops.at((stops.indexOf(agent) + by) % stops.length)?.id), { replace: true });
+  };
+  useCommands([
+    { title: "Next agent", keys: "]", run: () => step(1) },
+    { title: "Previous agent", keys: "[", run: () => step(-1) },
+  ]);
   const toPlace = (id: string) => (place: Place) =>
     place.in === "input" ? to(id, formatSpot({ section: `input:${place.part}`, span: place.span })) : undefined;
-  const evidence = ({
-    finding: {
-      marks: [mark],
-      fix,
-    },
-    occurrences,
-  }: FindingGroup) => {
+  const evidence = ({ finding, occurrences }: FindingGroup) => {
+    const [mark] = finding.marks;
     const first = agents.find(({ id }) => id === occurrences[0]?.delegation);
     return (
       <>
         {first && mark && <MarkQuote inspection={first} mark={mark} route={toPlace(first.id)} />}
-        <p>
-          <span className="muted">fix</span> <Prose>{fix}</Prose>
-        </p>
+        <FindingDetails finding={finding} />
       </>
     );
   };
@@ -101,37 +102,37 @@ function Checked({ page: { agents, findings, problems } }: { page: CheckPage }) 
         </Link>
         <h2>{counted(agents.length, "agent")}</h2>
         {agents.map(({ id, agent_type, definition, started, findings: [worst] }) => (
-          <Link
+          <MenuItem
             key={id}
             to={to(id)}
             title={visible(definition?.path)}
-            aria-current={id === agent?.id ? "true" : undefined}
-          >
-            <span className="two-lines grow">
-              <span className="cut strong">{oneLine(agent_type)}</span>
-              <small className="muted cut">{started ? baseName(definition?.path ?? "") : "would not load"}</small>
-            </span>
-            {worst && <SeverityIcon severity={worst.severity} />}
-          </Link>
+            name={<b>{oneLine(agent_type)}</b>}
+            detail={started ? baseName(definition?.path ?? "") : "would not load"}
+            severity={worst?.severity}
+            current={id === agent?.id}
+          />
         ))}
       </nav>
       {agent ? (
         <div key={agent.id} className="columns">
-          <InputDocument inspection={agent} label="It would be told" />
+          <InputDocument
+            inspection={agent}
+            label={agent.started ? "It would be told" : "If it loaded, it would be told"}
+          />
           <Sidebar label="Findings and tools">
             <Findings inspection={agent} route={toPlace(agent.id)} />
             <ToolsPanel inspection={agent} planned />
           </Sidebar>
         </div>
       ) : (
-        <div className="page narrow">
+        <Page className="narrow">
           <FindingGroups
             groups={findings}
             evidence={evidence}
             route={({ delegation, finding }) => to(delegation, `finding:${finding}`)}
           />
           {unread}
-        </div>
+        </Page>
       )}
     </div>
   );

@@ -5,6 +5,7 @@ import type { Section as ComparedPart, Comparison, Row } from "../generated";
 import { toDelegation } from "../parts/columns";
 import { moment } from "../parts/format";
 import { Link } from "../parts/Link";
+import { MenuItem } from "../parts/Menu";
 import { Empty, Loaded } from "../parts/States";
 import { FindingTags } from "../parts/Tags";
 import { useCommands } from "../state/commands";
@@ -81,20 +82,19 @@ function Parts({ comparison }: { comparison: Comparison }) {
     <div className="columns">
       <nav className="menu" aria-label="Parts">
         {sections.map(({ subject, title, change, summary }, index) => (
-          <Link
+          <MenuItem
             key={subject + title}
             to={to(index)}
             title={visible(`${title}: ${summary}`)}
-            aria-current={index === chosen ? "true" : undefined}
-          >
-            <span className={`sign ${change}`} aria-hidden="true">
-              {SIGNS[change]}
-            </span>
-            <span className="two-lines">
-              <span className={change === "same" ? "cut muted" : "cut strong"}>{visible(title)}</span>
-              <small className="muted cut">{visible(summary)}</small>
-            </span>
-          </Link>
+            sign={
+              <span className={`sign ${change}`} aria-hidden="true">
+                {SIGNS[change]}
+              </span>
+            }
+            name={<span className={change === "same" ? "muted" : "strong"}>{visible(title)}</span>}
+            detail={visible(summary)}
+            current={index === chosen}
+          />
         ))}
       </nav>
       {part && <Sides key={`${comparison.left.id} ${chosen}`} comparison={comparison} part={part} />}
@@ -134,6 +134,7 @@ export function CompareView({ id, other }: { id: string; other?: string }) {
         <Picker
           title="Compare with"
           placeholder="An agent, or words from a task or report"
+          except={id}
           onDelegation={(row) => navigate({ view: "compare", id, other: row.id })}
           onClose={() => setPicking(false)}
         />

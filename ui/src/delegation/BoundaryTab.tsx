@@ -6,7 +6,7 @@ import { Sidebar } from "../parts/Facts";
 import { compact, count, counted, ROLES } from "../parts/format";
 import { IconButton } from "../parts/Icon";
 import { Empty, Loaded } from "../parts/States";
-import { TokenBar, TokenLegend } from "../parts/TokenBar";
+import { classesOf, TokenBar, TokenLegend } from "../parts/TokenBar";
 import { useCommands } from "../state/commands";
 import { useQuery } from "../state/query";
 import { useRoute } from "../state/route";
@@ -17,12 +17,8 @@ import { inputSections } from "./input";
 import { Withheld } from "./Withheld";
 import { knownShare, parentWindow, windowSections } from "./window";
 
-function Figures({ boundary }: { boundary: Boundary }) {
-  const classes = {
-    setup: boundary.setup_tokens,
-    inherited: boundary.inherited_from_parent_tokens,
-    task_specific: boundary.task_specific_tokens,
-  };
+function Shares({ boundary }: { boundary: Boundary }) {
+  const classes = classesOf(boundary);
   const shares = [
     [boundary.inherited_fraction, "inherited, setup aside", "inherited / (inherited + task-specific)"],
     [boundary.task_inherited_fraction, "of the task inherited", "The same, within the task prompt alone"],
@@ -49,8 +45,15 @@ function Figures({ boundary }: { boundary: Boundary }) {
   );
 }
 
-function Sides({ inspection, boundary, turns }: { inspection: Inspection; boundary: Boundary; turns: Turn[] }) {
+const NO_TURNS: Turn[] = [];
+
+/** The parent's window can be megabytes, so the rest does not wait for it. */
+function Sides({ inspection, boundary }: { inspection: Inspection; boundary: Boundary }) {
   const { at } = useRoute();
+  const backend = useBackend();
+  // The window is fixed at the spawn, so live updates leave it alone.
+  const query = useQuery(inspection.id, () => backend.turns(inspection.id), { live: false });
+  const turns = query.data ?? NO_TURNS;
   const parent = useMemo(() => parentWindow(inspection, boundary, turns), [inspection, boundary, turns]);
   const parentSections = useMemo(() => windowSections(parent, boundary), [parent, boundary]);
   const childSections = useMemo(
@@ -90,18 +93,22 @@ function Sides({ inspection, boundary, turns }: { inspection: Inspection; bounda
   return (
     <div className="columns">
       <div className="stack">
-        <Figures boundary={boundary} />
+        <Shares boundary={boundary} />
         <div className="sides">
-          <Document
-            primary
-            minimap
-            label={inspection.mechanism === "stage" ? "Previous stage's window" : "Parent's window"}
-            summary={`${counted(turns.length, "turn")}${measured ? ` · ${compact(measured)} tokens measured` : ""}`}
-            sections={parentSections}
-            spot={parentSpot ?? linked}
-            empty="The parent's window was empty at the spawn."
-            onPick={(copy) => setPick({ copy, clicked: "parent", at })}
-          />
+          <Loaded query={query}>
+            {() => (
+              <Document
+                primary
+                minimap
+                label={inspection.mechanism === "stage" ? "Previous stage's window" : "Parent's window"}
+                summary={`${counted(turns.length, "turn")}${measured ? ` · ${compact(measured)} tokens measured` : ""}`}
+                sections={parentSections}
+                spot={parentSpot ?? linked}
+                empty="The parent's window was empty at the spawn."
+                onPick={(copy) => setPick({ copy, clicked: "parent", at })}
+              />
+            )}
+          </Loaded>
           <Document
             minimap
             label="Child's input"
@@ -140,23 +147,14 @@ function Sides({ inspection, boundary, turns }: { inspection: Inspection; bounda
       </div>
       <Sidebar label="What was withheld">
         <NotesPanel />
-        <Withheld inspection={inspection} boundary={boundary} parent={parent} />
+        {query.data && <Withheld inspection={inspection} boundary={boundary} parent={parent} />}
       </Sidebar>
     </div>
   );
 }
 
-function Measured({ inspection, boundary }: { inspection: Inspection; boundary: Boundary }) {
-  const backend = useBackend();
-  // The window is fixed at the spawn, and can be megabytes, so live updates leave it alone.
-  const turns = useQuery(inspection.id, () => backend.turns(inspection.id), { live: false });
-  return (
-    <Loaded query={turns}>{(turns) => <Sides inspection={inspection} boundary={boundary} turns={turns} />}</Loaded>
-  );
-}
-
 export function BoundaryTab({ inspection }: { inspection: Inspection }) {
-  if (inspection.boundary) return <Measured inspection={inspection} boundary={inspection.boundary} />;
+  if (inspection.boundary) return <Sides inspection={inspection} boundary={inspection.boundary} />;
   return (
     <Empty title="The parent's window is not known">
       <p>

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { useBackend } from "../backend/backend";
 import type { DelegationPage, Inspection } from "../generated";
 import { baseName, compact, count } from "../parts/format";
@@ -16,6 +16,9 @@ import { Did } from "./Did";
 import { Returned } from "./Returned";
 import { Told } from "./Told";
 import { knownShare } from "./window";
+
+/** Whoever stays on a delegation this long may want its parent's window, which can take a while to fetch. */
+const LINGER_MILLISECONDS = 200;
 
 interface Tab {
   name: string;
@@ -62,6 +65,11 @@ function Delegation({ page, actions }: { page: DelegationPage } & Pick<Props, "a
   const failed = inspection.findings.some(({ severity }) => severity === "error");
   const place = siblings.indexOf(id);
   const step = (by: number) => siblings[place + by] && navigate({ view: "delegation", id: siblings[place + by], tab });
+  const { prepare } = useBackend();
+  useEffect(() => {
+    const timer = setTimeout(() => prepare?.({ view: "delegation", id, tab: "boundary" }), LINGER_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [prepare, id]);
   useCommands([
     ...TABS.map((each, index) => ({
       title: `Show ${each.name}`,

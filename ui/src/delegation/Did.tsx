@@ -1,6 +1,6 @@
 import { useMemo } from "react";
 import type { Call, Inspection, Outcome, Step } from "../generated";
-import { Panel, Sidebar } from "../parts/Facts";
+import { Figures, Panel, Sidebar } from "../parts/Facts";
 import { compact, count, counted } from "../parts/format";
 import { Icon } from "../parts/Icon";
 import { useRoute } from "../state/route";
@@ -76,7 +76,9 @@ export function Did({ inspection }: { inspection: Inspection }) {
         <Document
           primary
           label="The child did"
-          summary={`${counted(calls.length, "call")} · only the start of a long argument or result is kept`}
+          summary={
+            calls.length > 0 && `${counted(calls.length, "call")} · only the start of a long argument or result is kept`
+          }
           sections={sections}
           spot={parseSpot(at)}
           empty={child_log ? "The child called no tool." : unknown}
@@ -91,20 +93,16 @@ export function Did({ inspection }: { inspection: Inspection }) {
       </div>
       <Sidebar label="Calls and findings">
         <Panel title="Calls by tool">
-          {tools.length === 0 && <p className="muted">None.</p>}
-          <table className="figures">
-            <tbody>
-              {tools.map(({ tool, calls, failed }) => (
-                <tr key={tool}>
-                  <th scope="row">{oneLine(tool)}</th>
-                  <td>
-                    {failed > 0 && <span className="error">{count(failed)} failed of </span>}
-                    {count(calls)}
-                  </td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
+          {tools.length === 0 && <p className="muted">{started && !child_log ? "Not known." : "None."}</p>}
+          <Figures
+            figures={tools.map(({ tool, calls, failed }) => [
+              oneLine(tool),
+              <>
+                {failed > 0 && <span className="error">{count(failed)} failed of </span>}
+                {count(calls)}
+              </>,
+            ])}
+          />
         </Panel>
         <Findings inspection={inspection} only={["missing-tool", "unavailable-call", "imagined-calls"]} />
       </Sidebar>

@@ -18,7 +18,7 @@ export function repliesOf({ earlier_replies, report }: Inspection) {
   return report ? [...earlier_replies, report] : earlier_replies;
 }
 
-export function placeRoute(id: string, place: Place): Route | undefined {
+function placeRoute(id: string, place: Place): Route | undefined {
   const to = (tab: string, section: string, span?: { start: number; end: number }): Route => ({
     view: "delegation",
     id,
@@ -83,6 +83,27 @@ export function MarkQuote({ inspection, mark, route = (place) => placeRoute(insp
   );
 }
 
+export function FindingTitle({ finding, aside }: { finding: Finding; aside: string }) {
+  return (
+    <div className="finding-title">
+      <SeverityIcon severity={finding.severity} />
+      <RuleButton rule={finding.rule} className={finding.severity} />
+      {finding.unverified && (
+        <span className="tag" title="It rests on a commit alone, which uncommitted edits may have differed from">
+          unverified
+        </span>
+      )}
+      <span className="muted">{aside}</span>
+    </div>
+  );
+}
+
+/** What the finding adds to its message, and how to fix it. */
+export function FindingDetails({ finding: { details, fix } }: { finding: Finding }) {
+  const all = [...details, { label: "fix", text: fix }];
+  return <Facts facts={all.map(({ label, text }) => [label, <Prose key={label}>{text}</Prose>])} />;
+}
+
 function FindingCard({ finding, linked, ...quote }: { finding: Finding; linked: boolean } & Omit<QuoteProps, "mark">) {
   const card = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -91,26 +112,12 @@ function FindingCard({ finding, linked, ...quote }: { finding: Finding; linked: 
   const [main, ...others] = finding.marks;
   return (
     <article ref={card} className="finding" aria-label={`${finding.severity}: ${finding.rule}`}>
-      <div className="finding-title">
-        <SeverityIcon severity={finding.severity} />
-        <RuleButton rule={finding.rule} className={finding.severity} />
-        {finding.unverified && (
-          <span className="tag" title="It rests on a commit alone, which uncommitted edits may have differed from">
-            unverified
-          </span>
-        )}
-        <span className="muted">by {AUTHORS[finding.author]}</span>
-      </div>
+      <FindingTitle finding={finding} aside={`by ${AUTHORS[finding.author]}`} />
       <p className="message">
         <Prose>{finding.message}</Prose>
       </p>
       {main && <MarkQuote {...quote} mark={main} />}
-      <Facts
-        facts={[...finding.details, { label: "fix", text: finding.fix }].map(({ label, text }) => [
-          label,
-          <Prose key={label}>{text}</Prose>,
-        ])}
-      />
+      <FindingDetails finding={finding} />
       <Capped items={others} first={2}>
         {(mark, index) => <MarkQuote key={index} {...quote} mark={mark} />}
       </Capped>
@@ -122,13 +129,14 @@ function FindingCard({ finding, linked, ...quote }: { finding: Finding; linked: 
 export function Findings({ only, ...quote }: { only?: string[] } & Omit<QuoteProps, "mark">) {
   const { at } = useRoute();
   const findings = [...quote.inspection.findings.entries()].filter(([, { rule }]) => only?.includes(rule) ?? true);
+  const isLinked = ([index]: [number, Finding]) => at === `finding:${index}`;
   if (only && findings.length === 0) return null;
   return (
     <Panel title="Findings" aside={findings.length || undefined}>
       {findings.length === 0 && <p className="muted">No rule found a fault.</p>}
-      <Capped items={findings} first={20}>
+      <Capped items={findings} first={Math.max(20, findings.findIndex(isLinked) + 1)}>
         {([index, finding]) => (
-          <FindingCard key={index} {...quote} finding={finding} linked={at === `finding:${index}`} />
+          <FindingCard key={index} {...quote} finding={finding} linked={isLinked([index, finding])} />
         )}
       </Capped>
       {!only &&

@@ -2,11 +2,12 @@ import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import type { Inspection } from "../generated";
 import { NotesPanel } from "../notes/NotesPanel";
 import { Facts, Panel, Sidebar } from "../parts/Facts";
-import { count, counted, words } from "../parts/format";
+import { count, counted, instant, words } from "../parts/format";
 import { Link } from "../parts/Link";
+import { usePainted } from "../state/painted";
 import { useRoute } from "../state/route";
 import { Document } from "../text/Document";
-import { parseSpot, type Section, sectionBlocks } from "../text/section";
+import { parseSpot, type Section, sectionBlocks, sectionMarks } from "../text/section";
 import { TextBlock } from "../text/TextBlock";
 import { visible } from "../text/visible";
 import { Findings } from "./Findings";
@@ -14,6 +15,7 @@ import { inputSections } from "./input";
 import { ToolsPanel } from "./ToolsPanel";
 
 const OPENING_BLOCKS = 8;
+const SCREEN_BLOCKS = 2;
 
 interface OpeningProps {
   title: string;
@@ -25,10 +27,13 @@ interface OpeningProps {
 /** The start of a text, scrolled to a missing tool if it names one. */
 function Opening({ title, size, section, more }: OpeningProps) {
   const blocks = sectionBlocks(section);
+  const missing = sectionMarks(section).find(({ look }) => look === "tool missing")?.end ?? 0;
+  const inSight = Math.max(SCREEN_BLOCKS, blocks.findIndex(({ end }) => end >= missing) + 2);
+  const shown = Math.min(OPENING_BLOCKS, usePainted() ? blocks.length : inSight);
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    const missing = body.current?.querySelector<HTMLElement>(".missing");
-    body.current?.scrollTo(0, missing ? missing.offsetTop - body.current.clientHeight + 40 : 0);
+    const mark = body.current?.querySelector<HTMLElement>(".missing");
+    if (mark) body.current?.scrollTo(0, mark.offsetTop - body.current.clientHeight + 40);
   }, []);
   return (
     <section aria-label={title}>
@@ -41,9 +46,7 @@ function Opening({ title, size, section, more }: OpeningProps) {
         {section.remark ? (
           <p className="remark">{section.remark}</p>
         ) : (
-          blocks
-            .slice(0, OPENING_BLOCKS)
-            .map((block) => <TextBlock key={block.start} section={section} block={block} />)
+          blocks.slice(0, shown).map((block) => <TextBlock key={block.start} section={section} block={block} />)
         )}
         {blocks.length > OPENING_BLOCKS && <p className="remark">{more}</p>}
       </div>
@@ -58,15 +61,7 @@ function SpawnPanel({ inspection }: { inspection: Inspection }) {
     <Panel title="Spawn">
       <Facts
         facts={[
-          [
-            "at",
-            inspection.spawned_at &&
-              new Date(inspection.spawned_at).toLocaleString("en", {
-                dateStyle: "medium",
-                timeStyle: "long",
-                hourCycle: "h23",
-              }),
-          ],
+          ["at", inspection.spawned_at && instant(inspection.spawned_at)],
           ["through", `${words(inspection.mechanism)}${inspection.background ? ", in the background" : ""}`],
           ["harness", visible(`${inspection.harness} ${inspection.release ?? ""}`)],
           ["ran on", code(model.ran)],

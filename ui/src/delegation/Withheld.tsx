@@ -1,11 +1,11 @@
 import type { Boundary, Inspection, Span } from "../generated";
 import { Capped } from "../parts/Capped";
-import { Panel } from "../parts/Facts";
+import { Figures, Panel } from "../parts/Facts";
 import { count, ROLES } from "../parts/format";
 import { Link } from "../parts/Link";
 import { Excerpt } from "../text/Excerpt";
 import { formatSpot } from "../text/section";
-import { oneLine } from "../text/visible";
+import { CELL, oneLine } from "../text/visible";
 import { ARRIVALS, isToolTraffic, type ParentWindow, type WindowTurn } from "./window";
 
 interface Props {
@@ -75,25 +75,21 @@ export function Withheld({ inspection: { id, input }, boundary, parent }: Props)
           {(turn) => (
             <Link key={turn.position} className="quote" to={link(`window:${turn.position}`)}>
               {source(turn)}
-              <span className="quote-text short">{oneLine((turn.role === "result" && turn.subject) || turn.text)}</span>
+              <span className="quote-text short">
+                {oneLine((turn.role === "result" && turn.subject) || turn.text, CELL)}
+              </span>
             </Link>
           )}
         </Capped>
       </Panel>
       {boundary.turn_counts.length > 0 && (
         <Panel title="Turns that crossed">
-          <table className="figures">
-            <tbody>
-              {boundary.turn_counts.map(({ role, turns, crossed }) => (
-                <tr key={role}>
-                  <th scope="row">{ROLES[role]}</th>
-                  <td>
-                    {count(crossed)} of {count(turns)}
-                  </td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
+          <Figures
+            figures={boundary.turn_counts.map(({ role, turns, crossed }) => [
+              ROLES[role],
+              `${count(crossed)} of ${count(turns)}`,
+            ])}
+          />
         </Panel>
       )}
     </>

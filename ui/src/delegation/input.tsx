@@ -22,7 +22,7 @@ const AVAILABILITY: Record<ToolReference["availability"], [label: string, title:
   unverified: ["?", "Unverified: the logs prove neither that the child had this tool nor that it lacked it"],
 };
 
-export function partSubject(part: Part): string {
+function partSubject(part: Part): string {
   if (part.turn_role) return ROLES[part.turn_role];
   return part.path ? baseName(part.path) : visible(part.label);
 }

@@ -1,7 +1,6 @@
-import { invoke } from "@tauri-apps/api/core";
 import { useEffect, useRef, useState } from "react";
-import { ask } from "../backend/tauri";
-import type { ExportPlan, Format, Preview, RedactOptions, Scope, Writeup } from "../generated";
+import { app } from "../backend/tauri";
+import type { ExportPlan, Format, RedactOptions, Scope, Writeup } from "../generated";
 import { Dialog } from "../parts/Dialog";
 import { count } from "../parts/format";
 import { Loaded } from "../parts/States";
@@ -71,7 +70,7 @@ export function ExportDialog({ run, delegation, written, onClose }: Props) {
   const scope: Scope = isAlone ? { of: "delegation", id: delegation } : { of: "run", id: run };
   const plan: ExportPlan = { scope, format, redaction: redacts ? options : null, writeup: settledWriteup };
   const key = JSON.stringify(plan);
-  const load = async () => ({ key, isPage: format === "html", preview: await ask<Preview>({ ask: "preview", plan }) });
+  const load = async () => ({ key, isPage: format === "html", preview: await app.preview(plan) });
   const query = useQuery(key, load, { keep: true, live: false });
   const current = query.data?.key === key && settledWriteup === writeup ? query.data.preview : undefined;
 
@@ -80,7 +79,7 @@ export function ExportDialog({ run, delegation, written, onClose }: Props) {
   const write = (change: Partial<Writeup>) => setWriteup({ ...writeup, ...change });
   const kept = useRef(writeup);
   const keep = () => {
-    if (kept.current !== writeup) ask({ ask: "save_writeup", scope: delegation ?? run, writeup }).catch(fail);
+    if (kept.current !== writeup) app.saveWriteup(delegation ?? run, writeup).catch(fail);
     kept.current = writeup;
   };
   // biome-ignore lint/correctness/useExhaustiveDependencies: it runs when typing pauses
@@ -95,12 +94,7 @@ export function ExportDialog({ run, delegation, written, onClose }: Props) {
   };
   const send = (serial: number) => {
     setOutcome({ serial, text: "Sending…" });
-    return ask<string>({
-      ask: "send",
-      serial,
-      endpoint: receiver.endpoint,
-      headers: [receiver.header].filter(Boolean),
-    });
+    return app.send(serial, receiver.endpoint, [receiver.header].filter(Boolean));
   };
 
   return (
@@ -178,12 +172,7 @@ export function ExportDialog({ run, delegation, written, onClose }: Props) {
             Send
           </button>
         )}
-        <button
-          type="button"
-          className="button primary"
-          disabled={!current}
-          onClick={() => handOver((serial) => invoke("save_export", { serial }))}
-        >
+        <button type="button" className="button primary" disabled={!current} onClick={() => handOver(app.saveExport)}>
           Save…
         </button>
       </div>

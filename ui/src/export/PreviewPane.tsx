@@ -1,9 +1,10 @@
-import { convertFileSrc } from "@tauri-apps/api/core";
 import { useMemo, useState } from "react";
+import { app } from "../backend/tauri";
 import type { Preview } from "../generated";
 import { Document } from "../text/Document";
 import { byteLength } from "../text/offsets";
 import type { Highlight, Section } from "../text/section";
+import { selectedText } from "../text/selection";
 
 function placeholders({ text, replaced }: Preview): Highlight[] {
   const known = new Set(replaced.map(({ placeholder }) => placeholder));
@@ -44,7 +45,7 @@ export function PreviewPane({ preview, isPage, onHide }: Props) {
       type="button"
       className="link"
       onMouseDown={(event) => event.preventDefault()}
-      onClick={() => onHide(getSelection()?.toString() ?? "")}
+      onClick={() => onHide(selectedText(sections) ?? "")}
     >
       Hide the selected words
     </button>
@@ -75,7 +76,7 @@ export function PreviewPane({ preview, isPage, onHide }: Props) {
           key={preview.serial}
           title="The report, as it will look"
           sandbox="allow-scripts"
-          src={convertFileSrc(String(preview.serial), "preview")}
+          src={app.previewAddress(preview.serial)}
         />
       ) : (
         <Document minimap label="What will leave" summary={hideSelection} sections={sections} />

@@ -10,7 +10,7 @@ import { TokenLegend } from "../parts/TokenBar";
 import { useQuery } from "../state/query";
 import { sectionMarks } from "../text/section";
 import { TextBlock } from "../text/TextBlock";
-import { oneLine } from "../text/visible";
+import { CELL, oneLine } from "../text/visible";
 
 /** The page on screen is loaded with one on either side. */
 const PAGE_ROWS = 60;
@@ -19,7 +19,7 @@ const LEAD_IN_UNITS = 8;
 /** The words around the match, which may lie deep in a report. */
 function WhyItMatches({ row, text }: { row: Row; text: string }) {
   const { data } = useQuery(`${row.id} ${text}`, () => app.excerpt(row.id, text), { live: false });
-  if (!data) return <span className="muted cut">{oneLine(row.task) || "\u00a0"}</span>;
+  if (!data) return <span className="muted cut">{oneLine(row.task, CELL) || "\u00a0"}</span>;
   const section = {
     key: row.id,
     header: null,
@@ -55,12 +55,12 @@ function columnsFor(text: string | null): Column<Row>[] {
       cell: (row) => (
         <div className="two-lines">
           <span className="cut">
-            <StatusTag status={row.status} /> {oneLine(row.description ?? row.run_title)}
+            <StatusTag status={row.status} /> {oneLine(row.description ?? row.run_title, CELL)}
           </span>
           {text ? (
             <WhyItMatches row={row} text={text} />
           ) : (
-            <span className="muted cut">{oneLine(row.task) || "No readable task"}</span>
+            <span className="muted cut">{oneLine(row.task, CELL) || "No readable task"}</span>
           )}
         </div>
       ),

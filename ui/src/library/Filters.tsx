@@ -86,7 +86,7 @@ export function DateFilter() {
             </button>
           </div>
           <form
-            className="buttons"
+            className="buttons dates"
             onSubmit={(event) => {
               event.preventDefault();
               setOpen(false);

@@ -3,13 +3,14 @@ import type { Facets } from "../generated";
 import { Capped } from "../parts/Capped";
 import { baseName, count, counted, moment } from "../parts/format";
 import { Link } from "../parts/Link";
-import { SeverityIcon } from "../parts/Tags";
+import { MenuItem } from "../parts/Menu";
 import { useQuery } from "../state/query";
 import { useRoute } from "../state/route";
 import { oneLine } from "../text/visible";
 import { filterOf } from "./filter";
 
 const RECENT_RUNS = 30;
+const TITLE_LENGTH = 50;
 
 /** The projects, and the latest runs that match the filters. */
 export function Projects({ facets }: { facets: Facets | undefined }) {
@@ -36,15 +37,14 @@ export function Projects({ facets }: { facets: Facets | undefined }) {
       </Capped>
       {runs.length > 0 && <h2>{runs.length === RECENT_RUNS ? "Latest runs" : "Runs"}</h2>}
       {runs.map(({ info, delegations, worst }) => (
-        <Link key={info.id} to={{ view: "run", id: info.id }} title={oneLine(info.title)}>
-          <span className="two-lines grow">
-            <span className="cut">{oneLine(info.title) || "Untitled run"}</span>
-            <small className="muted cut">
-              {moment(info.started_at)} · {counted(delegations, "delegation")}
-            </small>
-          </span>
-          {worst && <SeverityIcon severity={worst} />}
-        </Link>
+        <MenuItem
+          key={info.id}
+          to={{ view: "run", id: info.id }}
+          title={oneLine(info.title)}
+          name={oneLine(info.title, TITLE_LENGTH) || "Untitled run"}
+          detail={`${moment(info.started_at)} · ${counted(delegations, "delegation")}`}
+          severity={worst}
+        />
       ))}
     </nav>
   );

@@ -1,7 +1,7 @@
 import { type ReactNode, useContext, useMemo, useState } from "react";
 import { useBackend } from "../backend/backend";
-import { ask } from "../backend/tauri";
-import type { Annotations, Inspection, Note, Scope } from "../generated";
+import { app } from "../backend/tauri";
+import type { Inspection, Note, Scope } from "../generated";
 import { Dialog } from "../parts/Dialog";
 import { useCommands } from "../state/commands";
 import { useQuery } from "../state/query";
@@ -14,7 +14,7 @@ import { NoteDialog } from "./NoteDialog";
 
 /** Gives the view inside it the notes on its run or delegation, and lets it edit them. */
 export function Annotated({ scope, children }: { scope: Scope; children: ReactNode }) {
-  const { data, failure } = useQuery(scope.id, () => ask<Annotations>({ ask: "annotations", scope }));
+  const { data, failure } = useQuery(scope.id, () => app.annotations(scope));
   const [editing, edit] = useState<Note>();
   // If the library cannot be read, saving a note or an export says why.
   const notes = useMemo(() => (data || failure) && { ...NO_NOTES, ...data, edit }, [data, failure]);

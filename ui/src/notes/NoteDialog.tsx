@@ -1,19 +1,25 @@
 import { useState } from "react";
-import { ask } from "../backend/tauri";
-import type { Failure, Note, Request } from "../generated";
+import { app } from "../backend/tauri";
+import type { Failure, Note } from "../generated";
 import { Dialog } from "../parts/Dialog";
+import { Refusal } from "../parts/States";
 import { keyLabel, spell } from "../state/commands";
 import { asFailure } from "../state/query";
-import { oneLine, visible } from "../text/visible";
+import { oneLine } from "../text/visible";
 
 /** Writes or changes one note. A note without text is new. */
 export function NoteDialog({ note, onClose }: { note: Note; onClose: () => void }) {
   const [text, setText] = useState(note.text);
   const [failure, setFailure] = useState<Failure>();
-  const send = (request: Request) => ask(request).then(onClose, (error) => setFailure(asFailure(error)));
-  const save = () => text.trim() && send({ ask: "save_note", note: { ...note, text: text.trim() } });
+  const send = (request: Promise<null>) => request.then(onClose, (error) => setFailure(asFailure(error)));
+  const save = () => text.trim() && send(app.saveNote({ ...note, text: text.trim() }));
   return (
-    <Dialog title={note.text ? "Edit the note" : "Add a note"} className="note-dialog" onClose={onClose}>
+    <Dialog
+      title={note.text ? "Edit the note" : "Add a note"}
+      className="note-dialog"
+      hasDraft={text !== note.text}
+      onClose={onClose}
+    >
       <div className="quote">
         <span className="quote-text">{oneLine(note.quote)}</span>
       </div>
@@ -28,14 +34,10 @@ export function NoteDialog({ note, onClose }: { note: Note; onClose: () => void 
         />
       </label>
       <p className="muted">Reports carry the note and these words, unless they come from a tool.</p>
-      {failure && (
-        <p className="error" role="alert">
-          {visible(failure.message)}
-        </p>
-      )}
+      {failure && <Refusal failure={failure} />}
       <div className="buttons">
         {note.text && (
-          <button type="button" className="button" onClick={() => send({ ask: "delete_note", id: note.id })}>
+          <button type="button" className="button" onClick={() => send(app.deleteNote(note.id))}>
             Delete
           </button>
         )}

@@ -17,6 +17,23 @@ export function Facts({ facts }: { facts: [label: string, value: ReactNode][] })
   );
 }
 
+/** Names on the left, and a short value for each at the right edge. */
+export function Figures({ caption, figures }: { caption?: string; figures: [name: string, value: ReactNode][] }) {
+  return (
+    <table className="figures">
+      {caption && <caption>{caption}</caption>}
+      <tbody>
+        {figures.map(([name, value], index) => (
+          <tr key={index}>
+            <th scope="row">{name}</th>
+            <td>{value}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
 export function Panel({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }) {
   return (
     <section className="panel" aria-label={title}>

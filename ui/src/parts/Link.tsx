@@ -1,11 +1,14 @@
-import type { AnchorHTMLAttributes } from "react";
+import type { ComponentProps } from "react";
+import { useBackend } from "../backend/backend";
 import { href, navigate, type Route } from "../state/route";
 
-export function Link({ to, ...anchor }: { to: Route } & AnchorHTMLAttributes<HTMLAnchorElement>) {
+export function Link({ to, ...anchor }: { to: Route } & ComponentProps<"a">) {
+  const { prepare } = useBackend();
   return (
     <a
       {...anchor}
       href={href(to)}
+      onPointerEnter={() => prepare?.(to)}
       onClick={(event) => {
         if (event.ctrlKey || event.metaKey || event.shiftKey) return;
         event.preventDefault();

@@ -5,6 +5,7 @@ import { Capped } from "./Capped";
 import { Dialog } from "./Dialog";
 import { counted } from "./format";
 import { Icon, IconButton } from "./Icon";
+import { Prose } from "./Prose";
 
 export function ProblemList({ problems }: { problems: Problem[] }) {
   return (
@@ -39,13 +40,15 @@ export function Problems({ problems }: { problems: Problem[] }) {
 
 /** A failure of a source that still has delegations to show. */
 export function FailureBanner({ source: { failure } }: { source: SourceState }) {
-  const [dismissed, setDismissed] = useState(false);
-  if (!failure || dismissed) return null;
+  const [dismissed, setDismissed] = useState<string>();
+  if (!failure || failure.message === dismissed) return null;
   return (
     <p className="banner error" role="alert">
       <Icon name="error" />
-      <span className="grow">{visible(failure.message)}</span>
-      <IconButton icon="close" label="Dismiss" onClick={() => setDismissed(true)} />
+      <span className="grow">
+        <Prose>{failure.message}</Prose>
+      </span>
+      <IconButton icon="close" label="Dismiss" onClick={() => setDismissed(failure.message)} />
     </p>
   );
 }

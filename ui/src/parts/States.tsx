@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { Failure } from "../generated";
 import type { Query } from "../state/query";
-import { visible } from "../text/visible";
 import { Icon } from "./Icon";
+import { Prose } from "./Prose";
 
 export function Empty({ title, children }: { title: string; children?: ReactNode }) {
   return (
@@ -27,10 +27,25 @@ export function Failed({ failure, children }: { failure: Failure; children?: Rea
       <h2 className="error">
         <Icon name="error" /> That did not work
       </h2>
-      <p className="cause">{visible(failure.message)}</p>
-      {failure.next_step && <p>{failure.next_step}</p>}
+      <p className="cause">
+        <Prose>{failure.message}</Prose>
+      </p>
+      {failure.next_step && (
+        <p>
+          <Prose>{failure.next_step}</Prose>
+        </p>
+      )}
       {children}
     </div>
+  );
+}
+
+/** Why what a dialog was asked to do failed. */
+export function Refusal({ failure }: { failure: Failure }) {
+  return (
+    <p className="error" role="alert">
+      <Prose>{failure.message}</Prose>
+    </p>
   );
 }
 

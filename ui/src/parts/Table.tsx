@@ -2,6 +2,10 @@
 
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, memo, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { useBackend } from "../backend/backend";
+import { useFirstFocus } from "../state/focus";
+import { usePainted } from "../state/painted";
+import { usePrinting } from "../state/printing";
 import { navigate, type Route } from "../state/route";
 
 export interface Column<Item> {
@@ -56,14 +60,17 @@ export function Table<Item>({ label, memory, columns, rowHeight, count, item, ro
     initialOffset: remembered.get(memory)?.offset,
     paddingStart: HEADER_PIXELS,
     scrollPaddingStart: HEADER_PIXELS,
-    overscan: 6,
+    overscan: usePainted() ? 6 : 0,
     useFlushSync: false,
   });
   const firstShown = virtualizer.range?.startIndex ?? 0;
   useEffect(() => onScroll?.(firstShown), [onScroll, firstShown]);
-  useEffect(() => {
-    if (document.activeElement?.matches("body, main, a, .table")) grid.current?.focus();
-  }, []);
+  useFirstFocus(grid);
+  const { prepare } = useBackend();
+  const approach = (index: number) => {
+    const approached = item(index);
+    if (approached) prepare?.(route(approached));
+  };
 
   const open = (index: number) => {
     const opened = item(index);
@@ -81,10 +88,12 @@ export function Table<Item>({ label, memory, columns, rowHeight, count, item, ro
     const next = Math.max(0, Math.min(count - 1, active + step));
     setChosen(next);
     virtualizer.scrollToIndex(next);
+    approach(next);
   };
 
   const gridTemplateColumns = columns.map((column) => column.width).join(" ");
-  const shown = virtualizer.getVirtualItems();
+  const everyRow = () => Array.from({ length: count }, (_, index) => ({ index, start: 0 }));
+  const shown = usePrinting() ? everyRow() : virtualizer.getVirtualItems();
   return (
     <div
       ref={grid}
@@ -115,6 +124,7 @@ export function Table<Item>({ label, memory, columns, rowHeight, count, item, ro
               aria-level={row && level?.(row)}
               aria-selected={index === active}
               style={{ top: start, height: rowHeight, gridTemplateColumns }}
+              onPointerMove={() => approach(index)}
               onClick={() => open(index)}
             >
               <Cells columns={columns} item={row} />

@@ -1,4 +1,4 @@
-import type { TokenClasses } from "../generated";
+import type { Boundary, TokenClasses } from "../generated";
 import { count } from "./format";
 
 type Classes = Omit<TokenClasses, "inherited_fraction">;
@@ -8,6 +8,12 @@ const CLASSES = [
   ["inherited", "inherited"],
   ["task_specific", "task-specific"],
 ] as const;
+
+export const classesOf = (boundary: Boundary): Classes => ({
+  setup: boundary.setup_tokens,
+  inherited: boundary.inherited_from_parent_tokens,
+  task_specific: boundary.task_specific_tokens,
+});
 
 /** The three classes of a child's input, stacked. Inherited text is hatched as well as coloured. */
 export function TokenBar({ classes, share = 1 }: { classes: Classes; share?: number }) {

@@ -8,6 +8,7 @@ const whole = new Intl.NumberFormat("en");
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
 const withTime = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", ...clock });
+const withZone = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "long", hourCycle: "h23" });
 const withYear = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
 
 export const count = (value: number) => whole.format(value);
@@ -25,6 +26,8 @@ export function moment(timestamp: string | null): string {
   const date = new Date(timestamp);
   return (Math.abs(Date.now() - +date) < RECENT_MILLISECONDS ? withTime : withYear).format(date);
 }
+
+export const instant = (timestamp: string) => withZone.format(new Date(timestamp));
 
 export function duration(milliseconds: number): string {
   const seconds = Math.round(milliseconds / 1000);

@@ -1,6 +1,6 @@
 import type { Boundary } from "../generated";
 import { count, counted, percent } from "../parts/format";
-import { TokenBar, TokenLegend } from "../parts/TokenBar";
+import { classesOf, TokenBar, TokenLegend } from "../parts/TokenBar";
 import { byteLength } from "../text/offsets";
 import { type Child, windowOf } from "./data";
 
@@ -34,11 +34,7 @@ function blocksOf(child: Child, boundary: Boundary): Block[] {
 
 /** The parent's conversation above, the sub-agent's input below, and a band for each stretch that was copied. */
 export function BoundaryPicture({ child, boundary }: { child: Child; boundary: Boundary }) {
-  const classes = {
-    setup: boundary.setup_tokens,
-    inherited: boundary.inherited_from_parent_tokens,
-    task_specific: boundary.task_specific_tokens,
-  };
+  const classes = classesOf(boundary);
   const blocks = blocksOf(child, boundary);
   const total = (blocks: Block[]) => blocks.reduce((sum, block) => sum + block.size, 0) || 1;
   const [whole, copied] = [total(blocks), total(blocks.filter((block) => block.crossed))];

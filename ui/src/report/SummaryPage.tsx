@@ -1,8 +1,7 @@
-import { MarkQuote } from "../delegation/Findings";
+import { FindingDetails, MarkQuote } from "../delegation/Findings";
 import type { Author, FindingGroup, PageData, Row } from "../generated";
 import { NoteQuote } from "../notes/NoteQuote";
 import { Capped } from "../parts/Capped";
-import { Facts } from "../parts/Facts";
 import { AUTHORS, baseName, count, counted, percent } from "../parts/format";
 import { Link } from "../parts/Link";
 import { Prose } from "../parts/Prose";
@@ -30,7 +29,6 @@ function Fault({ group: { finding, occurrences }, above, all }: FaultProps) {
   const isRepeat = above?.finding.rule === finding.rule && above.finding.fix === finding.fix;
   const inspection = all.get(occurrences[0]?.delegation ?? "")?.inspection;
   const [mark] = finding.marks;
-  const details = [...finding.details, { label: "fix", text: finding.fix }];
   return (
     <article className={isRepeat ? "fault repeat" : "fault"}>
       <h3>
@@ -53,7 +51,7 @@ function Fault({ group: { finding, occurrences }, above, all }: FaultProps) {
         <span>· written by {WRITERS[finding.author]}</span>
       </p>
       {!isRepeat && inspection && mark && <MarkQuote inspection={inspection} mark={mark} />}
-      {!isRepeat && <Facts facts={details.map(({ label, text }) => [label, <Prose key={label}>{text}</Prose>])} />}
+      {!isRepeat && <FindingDetails finding={finding} />}
     </article>
   );
 }
@@ -100,7 +98,7 @@ function Origin({ runs }: PageData) {
   return <p className="muted">{visible(facts.filter(Boolean).join(" · "))}</p>;
 }
 
-/** The first page of a report, for a reader who has never seen told. It is also what prints. */
+/** The first page of a report, for a reader who has never seen told. */
 export function SummaryPage({ data, all }: { data: PageData; all: Children }) {
   const { summary, writeup, notes, problems, overviews } = data;
   const rows = overviews.flatMap((overview) => overview.rows);

@@ -49,7 +49,7 @@ function Report() {
         )}
       </header>
       <main className={detail ? "report has-detail" : "report"}>
-        {/* It stays mounted, to keep its place and to print: the other views draw only what is on screen. */}
+        {/* It stays mounted, to keep its place. */}
         <div className="summary-page">{summary}</div>
         {detail && (
           <div className="detail">

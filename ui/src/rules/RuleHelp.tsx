@@ -3,6 +3,7 @@ import { useBackend } from "../backend/backend";
 import type { RuleInfo } from "../generated";
 import { Dialog } from "../parts/Dialog";
 import { Facts } from "../parts/Facts";
+import { Page } from "../parts/Page";
 import { Prose } from "../parts/Prose";
 import { Empty, Loaded } from "../parts/States";
 import { SeverityIcon } from "../parts/Tags";
@@ -76,8 +77,7 @@ export function RulesView() {
       </div>
       <Loaded query={useRules()}>
         {(rules) => (
-          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
-          <div className="page cards manual" tabIndex={0}>
+          <Page className="cards">
             {rules.map((rule) => (
               <article key={rule.name} className="card">
                 <h2>
@@ -86,7 +86,7 @@ export function RulesView() {
                 <RuleHelp rule={rule} />
               </article>
             ))}
-          </div>
+          </Page>
         )}
       </Loaded>
     </>

@@ -1,35 +1,35 @@
 import type { ReactNode } from "react";
+import { FindingTitle } from "../delegation/Findings";
 import type { FindingGroup, Occurrence } from "../generated";
 import { Capped } from "../parts/Capped";
 import { Panel } from "../parts/Facts";
 import { count } from "../parts/format";
 import { Link } from "../parts/Link";
 import { Prose } from "../parts/Prose";
-import { SeverityIcon } from "../parts/Tags";
-import { RuleButton } from "../rules/RuleHelp";
 import type { Route } from "../state/route";
-import { oneLine } from "../text/visible";
+import { CELL, oneLine } from "../text/visible";
 
 interface Props {
   groups: FindingGroup[];
   route: (occurrence: Occurrence) => Route;
+  /** Tells apart the occurrences in one agent. */
+  describe?: (occurrence: Occurrence) => string | null | undefined;
   /** Drawn in place of the shared sentence. */
   evidence?: (group: FindingGroup) => ReactNode;
 }
 
 /** Findings with one cause, shown once, with links to where each occurred. */
-export function FindingGroups({ groups, route, evidence }: Props) {
+export function FindingGroups({ groups, route, describe, evidence }: Props) {
   return (
     <Panel title="Findings" aside={groups.length || undefined}>
       {groups.length === 0 && <p className="muted">No rule found a fault.</p>}
       <Capped items={groups} first={12}>
         {({ finding, quote, occurrences }, index) => (
           <article key={index} className="finding">
-            <div className="finding-title">
-              <SeverityIcon severity={finding.severity} />
-              <RuleButton rule={finding.rule} className={finding.severity} />
-              {occurrences.length > 1 && <span className="muted">{count(occurrences.length)} times</span>}
-            </div>
+            <FindingTitle
+              finding={finding}
+              aside={occurrences.length > 1 ? `${count(occurrences.length)} times` : ""}
+            />
             <p>
               <Prose>{finding.message}</Prose>
             </p>
@@ -39,7 +39,14 @@ export function FindingGroups({ groups, route, evidence }: Props) {
               <Capped items={occurrences} first={6}>
                 {(occurrence, index) => (
                   <Link key={index} className="tag accent" to={route(occurrence)}>
-                    {oneLine(occurrence.agent_type)}
+                    <span className="cut">
+                      {oneLine(
+                        [occurrence.agent_type, occurrences.length > 1 && describe?.(occurrence)]
+                          .filter(Boolean)
+                          .join(": "),
+                        CELL,
+                      )}
+                    </span>
                   </Link>
                 )}
               </Capped>

@@ -19,7 +19,7 @@ interface Props {
   actions?: (overview: RunOverview) => ReactNode;
 }
 
-function Conclusions({ overview: { info, worth, findings } }: { overview: RunOverview }) {
+function Conclusions({ overview: { info, rows, worth, findings } }: { overview: RunOverview }) {
   return (
     <>
       <NotesPanel />
@@ -40,6 +40,7 @@ function Conclusions({ overview: { info, worth, findings } }: { overview: RunOve
       </Panel>
       <FindingGroups
         groups={findings}
+        describe={({ delegation }) => rows.find(({ id }) => id === delegation)?.description}
         route={({ delegation, finding }) => ({ view: "delegation", id: delegation, at: `finding:${finding}` })}
       />
       <Panel title="Session">
@@ -78,6 +79,7 @@ function Run({ info, rows, overview, actions }: RunOutline & { overview?: RunOve
           <Timeline info={info} rows={rows} />
           {overview && overview.chains.length > 0 && <Chains chains={overview.chains} />}
           <div className="bar footer">
+            <span className="grow" />
             <TokenLegend />
           </div>
         </div>

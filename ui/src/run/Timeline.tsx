@@ -4,7 +4,7 @@ import { FINDINGS, INHERITED, inputColumn, toDelegation } from "../parts/columns
 import { compact, count, duration } from "../parts/format";
 import { type Column, Table } from "../parts/Table";
 import { StatusTag } from "../parts/Tags";
-import { oneLine } from "../text/visible";
+import { CELL, oneLine } from "../text/visible";
 import { type Axis, timeAxis } from "./axis";
 import { asTree, type Branch } from "./tree";
 
@@ -62,7 +62,7 @@ export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
               {level > 1 && <span className="muted">↳ </span>}
               {oneLine(row.agent_type)} <StatusTag status={row.status} />
             </b>
-            <span className="muted cut">{oneLine(row.description ?? row.task)}</span>
+            <span className="muted cut">{oneLine(row.description ?? row.task, CELL)}</span>
           </span>
         ),
       },

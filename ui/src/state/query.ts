@@ -1,4 +1,5 @@
 import { createContext, useContext, useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import type { Failure } from "../generated";
 
 /** Moves whenever the data behind the views does, which makes every query ask again. */
@@ -36,7 +37,8 @@ export function useQuery<T>(key: string, load: () => Promise<T>, { keep = false,
         // Most refreshes concern another delegation, and a view lays its text out again for any new object.
         const unchanged =
           answer.key === key && "data" in result && JSON.stringify(result.data) === JSON.stringify(answer.data);
-        setAnswer({ ...(unchanged ? answer : result), key, revision });
+        // An answer that was at hand is thus drawn in the frame that asked for it.
+        flushSync(() => setAnswer({ ...(unchanged ? answer : result), key, revision }));
       });
   });
   return keep || answer.key === key ? answer : {};

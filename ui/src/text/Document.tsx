@@ -19,7 +19,7 @@ interface Props {
   sections: Section[];
   /** Unfolded, outlined and scrolled to. */
   spot?: Spot;
-  /** Find goes here when no document has the focus. */
+  /** It takes the keys when it appears, and Find goes here when no document has the focus. */
   primary?: boolean;
   minimap?: boolean;
   empty?: string;
@@ -110,16 +110,20 @@ export function Document({ label, summary, sections, spot, primary, minimap, emp
             summary
           )}
         </div>
-        <IconButton icon="search" label={`Find in: ${label}`} onClick={startFind} />
-        <IconButton
-          icon={allOpen ? "fold" : "unfold"}
-          label={allOpen ? "Fold all" : "Unfold all"}
-          onClick={() => setFolds({ all: !allOpen, open: {} })}
-        />
-        <CopyButton
-          label="Copy all"
-          text={() => sections.flatMap(({ text, apart }) => (apart ? [] : text)).join("\n\n")}
-        />
+        {rows.length > 0 && (
+          <>
+            <IconButton icon="search" label={`Find in: ${label}`} onClick={startFind} />
+            <IconButton
+              icon={allOpen ? "fold" : "unfold"}
+              label={allOpen ? "Fold all" : "Unfold all"}
+              onClick={() => setFolds({ all: !allOpen, open: {} })}
+            />
+            <CopyButton
+              label="Copy all"
+              text={() => sections.flatMap(({ text, apart }) => (apart ? [] : text)).join("\n\n")}
+            />
+          </>
+        )}
       </div>
       {find && (
         <FindBar
@@ -138,7 +142,11 @@ export function Document({ label, summary, sections, spot, primary, minimap, emp
       {rows.length === 0 ? (
         <p className="nothing">{empty}</p>
       ) : (
-        <Scroller {...{ sections, rows, passing, target, minimap, onPick }} onOpen={setOpen} onReveal={reveal} />
+        <Scroller
+          {...{ sections, rows, passing, target, primary, minimap, onPick }}
+          onOpen={setOpen}
+          onReveal={reveal}
+        />
       )}
     </section>
   );

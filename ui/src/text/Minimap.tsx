@@ -3,7 +3,7 @@ import { type Section, sectionMarks } from "./section";
 
 const BANDS = 240;
 
-export interface Point {
+interface Point {
   section: number;
   offset: number;
 }

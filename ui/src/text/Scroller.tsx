@@ -1,7 +1,12 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
-import { memo, useCallback, useEffect, useRef, useState } from "react";
+import { Fragment, type KeyboardEvent, memo, useCallback, useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { CopyButton } from "../parts/CopyButton";
 import { Icon } from "../parts/Icon";
+import { spell } from "../state/commands";
+import { useFirstFocus } from "../state/focus";
+import { usePainted } from "../state/painted";
+import { usePrinting } from "../state/printing";
 import { Minimap } from "./Minimap";
 import { type DocumentRow, estimatedHeight, rowAt, rowKey } from "./rows";
 import type { Highlight, Section } from "./section";
@@ -21,6 +26,7 @@ interface Props {
   rows: DocumentRow[];
   passing: Map<string | undefined, Highlight[]>;
   target?: Target;
+  primary?: boolean;
   minimap?: boolean;
   onOpen: (key: string, open: boolean) => void;
   onReveal: (target: Target) => void;
@@ -28,9 +34,9 @@ interface Props {
 }
 
 /** Mounts only the rows near the screen. */
-export function Scroller({ sections, rows, passing, target, minimap, onOpen, onReveal, onPick }: Props) {
+export function Scroller({ sections, rows, passing, target, primary, minimap, onOpen, onReveal, onPick }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
-  // A selection dies with the row in which it began, so that row stays mounted.
+  // A selection or the focus dies with its row, so that row stays mounted.
   const [held, setHeld] = useState(-1);
   const virtualizer = useVirtualizer({
     count: rows.length,
@@ -44,9 +50,33 @@ export function Scroller({ sections, rows, passing, target, minimap, onOpen, onR
           .sort((a, b) => a - b),
       [held],
     ),
-    overscan: 4,
+    overscan: usePainted() ? 4 : 0,
     useFlushSync: false,
   });
+
+  useFirstFocus(scroller, primary === true);
+  // Tab passes over the headers, of which there may be thousands; these keys go from one to the next.
+  const stepToHeader = (forward: boolean, from: EventTarget) => {
+    const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
+    const isOnHeader = from !== scroller.current && held >= startIndex && held <= endIndex;
+    const here = isOnHeader ? held : startIndex - 0.5;
+    const next = forward
+      ? rows.findIndex((row, index) => !row.block && index > here)
+      : rows.findLastIndex((row, index) => !row.block && index < here);
+    if (next < 0) return;
+    flushSync(() => setHeld(next));
+    scroller.current?.querySelector<HTMLElement>(`[data-index="${next}"] button`)?.focus();
+  };
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const keys = spell(event);
+    // The browser's own glide to an end stops at the first row whose height is corrected.
+    if (keys === "End") virtualizer.scrollToIndex(rows.length - 1, { align: "end" });
+    else if (keys === "Home") virtualizer.scrollToOffset(0);
+    else if ((keys === "j" || keys === "k") && sections.length > 1) stepToHeader(keys === "j", event.target);
+    else return;
+    event.preventDefault();
+  };
 
   // Rows are measured as they mount, which moves the target; so it is approached over a few frames.
   // biome-ignore lint/correctness/useExhaustiveDependencies: folding and live updates must not scroll
@@ -68,16 +98,29 @@ export function Scroller({ sections, rows, passing, target, minimap, onOpen, onR
     return () => cancelAnimationFrame(frame);
   }, [target]);
 
+  const draw = (row: DocumentRow, index: number) =>
+    row.block ? (
+      <TextBlock section={row.section} block={row.block} passing={passing.get(row.section.key)} />
+    ) : (
+      <Header
+        section={row.section}
+        open={row.open}
+        tabIndex={index === held || sections.length < 2 ? 0 : -1}
+        onOpen={onOpen}
+      />
+    );
+  const printing = usePrinting();
   const first = rows[virtualizer.range?.startIndex ?? 0];
   const last = rows[virtualizer.range?.endIndex ?? 0];
   return (
     <div className="document-body">
-      {/* biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: views that pick also step through the marks by key */}
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: views that pick also step through the marks by key */}
       <div
         ref={scroller}
         className="scroller"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
         tabIndex={0}
+        onKeyDown={onKeyDown}
         onPointerDown={({ target, shiftKey }) => {
           if (!shiftKey) setHeld(Number((target as Element).closest("[data-index]")?.getAttribute("data-index") ?? -1));
         }}
@@ -105,16 +148,13 @@ export function Scroller({ sections, rows, passing, target, minimap, onOpen, onR
                 className={closes ? "closes" : undefined}
                 style={{ top: start }}
               >
-                {row.block ? (
-                  <TextBlock section={row.section} block={row.block} passing={passing.get(row.section.key)} />
-                ) : (
-                  <Header section={row.section} open={row.open} onOpen={onOpen} />
-                )}
+                {draw(row, index)}
               </div>
             );
           })}
         </div>
       </div>
+      {printing && rows.map((row, index) => <Fragment key={rowKey(row)}>{draw(row, index)}</Fragment>)}
       {minimap && first && last && (
         <Minimap
           sections={sections}
@@ -129,20 +169,18 @@ export function Scroller({ sections, rows, passing, target, minimap, onOpen, onR
   );
 }
 
-const Header = memo(function Header({
-  section,
-  open,
-  onOpen,
-}: Pick<DocumentRow, "section" | "open"> & Pick<Props, "onOpen">) {
+type HeaderProps = Pick<DocumentRow, "section" | "open"> & Pick<Props, "onOpen"> & { tabIndex: number };
+
+const Header = memo(function Header({ section, open, tabIndex, onOpen }: HeaderProps) {
   return (
     <>
       <div className={section.quiet ? "section-header quiet" : "section-header"}>
-        <button type="button" aria-expanded={open} onClick={() => onOpen(section.key, !open)}>
+        <button type="button" aria-expanded={open} tabIndex={tabIndex} onClick={() => onOpen(section.key, !open)}>
           <Icon name={open ? "down" : "right"} />
           {section.header}
-          {!open && <span className="preview cut">{oneLine(section.preview ?? section.text)}</span>}
+          {!open && <span className="preview cut">{oneLine(section.preview ?? section.text, 160)}</span>}
         </button>
-        {section.text && <CopyButton label="Copy this text" text={() => section.text} />}
+        {section.text && <CopyButton label="Copy this text" tabIndex={tabIndex} text={() => section.text} />}
       </div>
       {open && section.remark && <div className="remark">{section.remark}</div>}
     </>

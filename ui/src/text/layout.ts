@@ -42,7 +42,7 @@ export function stretchesOf<Mark extends Span>(block: Span, marks: Mark[]): (Spa
 
 export const MAX_MATCHES = 5000;
 
-export interface Match extends Span {
+interface Match extends Span {
   /** The index of the text that holds it. */
   text: number;
 }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { blocksOf, findAll, stretchesOf } from "./layout";
 import { textAt, toBytes } from "./offsets";
 import { formatSpot, parseSpot } from "./section";
-import { visible } from "./visible";
+import { oneLine, visible } from "./visible";
 
 test("spans of bytes and of UTF-16 units name the same words", () => {
   const text = "é 日本 🦀 Read";
@@ -20,6 +20,12 @@ test("hidden characters are shown, and offsets hold", () => {
 test("tabs, Windows line ends and joined emoji are left alone", () => {
   const text = "a\tb\r\nc 👩\u200d💻";
   expect(visible(text)).toBe(text);
+});
+
+test("a line that is cut says so, and splits no character", () => {
+  expect(oneLine(" two\n  words ", 9)).toBe("two words");
+  expect(oneLine("two more words", 8)).toBe("two more…");
+  expect(oneLine("a🦀", 2)).toBe("a…");
 });
 
 test.each([

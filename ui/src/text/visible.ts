@@ -13,7 +13,14 @@ export function visible(text: string | null | undefined): string {
   });
 }
 
-/** The start of the text on one line, for a row that cuts it off anyway. */
-export function oneLine(text: string | null | undefined): string {
-  return visible(text?.slice(0, 400)).replace(/\s+/g, " ").trim();
+/** No cell of a table is wider than this many characters, on most screens. */
+export const CELL = 110;
+
+/** The start of the text on one line, for a row that cuts it off anyway. What is cut off is still laid out, at a cost. */
+export function oneLine(text: string | null | undefined, length = 400): string {
+  const line = visible(text?.slice(0, 2 * length))
+    .replace(/\s+/g, " ")
+    .trim();
+  const isCut = line.length > length || (text?.length ?? 0) > 2 * length;
+  return isCut ? `${line.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : line;
 }
