@@ -1,23 +1,26 @@
-// Times the real window under Xvfb: start, a click to each view's paint, and scrolling. It needs Linux.
+// Times the real window under Xvfb: start, a click or a key to its paint, and scrolling. It needs Linux.
 
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import { Key } from "selenium-webdriver";
 import { mesh } from "../fixtures/stories/mesh.ts";
-import { build } from "../scripts/build.mjs";
+import { binary, build } from "../scripts/build.mjs";
 import { ROOT } from "../scripts/shell.mjs";
 import { Desktop } from "../tests/window/desktop.ts";
-import { labelled, ROW, type Screen } from "../tests/window/screen.ts";
-import { type Stop, tour } from "../tests/window/tour.ts";
+import { longParent } from "../tests/window/long.ts";
+import { labelled, ROW, type Screen, SELECTED_ROW } from "../tests/window/screen.ts";
+import { PARENT, TOLD, tour } from "../tests/window/tour.ts";
 import { fanOut, generated, played } from "./inputs.ts";
 import { printTable, time } from "./measure.ts";
 
-const ROUNDS = 5;
+const GLANCE_MILLISECONDS = 500;
 const SCROLL_FRAMES = 120;
 const SCROLL_PIXELS = 120;
 const SCROLLED: Record<string, string> = {
-  Boundary: `${labelled("Parent's window")} .scroller`,
+  Boundary: `${PARENT} .scroller`,
   Run: labelled("Delegations of the run"),
   Library: labelled("Delegations"),
 };
@@ -26,40 +29,54 @@ const { values: options } = parseArgs({
   options: {
     generator: { type: "string", default: join(ROOT, "../shared/bench/history.py") },
     scratch: { type: "string", default: join(tmpdir(), "told-bench") },
-    "no-build": { type: "boolean" },
+    app: { type: "string" },
+    inputs: { type: "string", default: "small,history,session,children,parent" },
+    rounds: { type: "string", default: "5" },
   },
 });
 if (!existsSync(options.generator)) throw new Error(`there is no ${options.generator}; name it with --generator`);
-if (!options["no-build"]) build("--release");
+if (!options.app) build("--release");
+const app = resolve(options.app ?? binary("release", "told-app"));
 const scratch = resolve(options.scratch);
 mkdirSync(scratch, { recursive: true });
 
-const milliseconds = (count: number) => time(count / 1000);
+const INPUTS: Record<string, [title: string, home: () => string]> = {
+  small: ["a small run", () => played(mesh, join(scratch, "window-small"))],
+  history: ["1,000 MB", () => generated(options.generator, scratch, "1000", "1").home],
+  session: ["a 200 MB session", () => generated(options.generator, scratch, "200", "1", "--one-session").home],
+  children: ["500 children", () => played(fanOut(500), join(scratch, "window-fan-out"))],
+  // A word is at least one token.
+  parent: ["a million-token parent", () => played(longParent(1_000_000), join(scratch, "window-parent"))],
+};
 
-function summary(samples: number[]): string {
-  const sorted = samples.toSorted((a, b) => a - b);
-  return `${milliseconds(sorted[sorted.length >> 1] ?? 0)} (${milliseconds(sorted.at(-1) ?? 0)})`;
+type Recorder = (name: string, ...milliseconds: number[]) => void;
+
+function summary(samples: number[] = []): string {
+  const sorted = samples.toSorted((a, b) => a - b).map((milliseconds) => time(milliseconds / 1000));
+  return sorted.length > 0 ? `${sorted[sorted.length >> 1]} (${sorted.at(-1)})` : "fits on screen";
 }
 
-/** From the click's event to the end of the first frame that holds the view's data. */
-async function clickToPaint(screen: Screen, { click, drawn }: Stop): Promise<number> {
+/** From the event that `act` causes to the end of the first frame in which something new matches `drawn`. */
+async function toPaint(screen: Screen, event: "click" | "keydown", drawn: string, act: () => Promise<void>) {
   await screen.browser.executeScript(
-    `const [drawn] = arguments;
-    window.painted = new Promise((done) => addEventListener("click", () => {
+    `const [event, drawn] = arguments;
+    window.painted = new Promise((done) => addEventListener(event, () => {
       const start = performance.now();
-      const look = () => document.querySelector(drawn)
+      const before = new Set(document.querySelectorAll(drawn));
+      const look = () => [...document.querySelectorAll(drawn)].some((element) => !before.has(element))
         ? setTimeout(() => done(performance.now() - start))
         : requestAnimationFrame(look);
       requestAnimationFrame(look);
     }, { capture: true, once: true }));`,
+    event,
     drawn,
   );
-  await screen.click(...click);
-  return screen.browser.executeScript("return window.painted");
+  await act();
+  return screen.browser.executeScript<number>("return window.painted");
 }
 
-/** The time between frames while the text moves on in each. Nothing if it all fits on screen. */
-function scroll(screen: Screen, selector: string): Promise<number[]> {
+/** The time between frames while the text moves on in each: by a wheel's step, or from top to end in all. */
+function scroll(screen: Screen, selector: string, how: "wheel" | "drag"): Promise<number[]> {
   return screen.browser.executeScript(
     `const box = document.querySelector(arguments[0]);
     const frame = () => new Promise(requestAnimationFrame).then(() => performance.now());
@@ -67,28 +84,65 @@ function scroll(screen: Screen, selector: string): Promise<number[]> {
       const gaps = [];
       for (let last = await frame(); gaps.length < ${SCROLL_FRAMES}; ) {
         if (box.scrollTop + box.clientHeight >= box.scrollHeight - 1) break;
-        box.scrollTop += ${SCROLL_PIXELS};
+        box.scrollTop += Math.max(${SCROLL_PIXELS}, arguments[1] ? box.scrollHeight / ${SCROLL_FRAMES} : 0);
         const now = await frame();
         gaps.push(now - last);
         last = now;
       }
       box.scrollTop = 0;
+      await frame().then(frame);
       return gaps;
     })();`,
     selector,
+    how === "drag",
   );
+}
+
+/** Nobody acts on a view sooner after seeing it. The page uses this time, as it would a person's. */
+const glance = () => setTimeout(GLANCE_MILLISECONDS);
+
+async function byMouse(screen: Screen, record: Recorder) {
+  for (const { view, click, drawn } of tour("")) {
+    await glance();
+    record(`click to ${view}`, await toPaint(screen, "click", drawn, () => screen.click(...click)));
+    const scrolled = SCROLLED[view];
+    if (scrolled) record(`a frame while scrolling ${view}`, ...(await scroll(screen, scrolled, "wheel")));
+  }
+}
+
+/** It starts in the library, and opens another delegation than the tour did. Keys may follow without a glance. */
+async function byKeyboard(screen: Screen, record: Recorder) {
+  const press = async (name: string, key: string, drawn: string) =>
+    record(`key to ${name}`, await toPaint(screen, "keydown", drawn, () => screen.type(key)));
+  await glance();
+  await press("the next row", Key.ARROW_DOWN, SELECTED_ROW);
+  await press("Told", Key.ENTER, TOLD);
+  await press("Boundary at once, the child's side", "2", `${labelled("Child's input")} [data-index]`);
+  await screen.find(`${PARENT} [data-index]`);
+  await glance();
+  await press("the shortcut sheet", "?", "dialog");
+  await screen.type(Key.ESCAPE);
+  await screen.gone("dialog");
+
+  const unfold = `${PARENT} ${labelled("Unfold all")}`;
+  if ((await screen.texts(unfold)).length > 0) await screen.click(unfold);
+  record("a frame while dragging through the whole parent", ...(await scroll(screen, `${PARENT} .scroller`, "drag")));
+  await screen.chord("CONTROL", "f");
+  await screen.find("input:focus");
+  await press("a match in the parent", "e", `${PARENT} .current`);
 }
 
 async function measureWindow(home: string): Promise<Map<string, number[]>> {
   const samples = new Map<string, number[]>();
-  const record = (name: string, ...values: number[]) => samples.set(name, [...(samples.get(name) ?? []), ...values]);
+  const record: Recorder = (name, ...values) => samples.set(name, [...(samples.get(name) ?? []), ...values]);
   const desktop = await Desktop.start();
   try {
     symlinkSync(join(home, ".claude"), join(desktop.home, ".claude"));
-    for (let round = 0; round <= ROUNDS; round++) {
+    // Each round is a new process, so nothing is left from the one before.
+    for (let round = 0; round <= Number(options.rounds); round++) {
       await desktop.closeApp();
       const start = performance.now();
-      const screen = await desktop.launch([], "release");
+      const screen = await desktop.launch([], app);
       await screen.find(ROW);
       record(round === 0 ? "first start, to the first rows" : "start, to a usable library", performance.now() - start);
       await screen.gone(".reading");
@@ -96,12 +150,8 @@ async function measureWindow(home: string): Promise<Map<string, number[]>> {
         record("first start, to the whole index", performance.now() - start);
         continue;
       }
-      // Each round is a new process, so no view is ever drawn from a cache.
-      for (const stop of tour("")) {
-        record(`click to paint: ${stop.view}`, await clickToPaint(screen, stop));
-        const scrolled = SCROLLED[stop.view];
-        if (scrolled) record(`frame while scrolling: ${stop.view}`, ...(await scroll(screen, scrolled)));
-      }
+      await byMouse(screen, record);
+      await byKeyboard(screen, record);
     }
   } finally {
     await desktop.stop();
@@ -109,16 +159,12 @@ async function measureWindow(home: string): Promise<Map<string, number[]>> {
   return samples;
 }
 
-const homes = {
-  "a small run": played(mesh, join(scratch, "window-small")),
-  "1,000 MB": generated(options.generator, scratch, "1000", "1").home,
-  "a 200 MB session": generated(options.generator, scratch, "200", "1", "--one-session").home,
-  "500 children": played(fanOut(500), join(scratch, "window-fan-out")),
-};
-const columns: Map<string, number[]>[] = [];
-for (const home of Object.values(homes)) columns.push(await measureWindow(home));
-const rows = [...(columns[0]?.keys() ?? [])].map((name) => [
-  name,
-  ...columns.map((column) => (column.get(name)?.length ? summary(column.get(name) ?? []) : "fits on screen")),
-]);
-printTable("The window: median (worst)", ["work", ...Object.keys(homes)], rows);
+const columns = new Map<string, Map<string, number[]>>();
+for (const name of options.inputs.split(",")) {
+  const input = INPUTS[name];
+  if (!input) throw new Error(`there is no input ${name}; choose among ${Object.keys(INPUTS).join(", ")}`);
+  columns.set(input[0], await measureWindow(input[1]()));
+}
+const measured = [...columns.values()];
+const rows = [...(measured[0]?.keys() ?? [])].map((name) => [name, ...measured.map((each) => summary(each.get(name)))]);
+printTable("The window: median (worst)", ["work", ...columns.keys()], rows);
