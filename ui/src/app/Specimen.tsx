@@ -1,38 +1,27 @@
 import { useEffect, useState } from "react";
 import { instant } from "../parts/format";
 
-const AFTER_START_MILLISECONDS = 100;
-const ASCII = String.fromCharCode(...Array.from({ length: 95 }, (_, index) => 32 + index));
-const SIGNS = "≈ → · … – ✓ ↳";
-
-const LINES = [
-  <div key="text" className="block">
-    {ASCII} {SIGNS}
-    <mark className="tool" data-label="✓ missing">
-      {ASCII}
-    </mark>
-  </div>,
-  <div key="quotation" className="quote-text">
-    {ASCII} {SIGNS} <mark className="focus">{ASCII}</mark>
-  </div>,
-  <div key="prose">
-    {ASCII} {SIGNS} <b>{ASCII}</b> <i>{ASCII}</i> <span className="message">{ASCII}</span>
-  </div>,
-  <small key="figures">
-    {SIGNS} <b>{ASCII}</b> <span className="size">{instant(new Date().toJSON())}</span>
-  </small>,
-];
+const LINE_MILLISECONDS = 30;
+const GLYPHS = `≈→·…–✓↳${String.fromCharCode(...Array.from({ length: 94 }, (_, index) => 33 + index))}`;
+/** The classes that give each face, size and colour of a delegation's views. */
+const FACES = ["block", "block error bold", "quote-text", "quote-text muted", "message", "quote-source strong"];
 
 /**
- * Each face of type, laid out unseen while the person reads the first screen, a line at a time. Finding and loading
- * them would otherwise take half of the first click.
+ * Draws each face of type once, hidden behind the top bar, while the person reads the first screen. Loading the fonts
+ * and the names of time zones would otherwise hold up the first click.
  */
 export function Specimen() {
-  const [shown, setShown] = useState(0);
+  const [line, setLine] = useState(-1);
   useEffect(() => {
-    if (shown >= LINES.length) return;
-    const timer = setTimeout(() => setShown(shown + 1), shown === 0 ? AFTER_START_MILLISECONDS : 0);
+    if (line === FACES.length) return;
+    const timer = setTimeout(() => requestAnimationFrame(() => setLine(line + 1)), LINE_MILLISECONDS);
     return () => clearTimeout(timer);
-  }, [shown]);
-  return <div className="specimen">{LINES.slice(0, shown)}</div>;
+  }, [line]);
+  return (
+    FACES[line] && (
+      <div className={`specimen ${FACES[line]}`} aria-hidden="true">
+        {GLYPHS} {instant(new Date().toJSON())}
+      </div>
+    )
+  );
 }

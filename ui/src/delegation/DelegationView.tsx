@@ -13,6 +13,7 @@ import { navigate, type Route, useRoute } from "../state/route";
 import { oneLine } from "../text/visible";
 import { BoundaryTab } from "./BoundaryTab";
 import { Did } from "./Did";
+import { wentWrong } from "./Findings";
 import { Returned } from "./Returned";
 import { Told } from "./Told";
 import { knownShare } from "./window";
@@ -62,7 +63,7 @@ function Delegation({ page, actions }: { page: DelegationPage } & Pick<Props, "a
   const toolCounts = `tools ${tools.parent.length} → ${tools.names.length + tools.deferred.length}`;
   const permission =
     tools.complete && tools.parent_complete ? { ...worth.permission, label: toolCounts } : worth.permission;
-  const failed = inspection.findings.some(({ severity }) => severity === "error");
+  const failed = wentWrong(inspection);
   const place = siblings.indexOf(id);
   const step = (by: number) => siblings[place + by] && navigate({ view: "delegation", id: siblings[place + by], tab });
   const { prepare } = useBackend();

@@ -18,6 +18,8 @@ export function repliesOf({ earlier_replies, report }: Inspection) {
   return report ? [...earlier_replies, report] : earlier_replies;
 }
 
+export const wentWrong = ({ findings }: Inspection) => findings.some(({ severity }) => severity === "error");
+
 function placeRoute(id: string, place: Place): Route | undefined {
   const to = (tab: string, section: string, span?: { start: number; end: number }): Route => ({
     view: "delegation",

@@ -8,7 +8,7 @@ import { Verdicts } from "../parts/Verdicts";
 import { useRoute } from "../state/route";
 import { Document } from "../text/Document";
 import { formatSpot, parseSpot, type Section } from "../text/section";
-import { Findings, repliesOf } from "./Findings";
+import { Findings, repliesOf, wentWrong } from "./Findings";
 import { inputSections, KINDS } from "./input";
 
 const DELIVERIES: Record<Delivery, string | undefined> = {
@@ -89,11 +89,13 @@ function Economy({ kept, returned }: { kept: number; returned: number }) {
   );
 }
 
-function WorthPanel({ inspection: { worth } }: { inspection: Inspection }) {
+function WorthPanel({ inspection }: { inspection: Inspection }) {
+  const { worth } = inspection;
   const tokens = (value: number | null) => value !== null && counted(value, "token");
   return (
     <Panel title="Was the split worth it?">
       <Verdicts
+        modest={wentWrong(inspection)}
         verdicts={{ "Permission boundary": worth.permission, "Context boundary": worth.context, Tokens: worth.economy }}
       />
       {worth.kept_out_tokens !== null && <Economy kept={worth.kept_out_tokens} returned={worth.returned_tokens} />}
@@ -113,6 +115,15 @@ function WorthPanel({ inspection: { worth } }: { inspection: Inspection }) {
   );
 }
 
+function whyNoReply({ started, status, report_gap, mechanism }: Inspection): string {
+  if (!started) return "The child never started.";
+  if (status === "running") return "The child is still running.";
+  return (
+    report_gap ??
+    (mechanism === "handoff" ? "Control passed to the child, so nothing returns." : "No reply is recorded.")
+  );
+}
+
 export function Returned({ inspection }: { inspection: Inspection }) {
   const { at } = useRoute();
   const replies = useMemo(() => replySections(inspection), [inspection]);
@@ -127,13 +138,7 @@ export function Returned({ inspection }: { inspection: Inspection }) {
   }, [inspection, format]);
   const linked = parseSpot(at);
   const { returned_tokens: returned, kept_out_tokens: keptOut } = inspection.worth;
-  const none =
-    inspection.status === "running"
-      ? "The child is still running."
-      : (inspection.report_gap ??
-        (inspection.mechanism === "handoff"
-          ? "Control passed to the child, so nothing returns."
-          : "No reply is recorded."));
+
   return (
     <div className="columns">
       <div className="sides">
@@ -152,7 +157,7 @@ export function Returned({ inspection }: { inspection: Inspection }) {
           }
           sections={replies}
           spot={linked}
-          empty={none}
+          empty={whyNoReply(inspection)}
         />
       </div>
       <Sidebar label="Findings and worth">

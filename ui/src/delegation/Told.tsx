@@ -123,7 +123,7 @@ export function Told({ inspection }: { inspection: Inspection }) {
       <div className="stack">
         {refusal && (
           <p className="banner warning">
-            <b>The harness refused this spawn.</b> {visible(refusal)}
+            <b className="nowrap">The harness refused this spawn.</b> {visible(refusal)}
           </p>
         )}
         <div className="opening">
@@ -135,7 +135,10 @@ export function Told({ inspection }: { inspection: Inspection }) {
             more={<Link to={{ view: "delegation", id, at: task.key }}>Read the whole task below</Link>}
           />
         </div>
-        <InputDocument inspection={inspection} label="The child was told" />
+        <InputDocument
+          inspection={inspection}
+          label={inspection.started ? "The child was told" : "The child would have been told"}
+        />
       </div>
       <Sidebar label="Findings and tools">
         <NotesPanel />

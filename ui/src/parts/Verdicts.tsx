@@ -20,11 +20,11 @@ export function VerdictTag({ verdict, modest }: { verdict: Verdict; modest?: boo
   );
 }
 
-export function Verdicts({ verdicts }: { verdicts: Record<string, Verdict> }) {
+export function Verdicts({ verdicts, modest }: { verdicts: Record<string, Verdict>; modest?: boolean }) {
   return Object.entries(verdicts).map(([name, verdict]) => (
     <div key={name} className="verdict">
       <h3>
-        {name} <VerdictTag verdict={verdict} />
+        {name} <VerdictTag verdict={verdict} modest={modest} />
       </h3>
       <p>
         <Prose>{verdict.text}</Prose>

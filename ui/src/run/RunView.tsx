@@ -7,6 +7,7 @@ import { baseName, counted, moment } from "../parts/format";
 import { Loaded, Loading } from "../parts/States";
 import { TokenLegend } from "../parts/TokenBar";
 import { Verdicts } from "../parts/Verdicts";
+import { nextPaint } from "../state/painted";
 import { useQuery } from "../state/query";
 import { oneLine, visible } from "../text/visible";
 import { Chains } from "./Chains";
@@ -92,7 +93,11 @@ function Run({ info, rows, overview, actions }: RunOutline & { overview?: RunOve
 export function RunView({ id, actions }: Props) {
   const backend = useBackend();
   const outline = useQuery(id, async () => backend.runOutline?.(id), { live: false });
-  const overview = useQuery(id, () => backend.run(id));
+  const overview = useQuery(id, async () => {
+    // Working out the overview takes every core, so the timeline is drawn first.
+    if (!outline.data) await backend.runOutline?.(id).then(nextPaint);
+    return backend.run(id);
+  });
   return (
     <Loaded query={{ ...overview, data: overview.data ?? outline.data }}>
       {({ info, rows }) => <Run key={id} info={info} rows={rows} overview={overview.data} actions={actions} />}

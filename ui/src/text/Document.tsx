@@ -1,4 +1,4 @@
-import { type ReactNode, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
+import { type ReactNode, useCallback, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useNoteMarks } from "../notes/context";
 import { CopyButton } from "../parts/CopyButton";
@@ -26,15 +26,27 @@ interface Props {
   onPick?: (pick: number) => void;
 }
 
+interface Folds {
+  all?: boolean;
+  open: Record<string, boolean>;
+}
+
+const isOpen = ({ all, open }: Folds, { key, folded }: Section) => open[key] ?? all ?? !folded;
+
 /** Texts of any length under headers that fold, with find and copy. */
 export function Document({ label, summary, sections, spot, primary, minimap, empty, onPick }: Props) {
-  const [folds, setFolds] = useState<{ all?: boolean; open: Record<string, boolean> }>({ open: {} });
-  const rows = useMemo(
-    () => rowsOf(sections, (section) => folds.open[section.key] ?? folds.all ?? !section.folded),
-    [sections, folds],
+  const [folds, setFolds] = useState<Folds>({ open: {} });
+  const rows = useMemo(() => rowsOf(sections, (section) => isOpen(folds, section)), [sections, folds]);
+  const setOpen = useCallback(
+    (key: string, open: boolean) => {
+      const section = sections.find((section) => section.key === key);
+      // New folds lay out every row again.
+      setFolds((folds) =>
+        section && isOpen(folds, section) !== open ? { ...folds, open: { ...folds.open, [key]: open } } : folds,
+      );
+    },
+    [sections],
   );
-  const setOpen = (key: string, open: boolean) =>
-    setFolds((folds) => (folds.open[key] === open ? folds : { ...folds, open: { ...folds.open, [key]: open } }));
   const [target, setTarget] = useState<Target>();
   const reveal = (target: Target) => {
     setOpen(target.section, true);
