@@ -4,6 +4,7 @@
 
 use told_core::Span;
 
+const SHORTEST_WORTHWHILE: usize = 2 << 10;
 const LONGEST_ESCAPE: usize = 6;
 const BLOCK: usize = 32;
 
@@ -15,8 +16,11 @@ pub struct Abridged<'a> {
 }
 
 impl<'a> Abridged<'a> {
-    /// Keeps about the first `kept_bytes` of each string. Nothing if a string is left open or has a control character.
+    /// Keeps about the first `kept_bytes` of each string. Nothing if the text is short, or a string is damaged.
     pub fn of(whole: &'a str, kept_bytes: usize) -> Option<Self> {
+        if whole.len() < SHORTEST_WORTHWHILE {
+            return None;
+        }
         let (bytes, mut short, mut cuts) = (whole.as_bytes(), String::with_capacity(4 << 10), Vec::new());
         let (mut at, mut copied) = (0, 0);
         while let Some(opening) = bytes[at..].iter().position(|&byte| byte == b'"').map(|found| at + found) {
@@ -88,7 +92,7 @@ mod tests {
         fn every_string_keeps_its_start_and_is_restored_whole(
             texts in prop::collection::vec("(plain words |\"|\\\\|\n|\u{1}|é){0,300}", 1..4),
         ) {
-            let json = serde_json::to_string(&texts).unwrap();
+            let json = format!("[{}{}", " ".repeat(SHORTEST_WORTHWHILE), &serde_json::to_string(&texts).unwrap()[1..]);
             let abridged = Abridged::of(&json, 400).unwrap();
             prop_assert_eq!(abridged.restore(abridged.short()), &json);
             let values: Vec<&RawValue> = serde_json::from_str(abridged.short()).unwrap();

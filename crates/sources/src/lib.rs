@@ -19,6 +19,7 @@ mod lines;
 mod machine;
 mod opencode;
 mod otlp;
+mod recent;
 
 pub use configs::{ConfigError, Configs};
 pub use discover::{DiscoveryError, discover, usual_folders};

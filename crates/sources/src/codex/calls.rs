@@ -2,6 +2,7 @@
 
 use super::blocks::is_ciphertext;
 use crate::family::ToolCall;
+use crate::json::SUBJECT_CHARS;
 use regex::Regex;
 use serde_json::Value;
 use std::sync::LazyLock;
@@ -90,7 +91,7 @@ fn name_after_script(call: &mut ToolCall, tool: String) {
     let command = COMMAND
         .captures(start_of(&call.arguments, 2000))
         .and_then(|found| crate::json::parse::<String>(&found[1]).ok());
-    call.subject = Some(outline(command.as_deref().unwrap_or(&call.arguments), 200));
+    call.subject = Some(outline(command.as_deref().unwrap_or(&call.arguments), SUBJECT_CHARS));
     call.tool = tool;
 }
 

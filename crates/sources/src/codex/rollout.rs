@@ -1,8 +1,9 @@
 //! Parses one thread's rollout file.
 
 use super::record::{Block, Item, Meta, Record, ThreadSpawn};
-use crate::json::{self, decode};
+use crate::abridge::Abridged;
 use crate::lines::{Records, Taken};
+use crate::{json, recent};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::Deserialize;
 use serde_json::Value;
@@ -10,6 +11,9 @@ use serde_json::value::RawValue;
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 use told_core::{Text, Timestamp};
+
+/// More than any key has.
+const KEPT_BYTES: usize = 64;
 
 #[derive(Default)]
 pub struct Rollout {
@@ -38,6 +42,9 @@ type Field<'a> = Option<&'a RawValue>;
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct Payload<'a> {
+    /// Set when the fields point into an abridged line.
+    #[serde(skip)]
+    line: Option<&'a Abridged<'a>>,
     #[serde(rename = "type")]
     kind: Field<'a>,
     id: Field<'a>,
@@ -76,8 +83,11 @@ struct Payload<'a> {
 
 impl Records for Rollout {
     fn push(&mut self, json: &str) -> serde_json::Result<Taken> {
-        let Line { timestamp, ordinal, kind, payload } = serde_json::from_str(json)?;
-        let at = get(timestamp);
+        let abridged = Abridged::of(json, KEPT_BYTES);
+        let Line { timestamp, ordinal, kind, mut payload } =
+            serde_json::from_str(abridged.as_ref().map_or(json, Abridged::short))?;
+        payload.line = abridged.as_ref();
+        let at = payload.get(timestamp);
         // Without ordinals, two equal lines far apart may be two messages that a fork copied in the same instant.
         let is_repeat = match ordinal {
             Some(ordinal) => !self.ordinals.insert((ordinal, json.len())),
@@ -100,14 +110,15 @@ impl Records for Rollout {
             },
             "event_msg" => payload.event(),
             "turn_context" => Some(Item::Context {
-                model: get(payload.model),
-                developer_instructions: get(payload.developer_instructions),
+                model: payload.get(payload.model),
+                developer_instructions: payload.get(payload.developer_instructions),
             }),
             "compacted" => {
-                let kept =
-                    payload.replacement_history.and_then(|raw| serde_json::from_str::<Vec<Payload>>(raw.get()).ok());
+                let kept = payload
+                    .whole(payload.replacement_history)
+                    .and_then(|json| serde_json::from_str::<Vec<Payload>>(json).ok());
                 let kept = kept.into_iter().flatten().filter_map(|item| item.response_item().ok()?).collect();
-                Some(Item::Compacted { summary: get(payload.message).unwrap_or_default(), kept })
+                Some(Item::Compacted { summary: payload.get(payload.message).unwrap_or_default(), kept })
             }
             "world_state" | "token_usage_record" | "inter_agent_communication_metadata" => None,
             unknown => return Ok(Taken::Unknown(unknown.into())),
@@ -117,19 +128,41 @@ impl Records for Rollout {
     }
 }
 
-impl Payload<'_> {
+impl<'a> Payload<'a> {
+    fn whole(&self, field: Field<'a>) -> Option<&'a str> {
+        field.map(|raw| self.line.map_or(raw.get(), |line| line.restore(raw.get())))
+    }
+
+    fn get<T: serde::de::DeserializeOwned>(&self, field: Field<'a>) -> Option<T> {
+        json::parse(self.whole(field)?).ok()
+    }
+
+    fn string(&self, field: Field<'a>) -> String {
+        self.get(field).unwrap_or_default()
+    }
+
+    /// A string, or the texts of a list of blocks.
+    fn joined(&self, field: Field<'a>) -> Text {
+        if !field.is_some_and(|raw| raw.get().starts_with('[')) {
+            return self.whole(field).and_then(json::text).unwrap_or_default();
+        }
+        let blocks: Vec<Block> = self.get(field).unwrap_or_default();
+        let readable = blocks.iter().filter(|block| block.kind != "encrypted_content");
+        readable.filter_map(|block| block.text.as_deref()).collect::<Vec<_>>().join("\n").into()
+    }
+
     fn meta(&self, at: Option<Timestamp>) -> Meta {
-        let source: Value = get(self.source).unwrap_or_default();
-        let base: Value = get(self.base_instructions).unwrap_or_default();
+        let source: Value = self.get(self.source).unwrap_or_default();
+        let text = |json: &str| json::parse::<Block>(json).ok()?.text;
         Meta {
-            id: string(self.id),
-            root: get(self.session_id),
+            id: self.string(self.id),
+            root: self.get(self.session_id),
             started_at: at,
-            cwd: get(self.cwd),
-            release: get(self.cli_version),
-            base_instructions: base["text"].as_str().map(Into::into),
+            cwd: self.get(self.cwd),
+            release: self.get(self.cli_version),
+            base_instructions: self.whole(self.base_instructions).and_then(|json| recent::decoded(json, text)),
             is_fork: self.forked_from_id.is_some(),
-            first_own_ordinal: get(self.subagent_history_start_ordinal),
+            first_own_ordinal: self.get(self.subagent_history_start_ordinal),
             has_history_elsewhere: self.history_base.is_some(),
             spawn: source.pointer("/subagent/thread_spawn").and_then(|spawn| ThreadSpawn::deserialize(spawn).ok()),
         }
@@ -137,24 +170,22 @@ impl Payload<'_> {
 
     /// Fails with the name of an unknown type.
     fn response_item(&self) -> Result<Option<Item>, String> {
-        let id = string(self.call_id);
-        Ok(Some(match string(self.kind).as_str() {
-            "message" => Item::Message { role: string(self.role), blocks: self.blocks() },
-            "agent_message" => Item::Mail { author: string(self.author), blocks: self.blocks() },
-            "reasoning" => Item::Thought(joined(self.summary)),
+        let id = self.string(self.call_id);
+        Ok(Some(match self.string(self.kind).as_str() {
+            "message" => Item::Message { role: self.string(self.role), blocks: self.blocks() },
+            "agent_message" => Item::Mail { author: self.string(self.author), blocks: self.blocks() },
+            "reasoning" => Item::Thought(self.joined(self.summary)),
             "function_call" | "custom_tool_call" => {
-                let name = qualified(&string(self.namespace), &string(self.name));
-                Item::Call { id, name, arguments: get(self.arguments.or(self.input)).unwrap_or_default() }
+                let name = qualified(&self.string(self.namespace), &self.string(self.name));
+                Item::Call { id, name, arguments: self.get(self.arguments.or(self.input)).unwrap_or_default() }
             }
             kind @ ("tool_search_call" | "web_search_call" | "local_shell_call" | "image_generation_call") => {
-                let arguments = self.arguments.or(self.action).map_or("", RawValue::get).into();
+                let arguments = self.whole(self.arguments.or(self.action)).unwrap_or_default().into();
                 Item::Call { id, name: kind.trim_end_matches("_call").into(), arguments }
             }
-            "function_call_output" | "custom_tool_call_output" => Item::Output { id, text: joined(self.output) },
-            kind @ ("additional_tools" | "tool_search_output") => match self.tools {
-                Some(json) => {
-                    Item::Tools { search: (kind == "tool_search_output").then_some(id), json: json.to_owned() }
-                }
+            "function_call_output" | "custom_tool_call_output" => Item::Output { id, text: self.joined(self.output) },
+            kind @ ("additional_tools" | "tool_search_output") => match self.get(self.tools) {
+                Some(json) => Item::Tools { search: (kind == "tool_search_output").then_some(id), json },
                 None => return Ok(None),
             },
             "compaction" | "ghost_snapshot" => return Ok(None),
@@ -164,12 +195,12 @@ impl Payload<'_> {
 
     /// Most events are for the screen, and repeat a response item.
     fn event(&self) -> Option<Item> {
-        Some(match string(self.kind).as_str() {
-            "task_started" | "turn_started" => Item::TurnStarted(string(self.turn_id)),
-            "task_complete" | "turn_complete" => Item::TurnEnded(get(self.last_agent_message)),
+        Some(match self.string(self.kind).as_str() {
+            "task_started" | "turn_started" => Item::TurnStarted(self.string(self.turn_id)),
+            "task_complete" | "turn_complete" => Item::TurnEnded(self.get(self.last_agent_message)),
             "turn_aborted" => Item::TurnAborted,
-            "error" => Item::Error(get(self.message)?),
-            "thread_rolled_back" => Item::RolledBack(get(self.num_turns)?),
+            "error" => Item::Error(self.get(self.message)?),
+            "thread_rolled_back" => Item::RolledBack(self.get(self.num_turns)?),
             "token_count" => {
                 #[derive(Deserialize)]
                 struct Info {
@@ -180,13 +211,13 @@ impl Payload<'_> {
                     input_tokens: Option<usize>,
                     output_tokens: Option<usize>,
                 }
-                let counts = get::<Info>(self.info)?.last_token_usage;
+                let counts = self.get::<Info>(self.info)?.last_token_usage;
                 Item::Usage { input: counts.input_tokens, output: counts.output_tokens }
             }
             "item_completed" => {
                 let is_activity =
                     |raw: &&RawValue| told_core::text::start_of(raw.get(), 400).contains("SubAgentActivity");
-                let item: Value = get(self.item.filter(is_activity))?;
+                let item: Value = self.get(self.item.filter(is_activity))?;
                 let field = |key| item[key].as_str().filter(|_| item["kind"] == "started").map(Into::into);
                 Item::ChildStarted { call: field("id")?, thread: field("agent_thread_id")? }
             }
@@ -199,8 +230,10 @@ impl Payload<'_> {
         struct Labels {
             content_item_kinds: Vec<Option<String>>,
         }
-        let mut blocks: Vec<Block> = get(self.content).unwrap_or_default();
-        for (block, label) in blocks.iter_mut().zip(get::<Labels>(self.labels).unwrap_or_default().content_item_kinds) {
+        let mut blocks: Vec<Block> = self.get(self.content).unwrap_or_default();
+        for (block, label) in
+            blocks.iter_mut().zip(self.get::<Labels>(self.labels).unwrap_or_default().content_item_kinds)
+        {
             block.label = label.filter(|label| label != "unknown");
         }
         blocks
@@ -213,30 +246,5 @@ pub fn qualified(namespace: &str, name: &str) -> String {
         format!("{}__{}", namespace.trim_end_matches('_'), name.trim_start_matches('_'))
     } else {
         name.into()
-    }
-}
-
-fn get<T: serde::de::DeserializeOwned>(field: Field) -> Option<T> {
-    decode(field?)
-}
-
-fn string(field: Field) -> String {
-    get(field).unwrap_or_default()
-}
-
-/// A string, or the texts of a list of blocks.
-fn joined(field: Field) -> Text {
-    match field.map(RawValue::get) {
-        Some(list) if list.starts_with('[') => {
-            let blocks: Vec<Block> = json::parse(list).unwrap_or_default();
-            blocks
-                .iter()
-                .filter(|block| block.kind != "encrypted_content")
-                .filter_map(|block| block.text.as_deref())
-                .collect::<Vec<_>>()
-                .join("\n")
-                .into()
-        }
-        _ => get(field).unwrap_or_default(),
     }
 }

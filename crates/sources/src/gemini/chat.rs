@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use told_core::{Outcome, Part, PartKind, Reply, Text, Timestamp, TurnRole};
 
+const DISCOVERED: &str = "\n--- Newly Discovered Project Context ---";
 const GENERIC_SPAWNS: [&str; 2] = ["invoke_agent", "delegate_to_agent"];
 
 #[derive(Default)]
@@ -148,15 +149,10 @@ impl<'a> Chat<'a> {
             self.transcript.reply(at, Reply { text: argument_text(&call.args).into(), ..Reply::default() });
         }
         // Instruction files in subfolders come with the result of the call that first touches the folder.
-        let discovered =
-            text.as_deref().and_then(|text| text.rsplit_once("\n--- Newly Discovered Project Context ---"));
-        for part in discovered
-            .map(|(_, files)| recorded_parts(files))
-            .into_iter()
-            .flatten()
-            .filter(|part| part.kind == PartKind::Instructions)
-        {
-            self.transcript.tell(at, part);
+        let text = text.unwrap_or_default();
+        if let Some(mark) = memchr::memmem::find_iter(text.as_bytes(), DISCOVERED).last() {
+            let parts = recorded_parts(&text[mark + DISCOVERED.len()..]).into_iter();
+            parts.filter(|part| part.kind == PartKind::Instructions).for_each(|part| self.transcript.tell(at, part));
         }
     }
 }

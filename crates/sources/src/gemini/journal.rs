@@ -156,6 +156,13 @@ impl Journal {
             tokens: line.tokens,
             calls: line.tool_calls.unwrap_or_default(),
         };
+        if let Some(Slot::Message(before)) = self.slots.last()
+            && let Some(parts) = message.content.as_array_mut()
+        {
+            // A user message repeats the results of the calls before it.
+            let results = || before.calls.iter().filter_map(|call| call.result.as_array()).flatten();
+            parts.retain(|part| part.get("functionResponse").is_none() || results().all(|result| result != part));
+        }
         let slot = *self.by_id.entry(line.id?).or_insert(self.slots.len());
         match self.slots.get_mut(slot) {
             Some(Slot::Message(earlier)) => {

@@ -2,8 +2,9 @@
 
 use super::message::content_text;
 use super::wire::{self, Record};
-use super::{Block, Voice, recent};
-use crate::json::decode;
+use super::{Block, Voice};
+use crate::json::{self, decode};
+use crate::recent;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -96,7 +97,7 @@ pub(super) fn read(record: &Record) -> Result<Option<Attachment>, String> {
     }
     let wire = record.attachment.as_ref().ok_or(record.kind)?;
     let attachment = Attachment {
-        rendered: record.rendered.map(|raw| recent::decoded(raw, rendered)).unwrap_or_default(),
+        rendered: record.rendered.map(|raw| recent::decoded(raw.get(), rendered)).unwrap_or_default(),
         in_user_turn: record
             .rendered_role
             .map_or(matches!(wire.kind, "instructions" | "session_context" | "nested_memory"), |role| role == "user"),
@@ -112,18 +113,18 @@ pub(super) fn read(record: &Record) -> Result<Option<Attachment>, String> {
     }
 }
 
-fn rendered(raw: &RawValue) -> Vec<Text> {
+fn rendered(json: &str) -> Vec<Text> {
     #[derive(Deserialize)]
     struct Rendered<'a> {
         #[serde(borrow)]
         content: &'a RawValue,
     }
-    let pieces: Vec<Rendered> = serde_json::from_str(raw.get()).unwrap_or_default();
+    let pieces: Vec<Rendered> = serde_json::from_str(json).unwrap_or_default();
     pieces.iter().map(|piece| content_text(piece.content.get())).collect()
 }
 
 fn list<T: DeserializeOwned + Clone + 'static>(raw: Option<&RawValue>) -> Vec<T> {
-    raw.and_then(|raw| recent::decoded(raw, decode)).unwrap_or_default()
+    raw.map(|raw| recent::decoded(raw.get(), |list| json::parse(list).unwrap_or_default())).unwrap_or_default()
 }
 
 fn payload(wire: &wire::Attachment) -> Payload {
@@ -137,7 +138,7 @@ fn payload(wire: &wire::Attachment) -> Payload {
         "nested_memory" => Payload::Instructions(Vec::from_iter(wire.content.and_then(decode))),
         "hook_additional_context" => Payload::Hook { name: wire.hook_name.and_then(decode), texts: list(wire.content) },
         "skill_listing" => {
-            wire.content.and_then(|raw| recent::decoded(raw, decode)).map_or(Payload::None, Payload::Skills)
+            wire.content.and_then(|raw| recent::decoded(raw.get(), json::text)).map_or(Payload::None, Payload::Skills)
         }
         "agent_listing_delta" => {
             Payload::Agents(list(wire.added_types).into_iter().zip(list(wire.added_lines)).filter_map(listed).collect())
@@ -172,11 +173,11 @@ fn listed((name, line): (String, String)) -> Option<Listed> {
 }
 
 fn tool_list(raw: &RawValue) -> Option<Arc<ToolList>> {
-    recent::decoded(raw, |raw| parse_tool_list(raw).map(Arc::new))
+    recent::decoded(raw.get(), |list| parse_tool_list(list).map(Arc::new))
 }
 
-fn parse_tool_list(raw: &RawValue) -> Option<ToolList> {
-    let mut tools: Vec<wire::Tool> = serde_json::from_str(raw.get()).ok()?;
+fn parse_tool_list(json: &str) -> Option<ToolList> {
+    let mut tools: Vec<wire::Tool> = serde_json::from_str(json).ok()?;
     tools.retain(|tool| tool.name != "DeferredToolPlaceholder");
     let (deferred, loaded): (Vec<_>, Vec<_>) = tools.iter().partition(|tool| tool.defer_loading == Some(true));
     let schema = |tool: &&wire::Tool| {

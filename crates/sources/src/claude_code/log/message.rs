@@ -53,8 +53,8 @@ pub struct ToolResult {
     pub text: Text,
     pub bytes: usize,
     pub outcome: Outcome,
-    /// The harness's own account of it; null unless the call concerns a delegation.
-    pub details: Value,
+    /// The harness's own account of it, if the call concerns a delegation.
+    pub details: Option<Box<Value>>,
 }
 
 impl ToolCall {
@@ -68,8 +68,12 @@ impl ToolCall {
 }
 
 impl ToolResult {
+    pub fn details(&self) -> &Value {
+        self.details.as_deref().unwrap_or(&Value::Null)
+    }
+
     pub fn detail(&self, name: &str) -> Option<&str> {
-        self.details[name].as_str()
+        self.details()[name].as_str()
     }
 }
 
@@ -144,9 +148,15 @@ fn result(block: &wire::Block, record: &Record, thread: &Thread, keeps_all: bool
         call,
         bytes: content.map_or(0, str::len),
         outcome: if block.is_error == Some(true) { failure(start_of(&text, 400), record) } else { Outcome::Worked },
-        details: details.unwrap_or_default(),
+        details: details.map(without_repeats),
         text,
     })
+}
+
+/// The call has the prompt, and the child's log has the usage.
+fn without_repeats(mut details: Value) -> Box<Value> {
+    details.as_object_mut().into_iter().for_each(|fields| fields.retain(|key, _| key != "prompt" && key != "usage"));
+    details.into()
 }
 
 /// A string, or the text blocks of a list.

@@ -2,7 +2,6 @@
 
 mod attachment;
 mod message;
-mod recent;
 mod thread;
 mod traffic;
 mod voice;

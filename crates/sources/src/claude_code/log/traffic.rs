@@ -5,7 +5,6 @@ use crate::abridge::Abridged;
 use crate::json::SUBJECT_CHARS;
 use told_core::text::start_of;
 
-const SHORTEST_LINE: usize = 2 << 10;
 /// A record says what it is within this many bytes.
 const OPENING_BYTES: usize = 640;
 /// More than any id or name has.
@@ -14,7 +13,7 @@ const KEPT_OF_RESULT: usize = 256;
 const KEPT_OF_CALL: usize = 12 * SUBJECT_CHARS;
 
 pub fn abridged(line: &str) -> Option<Abridged<'_>> {
-    let opening = Some(start_of(line, OPENING_BYTES)).filter(|_| line.len() >= SHORTEST_LINE)?;
+    let opening = start_of(line, OPENING_BYTES);
     if opening.contains(r#""type":"tool_result""#) {
         Abridged::of(line, KEPT_OF_RESULT)
     } else {

@@ -248,7 +248,7 @@ impl<'a> Case<'a> {
     }
 
     fn usage(&self) -> Usage {
-        let total = || usize::try_from(self.site?.result?.details["totalTokens"].as_u64()?).ok();
+        let total = || usize::try_from(self.site?.result?.details()["totalTokens"].as_u64()?).ok();
         let spawning = self.parent.zip(self.site).and_then(|(parent, site)| parent.thread.entries[site.entry].said());
         Usage {
             first_request_tokens: self.replies().next().and_then(|said| said.input_tokens),

@@ -220,7 +220,7 @@ impl Case<'_> {
         for site in &self.follow_ups {
             let was_delivered = site
                 .result
-                .is_some_and(|result| result.outcome == Outcome::Worked && result.details["success"] != false);
+                .is_some_and(|result| result.outcome == Outcome::Worked && result.details()["success"] != false);
             let Some(message) = site.call.argument("message").or(site.call.argument("prompt")) else { continue };
             let mut logged = parts.iter().filter(|part| part.late).filter_map(|part| part.text.as_deref());
             if was_delivered && !logged.any(|sent| sent.contains(message.trim())) {

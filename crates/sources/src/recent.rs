@@ -1,7 +1,6 @@
 //! Decodes and keeps once what nearly every child's log repeats: system prompts, instruction files and tool lists.
 
 use rustc_hash::FxHashMap;
-use serde_json::value::RawValue;
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
 
@@ -15,7 +14,7 @@ struct Recent {
 }
 
 /// What `decode` makes of the value. Its clones should share their texts.
-pub fn decoded<T: Clone + 'static, F: Fn(&RawValue) -> T + 'static>(raw: &RawValue, decode: F) -> T {
+pub fn decoded<T: Clone + 'static, F: Fn(&str) -> T + 'static>(json: &str, decode: F) -> T {
     thread_local! {
         static RECENT: RefCell<Recent> = RefCell::default();
     }
@@ -24,10 +23,10 @@ pub fn decoded<T: Clone + 'static, F: Fn(&RawValue) -> T + 'static>(raw: &RawVal
             *recent = Recent::default();
         }
         let values = recent.values.entry(TypeId::of::<F>()).or_default();
-        values.get(raw.get()).and_then(|known| known.downcast_ref()).cloned().unwrap_or_else(|| {
-            let value = decode(raw);
-            values.insert(raw.get().into(), Box::new(value.clone()));
-            recent.bytes += raw.get().len();
+        values.get(json).and_then(|known| known.downcast_ref()).cloned().unwrap_or_else(|| {
+            let value = decode(json);
+            values.insert(json.into(), Box::new(value.clone()));
+            recent.bytes += json.len();
             value
         })
     })
