@@ -10,10 +10,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 const LONGEST_PIECE: usize = 4096;
 const BATCH_PIECES: usize = 32;
 const SLOTS_PER_BUCKET: usize = 4;
-const BUCKETS: usize = 1 << 18;
+const BUCKETS: usize = 1 << 17;
 const COUNT_BITS: u32 = 18;
 
-/// Counts by hash, for all threads. A slot holds a count in the bits of the hash that chose its bucket.
+/// Counts by hash, for all threads. A slot holds a count in place of the low bits of the hash, which chose its bucket.
 static MEMORY: [[AtomicU64; SLOTS_PER_BUCKET]; BUCKETS] =
     [const { [const { AtomicU64::new(0) }; SLOTS_PER_BUCKET] }; BUCKETS];
 

@@ -93,6 +93,7 @@ pub struct Record {
 pub struct Packer {
     pub hashes: Hashes,
     long: FxHashMap<Hash, Text>,
+    json: Vec<u8>,
 }
 
 impl Packer {
@@ -103,7 +104,9 @@ impl Packer {
             texts.extend(hash);
             *text = format!("{REFERENCE}{}", hex(hash)).into();
         }
-        Ok(Record { compressed: compress(&serde_json::to_vec(&value)?)?, texts })
+        self.json.clear();
+        serde_json::to_writer(&mut self.json, &value)?;
+        Ok(Record { compressed: compress(&self.json)?, texts })
     }
 
     pub fn keep(&mut self, text: &Text) -> Hash {

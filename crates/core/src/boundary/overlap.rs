@@ -3,11 +3,14 @@
 //! The children's text is small and is indexed; the parents' is large and is scanned once for all of them.
 
 use super::words::{self, Word};
-use crate::{Delegation, PartKind, Span, Turn};
+use crate::{Delegation, PartKind, Span, Text, Turn};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
+
+const MOST_KEPT_WORDS: usize = 100_000;
 
 pub struct Overlap<'a> {
     pub(super) turns: &'a [Turn],
@@ -16,6 +19,8 @@ pub struct Overlap<'a> {
     hits: Vec<Hit>,
     /// Where the hits with each hash are.
     by_hash: FxHashMap<u64, Range<usize>>,
+    /// The words of the children's texts, as far as they are kept.
+    children: FxHashMap<Text, Vec<Word>>,
 }
 
 /// What is kept of a turn after the pass.
@@ -61,7 +66,7 @@ impl Sieve {
 
 impl<'a> Overlap<'a> {
     pub fn find(turns: &'a [Turn], delegations: &[Delegation]) -> Self {
-        let wanted = children_runs(turns, delegations);
+        let (wanted, children) = children_runs(turns, delegations);
         let scan = |buffer: &mut Vec<Word>, (number, turn): (usize, &Turn)| {
             words::split_into(&turn.text, buffer);
             let mut hits = Vec::new();
@@ -81,11 +86,15 @@ impl<'a> Overlap<'a> {
         for (index, hit) in hits.iter().enumerate() {
             by_hash.entry(hit.hash).or_insert(index..index).end += 1;
         }
-        Self { turns, scans, hits, by_hash }
+        Self { turns, scans, hits, by_hash, children }
     }
 
     pub(super) fn words(&self, turn: usize) -> &[Word] {
         self.scans[turn].words.get_or_init(|| words::split(&self.turns[turn].text))
+    }
+
+    pub(super) fn child_words(&self, text: &str) -> Cow<'_, [Word]> {
+        self.children.get(text).map_or_else(|| words::split(text).into(), Into::into)
     }
 
     /// Where the run with this hash stands within a window.
@@ -108,22 +117,25 @@ impl<'a> Overlap<'a> {
     }
 }
 
-fn children_runs(turns: &[Turn], delegations: &[Delegation]) -> Sieve {
+fn children_runs(turns: &[Turn], delegations: &[Delegation]) -> (Sieve, FxHashMap<Text, Vec<Word>>) {
     let parts = || delegations.iter().filter(|one| one.window.is_some()).flat_map(|one| &one.input);
     let mut whole_turns = FxHashSet::default();
     if parts().any(|part| part.kind == PartKind::History) {
         whole_turns.extend(turns.iter().map(|turn| &*turn.text));
     }
-    let texts: FxHashSet<&str> = parts()
+    let texts: FxHashSet<&Text> = parts()
         .filter(|part| !part.is_setup())
         .filter_map(|part| {
-            part.text.as_deref().filter(|text| part.kind != PartKind::History || !whole_turns.contains(text))
+            part.text.as_ref().filter(|text| part.kind != PartKind::History || !whole_turns.contains(&***text))
         })
         .collect();
-    let (mut runs, mut buffer) = (Sieve::for_bytes(texts.iter().map(|text| text.len()).sum()), Vec::new());
+    let mut runs = Sieve::for_bytes(texts.iter().map(|text| text.len()).sum());
+    let (mut kept, mut count) = (FxHashMap::default(), 0);
     for text in texts {
-        words::split_into(text, &mut buffer);
-        words::each_run(&buffer, |hash, _| runs.add(hash));
+        let words = words::split(text);
+        words::each_run(&words, |hash, _| runs.add(hash));
+        count += words.len();
+        kept.extend((count <= MOST_KEPT_WORDS).then(|| (text.clone(), words)));
     }
-    runs
+    (runs, kept)
 }

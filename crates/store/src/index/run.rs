@@ -12,7 +12,7 @@ use crate::forget::Traces;
 use crate::read::{find_run, inspection};
 use crate::record::{completeness, time_of};
 use crate::search::own_texts;
-use crate::texts::Unpacker;
+use crate::texts::{Hashes, Unpacker};
 use crate::turns::{self, as_spans};
 use rusqlite::Connection;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -76,6 +76,10 @@ impl Worker<'_> {
             entry.words = None;
         }
         self.pass.store.read(|connection| packer.drop_known(connection))?;
+        if !memory.is_kept {
+            // Each text then leaves memory as it is compressed.
+            packer.hashes = Hashes::default();
+        }
         packer.compress().try_for_each(|texts| self.send(Job::Texts(texts?)))?;
         self.send_update(update)?;
         memory.settle(&layout);
