@@ -6,7 +6,7 @@
 use crate::index::LiveLogs;
 use crate::{IndexOptions, IndexReport, Result, Store, StoreError};
 use notify::{Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
@@ -179,10 +179,9 @@ impl Known {
             }
             // A removed file adds nothing, but its set must be found again without it.
             let place = if path.exists() { Some(path.clone()) } else { self.remaining_relative(path) };
-            for set in place
-                .iter()
-                .flat_map(|place| folders.harnesses_at(path).into_iter().flat_map(|harness| harness.find(place)))
-            {
+            let harnesses = folders.harnesses_at(path);
+            for mut set in place.iter().flat_map(|place| harnesses.iter().flat_map(|harness| harness.find(place))) {
+                self.add_known_files(&mut set);
                 self.insert(&set);
                 keys.insert(set.key);
             }
@@ -190,8 +189,35 @@ impl Known {
         keys.iter().filter_map(|key| self.sets.get(key).cloned()).collect()
     }
 
+    /// A search in a folder finds only the part of a set that lies in it.
+    fn add_known_files(&self, set: &mut LogSet) {
+        let found: FxHashSet<PathBuf> = set.files.iter().map(|file| file.path.clone()).collect();
+        let known = self.sets.get(&set.key).into_iter().flat_map(|known| &known.files);
+        let others = known.filter(|file| !found.contains(&file.path)).filter_map(|file| LogFile::at(file.path.clone()));
+        set.files.extend(others);
+        set.files.sort_by(|one, other| one.path.as_os_str().cmp(other.path.as_os_str()));
+    }
+
     fn remaining_relative(&mut self, removed: &Path) -> Option<PathBuf> {
         let set = self.sets.remove(&self.keys.remove(removed)?)?;
         set.files.into_iter().map(|file| file.path).find(|path| path.exists())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Files that are written before their new folder is watched raise no event of their own.
+    #[test]
+    fn a_new_folder_of_children_leaves_the_main_log_in_its_set() {
+        let home = tempfile::tempdir().unwrap();
+        let project = home.path().join(".claude/projects/shop");
+        let logs = [project.join("session.jsonl"), project.join("session/subagents/agent-a1.jsonl")];
+        std::fs::create_dir_all(logs[1].parent().unwrap()).unwrap();
+        logs.iter().for_each(|log| std::fs::write(log, "").unwrap());
+        let (folders, mut known) = (Folders::new(None, &Machine::at(home.path())), Known::of(&[]));
+        let sets = known.affected(&[project.clone(), project.join("session")].into(), &folders);
+        assert_eq!(Vec::from_iter(sets.iter().flat_map(|set| &set.files).map(|file| &file.path)), logs.each_ref());
     }
 }
