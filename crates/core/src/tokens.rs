@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 const LONGEST_PIECE: usize = 4096;
 const BATCH_PIECES: usize = 32;
 const SLOTS_PER_BUCKET: usize = 4;
-const BUCKETS: usize = 1 << 17;
+const BUCKETS: usize = 1 << 18;
 const COUNT_BITS: u32 = 18;
 
 /// Counts by hash, for all threads. A slot holds a count in place of the low bits of the hash, which chose its bucket.
@@ -29,11 +29,25 @@ pub fn count(text: &str) -> usize {
             batch.extend(pieces.by_ref().take(BATCH_PIECES).map(|piece| (piece, hash(piece))));
             // Touched together, the buckets come from memory side by side.
             batch.iter().for_each(|&(_, hash)| _ = std::hint::black_box(bucket(hash)[0].load(Relaxed)));
-            let tokenize = |(piece, hash)| recall(hash, || tiktoken_rs::o200k_base_singleton().count_ordinary(piece));
-            sum += batch.drain(..).map(tokenize).sum::<usize>();
+            sum += batch.drain(..).map(|(piece, hash)| recall(hash, || count_new(piece))).sum::<usize>();
         }
         sum
     })
+}
+
+/// A new piece is often a known word after other marks or indentation.
+fn count_new(piece: &str) -> usize {
+    let tokenize = |piece| tiktoken_rs::o200k_base_singleton().count_ordinary(piece);
+    let word = piece.bytes().position(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).unwrap_or(0);
+    let cut = match piece.as_bytes()[..word] {
+        _ if !piece.as_bytes()[word].is_ascii_alphabetic() => return tokenize(piece),
+        [.., _, b' '] => word - 1,
+        [.., b'\n' | b'0'..=b'9'] => word,
+        // One mark would join the word, and a slash may belong to the line end before it.
+        [.., before, last] if last.is_ascii_punctuation() && matches!(before, b' '..=b'.' | b':'..=b'~') => word,
+        _ => return tokenize(piece),
+    };
+    [&piece[..cut], &piece[cut..]].map(|part| recall(hash(part), || tokenize(part))).iter().sum()
 }
 
 fn hash(text: &str) -> u64 {
@@ -92,9 +106,9 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 500, ..ProptestConfig::default() })]
         #[test]
-        fn equals_the_tokenizer(text in "([a-zA-Z]{1,9}|[ \n\t\r]{1,3}| |[0-9]{1,5}|'s|[.,(/`_#-]{1,3}|é|語|\u{a0}){0,60}") {
+        fn equals_the_tokenizer(text in "([a-zA-Z]{1,9}|[ \n\t\r]{1,3}| |[0-9]{1,5}|'s|[.,(/`_#'\":-]{1,3}|é|語|\u{a0}){0,60}") {
             prop_assert_eq!(count(&text), tiktoken_rs::o200k_base_singleton().count_ordinary(&text));
         }
     }

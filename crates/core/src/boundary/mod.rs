@@ -59,7 +59,7 @@ impl Overlap<'_> {
         let is_handed_over = |part: &&Part| matches!(part.kind, PartKind::Task | PartKind::History);
         boundary.is_partial = delegation.input.iter().filter(is_handed_over).any(|part| part.text.is_none());
         if !boundary.is_partial {
-            boundary.withheld_lines = withheld::lines(self.turns, delegation, &boundary.crossed);
+            boundary.withheld_lines = withheld::lines(self, delegation, &boundary.crossed);
         }
         add_measured(delegation, &mut boundary);
         Some(boundary)

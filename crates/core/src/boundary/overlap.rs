@@ -2,6 +2,7 @@
 //!
 //! The children's text is small and is indexed; the parents' is large and is scanned once for all of them.
 
+use super::withheld::Line;
 use super::words::{self, Word};
 use crate::{Delegation, PartKind, Span, Text, Turn};
 use rayon::prelude::*;
@@ -30,6 +31,7 @@ pub(super) struct Scan {
     /// It has words, but too few for a run, so it can only be matched whole.
     pub is_short: bool,
     words: OnceLock<Vec<Word>>,
+    pub lines: OnceLock<Vec<Line>>,
 }
 
 /// A run of a turn's words that some child may have too.
@@ -77,7 +79,7 @@ impl<'a> Overlap<'a> {
             });
             let is_short = words::are_few(buffer);
             let words = if is_short { buffer.clone().into() } else { OnceLock::new() };
-            (Scan { characters: turn.text.chars().count(), is_short, words }, hits)
+            (Scan { characters: turn.text.chars().count(), is_short, words, lines: OnceLock::new() }, hits)
         };
         let (scans, hits): (_, Vec<_>) = turns.par_iter().enumerate().with_min_len(64).map_init(Vec::new, scan).unzip();
         let mut hits = hits.concat();

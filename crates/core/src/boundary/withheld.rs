@@ -1,12 +1,13 @@
 //! What did not cross: the person's own lines, and what reached the child by other routes.
 
+use super::Overlap;
 use super::passages::Reached;
 use super::words::{self, Word};
-use crate::text::{start_of, trimmed};
+use crate::text::{distinct, start_of, trimmed};
 use crate::{
     CrossedTurn, Delegation, InputSpan, LateArrival, LateRoute, Outcome, PartKind, Span, Turn, TurnRole, WithheldLine,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::sync::LazyLock;
@@ -19,25 +20,35 @@ const GRAMMAR: &str = "about after also been before both could does don't each f
     please should some than that their them then there these they this those what when where which will with would your";
 const COMPARED_RESULT_BYTES: usize = 200;
 
-pub(super) fn lines(turns: &[Turn], delegation: &Delegation, crossed: &[CrossedTurn]) -> Vec<WithheldLine> {
+/// A line of the person's, with each of its words once.
+pub(super) type Line = (Span, Vec<u64>);
+
+pub(super) fn lines(overlap: &Overlap, delegation: &Delegation, crossed: &[CrossedTurn]) -> Vec<WithheldLine> {
     let task = LazyCell::new(|| TaskSentences::of(delegation));
-    let mut lines = Vec::new();
-    for turn in delegation.window_turns().filter(|&turn| turns[turn].role == TurnRole::Person) {
-        let text = &*turns[turn].text;
-        let copied = crossed.iter().find(|copy| copy.turn == turn).map_or(&[][..], |copy| &copy.spans);
-        let starts = std::iter::once(0).chain(copied.iter().map(|span| span.end));
-        for (start, end) in starts.zip(copied.iter().map(|span| span.start).chain([text.len()])) {
-            let stretch = Span::new(start, end);
-            let apart = cut(text, stretch, stretch.range().filter(|&at| text.as_bytes()[at] == b'\n'));
-            let spans = if apart.len() > MOST_LINES_APART { vec![trimmed(text, stretch)] } else { apart };
-            lines.extend(spans.into_iter().map(|span| WithheldLine {
-                turn,
-                span,
-                closest: task.closest(span.of(text)),
-            }));
-        }
+    let mut withheld = Vec::new();
+    for turn in delegation.window_turns().filter(|&turn| overlap.turns[turn].role == TurnRole::Person) {
+        let text = &*overlap.turns[turn].text;
+        let lines = match crossed.iter().find(|copy| copy.turn == turn) {
+            Some(copy) => &lines_outside(text, &copy.spans),
+            None => overlap.scans[turn].lines.get_or_init(|| lines_outside(text, &[])),
+        };
+        withheld.extend(lines.iter().map(|(span, words)| WithheldLine {
+            turn,
+            span: *span,
+            closest: task.closest(words),
+        }));
     }
-    lines
+    withheld
+}
+
+fn lines_outside(text: &str, copied: &[Span]) -> Vec<Line> {
+    let starts = std::iter::once(0).chain(copied.iter().map(|span| span.end));
+    let spans = starts.zip(copied.iter().map(|span| span.start).chain([text.len()])).flat_map(|(start, end)| {
+        let stretch = Span::new(start, end);
+        let apart = cut(text, stretch, stretch.range().filter(|&at| text.as_bytes()[at] == b'\n'));
+        if apart.len() > MOST_LINES_APART { vec![trimmed(text, stretch)] } else { apart }
+    });
+    spans.map(|span| (span, distinct(content_words(span.of(text), &mut Vec::new())))).collect()
 }
 
 pub(super) fn reached_later(
@@ -68,8 +79,9 @@ pub(super) fn reached_later(
 #[derive(Default)]
 struct TaskSentences {
     sentences: Vec<InputSpan>,
-    /// Each word with each sentence in which it stands, sorted by word.
-    places: Vec<(u64, usize)>,
+    /// For each word a linked list of the sentences in which it stands: its head, and each link's sentence and next.
+    last_places: FxHashMap<u64, usize>,
+    places: Vec<(usize, Option<usize>)>,
 }
 
 impl TaskSentences {
@@ -78,29 +90,38 @@ impl TaskSentences {
         for (part, text) in
             delegation.parts(PartKind::Task).filter_map(|(index, part)| Some((index, part.text.as_deref()?)))
         {
+            task.last_places.reserve(text.len().min(1 << 16) / 8);
             let ends = (0..text.len())
                 .filter(|&at| matches!(text.as_bytes()[at..], [b'\n', ..] | [b'.' | b'!' | b'?', b' ', ..]));
             for span in cut(text, Span::new(0, text.len()), ends) {
-                task.places.extend(content_words(span.of(text), &mut buffer).map(|word| (word, task.sentences.len())));
+                content_words(span.of(text), &mut buffer).for_each(|word| task.add(word));
                 task.sentences.push(InputSpan { part, span });
             }
         }
-        task.places.sort_unstable_by_key(|&(word, _)| word);
         task
     }
 
-    fn closest(&self, line: &str) -> Option<InputSpan> {
-        let words: FxHashSet<u64> = content_words(line, &mut Vec::new()).collect();
+    fn add(&mut self, word: u64) {
+        let (sentence, earlier) = (self.sentences.len(), self.last_places.get(&word).copied());
+        if earlier.is_none_or(|earlier| self.places[earlier].0 != sentence) {
+            self.last_places.insert(word, self.places.len());
+            self.places.push((sentence, earlier));
+        }
+    }
+
+    /// `words` are a line's, each once.
+    fn closest(&self, words: &[u64]) -> Option<InputSpan> {
         let mut shared = Vec::new();
-        for &word in &words {
-            let places = &self.places[self.places.partition_point(|&(other, _)| other < word)..];
-            shared
-                .extend(places.iter().take_while(|&&(other, _)| other == word).map(|&(_, sentence)| (sentence, word)));
+        for word in words {
+            let mut place = self.last_places.get(word).copied();
+            while let Some((sentence, earlier)) = place.map(|place| self.places[place]) {
+                shared.push(sentence);
+                place = earlier;
+            }
         }
         shared.sort_unstable();
-        shared.dedup();
-        let most = shared.chunk_by(|one, other| one.0 == other.0).min_by_key(|words| Reverse(words.len()))?;
-        (most.len() >= 2 && most.len() * 5 >= words.len()).then(|| self.sentences[most[0].0])
+        let most = shared.chunk_by(usize::eq).min_by_key(|words| Reverse(words.len()))?;
+        (most.len() >= 2 && most.len() * 5 >= words.len()).then(|| self.sentences[most[0]])
     }
 }
 

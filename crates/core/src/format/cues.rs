@@ -3,6 +3,8 @@
 use crate::Span;
 use crate::prose::words::{NEGATORS, Words};
 use crate::prose::{self, Block, BlockKind, Token};
+use regex::Regex;
+use std::sync::LazyLock;
 
 static ANSWERS: Words = Words::new(
     "output outputs report response responses reply answer return returns findings finding results reporting verdict review",
@@ -36,12 +38,12 @@ pub(super) struct Cue {
 
 /// A quick test that most task prompts fail.
 pub(super) fn may_hold_one(text: &str) -> bool {
-    [
-        "eturn", "eport", "espon", "eply", "nswer", "utput", "ormat", "field", "ETURN", "EPORT", "UTPUT", "ORMAT",
-        "ection", "resent", "tructure", "column", "JSON",
-    ]
-    .iter()
-    .any(|part| text.contains(part))
+    static STEMS: LazyLock<Regex> = LazyLock::new(|| {
+        let stems =
+            "eturn|eport|espon|eply|nswer|utput|ormat|field|ETURN|EPORT|UTPUT|ORMAT|ection|resent|tructure|column|JSON";
+        Regex::new(stems).expect("the pattern is valid")
+    });
+    STEMS.is_match(text)
 }
 
 impl Cue {
