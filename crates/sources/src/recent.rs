@@ -1,4 +1,4 @@
-//! Decodes and keeps once what nearly every child's log repeats: system prompts, instruction files and tool lists.
+//! Decodes and keeps once what nearly every session repeats: definitions, prompts, instruction files and tool lists.
 
 use rustc_hash::FxHashMap;
 use std::any::{Any, TypeId};
@@ -8,13 +8,13 @@ const MOST_BYTES: usize = 2 << 20;
 
 #[derive(Default)]
 struct Recent {
-    /// By the function that decoded it, and its JSON.
+    /// By the function that decoded it, and its source.
     values: FxHashMap<TypeId, FxHashMap<Box<str>, Box<dyn Any>>>,
     bytes: usize,
 }
 
-/// What `decode` makes of the value. Its clones should share their texts.
-pub fn decoded<T: Clone + 'static, F: Fn(&str) -> T + 'static>(json: &str, decode: F) -> T {
+/// What `decode` makes of the source. Its clones should share their texts.
+pub fn decoded<T: Clone + 'static, F: Fn(&str) -> T + 'static>(source: &str, decode: F) -> T {
     thread_local! {
         static RECENT: RefCell<Recent> = RefCell::default();
     }
@@ -23,10 +23,10 @@ pub fn decoded<T: Clone + 'static, F: Fn(&str) -> T + 'static>(json: &str, decod
             *recent = Recent::default();
         }
         let values = recent.values.entry(TypeId::of::<F>()).or_default();
-        values.get(json).and_then(|known| known.downcast_ref()).cloned().unwrap_or_else(|| {
-            let value = decode(json);
-            values.insert(json.into(), Box::new(value.clone()));
-            recent.bytes += json.len();
+        values.get(source).and_then(|known| known.downcast_ref()).cloned().unwrap_or_else(|| {
+            let value = decode(source);
+            values.insert(source.into(), Box::new(value.clone()));
+            recent.bytes += source.len();
             value
         })
     })

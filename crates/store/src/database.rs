@@ -103,6 +103,21 @@ impl Store {
         self.beside(file, |connection| read(&*connection.transaction()?))
     }
 
+    /// Without the write-ahead log, readers wait from a transaction's first write to the file. This leaves it to the commit.
+    pub(crate) fn write_only_at_commits(&self) -> Result<()> {
+        Ok(self.writer().execute_batch("PRAGMA cache_spill = OFF")?)
+    }
+
+    /// Turns the write-ahead log on, so that reading never waits. A first index goes without, or all of it would be
+    /// written twice.
+    pub(crate) fn start_logging(&self) -> Result<()> {
+        match self.writer().execute_batch("PRAGMA cache_spill = ON; PRAGMA journal_mode = WAL") {
+            // The next index tries again.
+            Err(error) if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy) => Ok(()),
+            outcome => Ok(outcome?),
+        }
+    }
+
     fn beside<T>(&self, file: &Path, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
         let idle = lock(&self.idle_readers).pop();
         let mut connection = idle.map_or_else(|| connect(file), Ok)?;
@@ -204,15 +219,7 @@ fn migrate(connection: &mut Connection, path: &Path) -> Result<()> {
     if format(connection)? == MIGRATIONS.len() {
         return Ok(());
     }
-    // Two programs may be making the library at once, and this step reports that instead of waiting.
-    let mut attempts = 0;
-    while let Err(error) = connection.execute_batch("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL") {
-        attempts += 1;
-        if error.sqlite_error_code() != Some(rusqlite::ErrorCode::DatabaseBusy) || attempts == MOST_WAIT_MILLISECONDS {
-            return Err(error.into());
-        }
-        std::thread::sleep(Duration::from_millis(1));
-    }
+    connection.execute_batch("PRAGMA page_size = 16384")?;
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     for step in &MIGRATIONS[format(&transaction)?..] {
         transaction.execute_batch(step)?;

@@ -8,6 +8,7 @@ mod forget;
 mod index;
 mod list;
 mod notes;
+mod packs;
 mod read;
 mod record;
 mod search;

@@ -2,7 +2,7 @@
 
 use crate::{Result, Store};
 use std::borrow::Cow;
-use told_core::text::{flattened, is_unspaced};
+use told_core::text::{flattened, is_unspaced, start_of};
 use told_core::{Delegation, PartKind, Span, Text};
 
 /// A shorter word is not taken as the start of longer ones: that would match everything, slowly.
@@ -117,7 +117,8 @@ pub(crate) fn spaced(text: &str) -> Cow<'_, str> {
 }
 
 fn spaced_with<'a>(text: &'a str, separator: &str) -> Cow<'a, str> {
-    if text.is_ascii() || !text.chars().any(is_unspaced) {
+    let mut wide = text.as_bytes().chunks(64).zip((0..).step_by(64)).filter(|(chunk, _)| !chunk.is_ascii());
+    if !wide.any(|(_, at)| start_of(&text[text.floor_char_boundary(at)..], 72).chars().any(is_unspaced)) {
         return text.into();
     }
     let mut spaced = String::with_capacity(text.len() * 2);

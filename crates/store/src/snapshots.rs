@@ -6,7 +6,7 @@ use crate::database::{create_private_folder, execute, open_private_file, select}
 use crate::texts::{Hash, Packer, Unpacker, hash, hex};
 use crate::{Result, Store};
 use rusqlite::Connection;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Write};
 use std::ops::Bound;
@@ -43,6 +43,8 @@ pub fn keep_snapshots(folder: &Path, files: &[FileCopy]) -> io::Result<()> {
 pub struct KeptFiles<'a> {
     store: &'a Store,
     copies: BTreeMap<PathBuf, Vec<Kept>>,
+    /// When each copy was last seen.
+    ends: BTreeSet<i64>,
 }
 
 struct Kept {
@@ -70,7 +72,8 @@ impl Store {
             Ok(())
         };
         self.read(|connection| select(connection, "SELECT path, modified, seen, text FROM snapshots", [], add))?;
-        Ok(KeptFiles { store: self, copies })
+        let ends = copies.values().flatten().map(|kept| kept.seen).collect();
+        Ok(KeptFiles { store: self, copies, ends })
     }
 
     /// Moves the spool into the database. The caller holds the exclusive lock.
@@ -108,6 +111,10 @@ impl Snapshots for KeptFiles<'_> {
     fn paths_under(&self, folder: &Path) -> Vec<PathBuf> {
         let from_folder = self.copies.range::<Path, _>((Bound::Included(folder), Bound::Unbounded));
         from_folder.map(|(path, _)| path).take_while(|path| path.starts_with(folder)).cloned().collect()
+    }
+
+    fn lapses_between(&self, from: Timestamp, until: Timestamp) -> bool {
+        self.ends.range(from.as_millisecond()..).next().is_some_and(|&end| end < until.as_millisecond())
     }
 }
 

@@ -1,10 +1,10 @@
 //! Long texts, kept once by content and compressed, and the records that refer to them.
 
-use crate::database::{column, execute};
+use crate::packs::{self, Pack, Shelf};
 use crate::{Result, StoreError};
 use rayon::prelude::*;
 use rusqlite::Connection;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Serialize, de::DeserializeOwned};
 use std::cell::RefCell;
 use told_core::Text;
@@ -13,11 +13,10 @@ use zstd::zstd_safe::{CParameter, ParamSwitch};
 
 /// A shorter text compresses better among its neighbours, and costs less there than a row of its own.
 const LONG_TEXT_BYTES: usize = 1024;
-const PORTION_TEXTS: usize = 64;
 /// Starts a reference to a text. A text that itself starts this way is always kept apart, so the two never mix.
 const REFERENCE: char = '\0';
-/// Level 1 would make the library a tenth smaller, and spend 40% longer compressing.
-const COMPRESSION_LEVEL: i32 = -8;
+/// It skips most of the search for repeats. Level 1 makes texts a fifth smaller, and takes half as long again.
+const COMPRESSION_LEVEL: i32 = -12;
 /// Shorter matches cost much time for little room.
 const SHORTEST_MATCH: u32 = 7;
 
@@ -43,7 +42,7 @@ pub fn hashes_in(list: &[u8]) -> &[Hash] {
     list.as_chunks().0
 }
 
-fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
+pub fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
     COMPRESSOR.with_borrow_mut(|compressor| {
         compressor.set_compression_level(COMPRESSION_LEVEL)?;
         compressor.set_parameter(CParameter::MinMatch(SHORTEST_MATCH))?;
@@ -54,7 +53,7 @@ fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
     })
 }
 
-fn decompress(compressed: &[u8]) -> Result<String> {
+pub fn decompress(compressed: &[u8]) -> Result<String> {
     let damaged = || StoreError::Damaged("a text does not decompress".into());
     let size = zstd::zstd_safe::get_frame_content_size(compressed).ok().flatten();
     let size = size.and_then(|size| u32::try_from(size).ok()).ok_or_else(damaged)?;
@@ -92,7 +91,7 @@ pub struct Record {
 #[derive(Default)]
 pub struct Packer {
     pub hashes: Hashes,
-    long: FxHashMap<Hash, Text>,
+    long: Vec<(Hash, Text)>,
     json: Vec<u8>,
 }
 
@@ -111,51 +110,40 @@ impl Packer {
 
     pub fn keep(&mut self, text: &Text) -> Hash {
         let hash = self.hashes.of(text);
-        self.long.entry(hash).or_insert_with(|| text.clone());
+        self.long.push((hash, text.clone()));
         hash
     }
 
-    pub fn drop_known(&mut self, connection: &Connection) -> Result<()> {
-        let mut known = connection.prepare_cached("SELECT 1 FROM texts WHERE hash = ?")?;
-        // A failed look-up only costs a needless compression.
-        self.long.retain(|hash, _| !known.exists([hash]).unwrap_or(false));
-        Ok(())
+    /// Leaves each text once, unless the library has it or `is_coming`.
+    pub fn drop_known(&mut self, connection: &Connection, is_coming: impl Fn(&Hash) -> bool) {
+        let mut seen = FxHashSet::default();
+        // A failed look-up only costs a second copy.
+        self.long.retain(|(hash, _)| {
+            seen.insert(*hash) && !is_coming(hash) && !packs::has(connection, hash).unwrap_or(false)
+        });
     }
 
-    /// The slow step, which needs no connection. It goes a portion at a time, so that each can leave memory.
-    pub fn compress(&mut self) -> impl Iterator<Item = Result<Compressed>> {
-        let mut texts = self.long.drain().peekable();
-        std::iter::from_fn(move || {
-            texts.peek()?;
-            let portion = texts.by_ref().take(PORTION_TEXTS).map(|(hash, text)| Ok((hash, compress(text.as_bytes())?)));
-            Some(portion.collect::<Result<_>>().map(Compressed))
-        })
+    /// The slow step, which needs no connection.
+    pub fn packs(&mut self) -> impl Iterator<Item = Result<Pack>> {
+        packs::pack(self.long.drain(..))
     }
 
     pub fn write(&mut self, connection: &Connection) -> Result<()> {
-        self.drop_known(connection)?;
-        self.compress().try_for_each(|texts| texts?.write(connection))
-    }
-}
-
-pub struct Compressed(Vec<(Hash, Vec<u8>)>);
-
-impl Compressed {
-    pub fn write(self, connection: &Connection) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO texts VALUES (?, ?)";
-        self.0.into_iter().try_for_each(|text| execute(connection, sql, text).map(drop))
+        self.drop_known(connection, |_| false);
+        self.packs().try_for_each(|pack| pack?.write(connection))
     }
 }
 
 /// Reads records, fetching each long text once.
 pub struct Unpacker<'a> {
     pub connection: &'a Connection,
+    shelf: Shelf,
     fetched: FxHashMap<Hash, Text>,
 }
 
 impl<'a> Unpacker<'a> {
     pub fn new(connection: &'a Connection) -> Self {
-        Self { connection, fetched: FxHashMap::default() }
+        Self { connection, shelf: Shelf::default(), fetched: FxHashMap::default() }
     }
 
     pub fn unpack<T: Storable>(&mut self, compressed: &[u8]) -> Result<T> {
@@ -183,10 +171,8 @@ impl<'a> Unpacker<'a> {
         if let Some(text) = self.fetched.get(&hash) {
             return Ok(text.clone());
         }
-        let compressed: Option<Vec<u8>> =
-            column(self.connection, "SELECT compressed FROM texts WHERE hash = ?", [hash])?.pop();
-        let text = decompress(&compressed.ok_or_else(|| StoreError::Damaged("a text is missing".into()))?)?;
-        Ok(self.fetched.entry(hash).or_insert(text.into()).clone())
+        let text = self.shelf.text(self.connection, hash)?;
+        Ok(self.fetched.entry(hash).or_insert(text).clone())
     }
 }
 

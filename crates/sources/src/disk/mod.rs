@@ -33,6 +33,9 @@ pub trait Snapshots: Sync {
 
     /// Every file under `folder` of which some copy was kept.
     fn paths_under(&self, folder: &Path) -> Vec<PathBuf>;
+
+    /// Whether some copy is known to hold at `from`, and not at `until`.
+    fn lapses_between(&self, from: Timestamp, until: Timestamp) -> bool;
 }
 
 /// A harness may keep the version that it read at start-up, so a file must have been the same throughout.
@@ -142,6 +145,12 @@ impl<'a> Disk<'a> {
         let found = remembered(&self.versions, path, period, || self.version(path, period));
         let kept = self.snapshots.and_then(|kept| kept.text(path, period.session_start, period.spawn));
         kept.map(|text| Version { evidence: Evidence::Snapshot, text }).or(found)
+    }
+
+    /// The same period for as many spawns of a session as are known to have had the same files.
+    pub fn alike(&self, period: Period) -> Period {
+        let differs = self.snapshots.is_some_and(|kept| kept.lapses_between(period.session_start, period.spawn));
+        if differs { period } else { Period { spawn: period.session_start, ..period } }
     }
 
     /// The files under `folder` with that extension which `read` may know, deleted ones included, sorted.

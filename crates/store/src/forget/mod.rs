@@ -10,7 +10,7 @@ use crate::database::{column, execute, select};
 use crate::list::IS_PROJECT;
 use crate::read::{inspection, inspections_of};
 use crate::texts::{Hash, Packer, Unpacker, hashes_in};
-use crate::{Result, Store, StoreError, turns};
+use crate::{Result, Store, StoreError, packs, turns};
 use rusqlite::Connection;
 use rusqlite::types::Value;
 use rustc_hash::FxHashSet;
@@ -236,9 +236,7 @@ fn delete_unused_text(connection: &Connection) -> Result<()> {
         "SELECT texts FROM inspections UNION ALL SELECT texts FROM turn_batches UNION ALL SELECT text FROM snapshots";
     let lists: Vec<Vec<u8>> = column(connection, sql, [])?;
     let used: FxHashSet<&Hash> = lists.iter().flat_map(|list| hashes_in(list)).collect();
-    for hash in column::<Hash>(connection, "SELECT hash FROM texts", [])?.iter().filter(|hash| !used.contains(*hash)) {
-        execute(connection, "DELETE FROM texts WHERE hash = ?", [hash])?;
-    }
+    packs::keep_only(connection, &used)?;
     // A deleted row's words stay in the search index until its segments are merged.
     Ok(connection.execute_batch(
         "DELETE FROM copies WHERE run NOT IN (SELECT id FROM runs);

@@ -4,6 +4,7 @@
 //! logs counts as read in the same transaction as its runs or a later one, so an index that is killed loses only time.
 
 mod budget;
+mod handed;
 mod held;
 mod import;
 mod judge;
@@ -25,8 +26,9 @@ use crate::forget::Tombstones;
 use crate::texts::{Hash, hash};
 use crate::{Result, Store};
 use budget::Budget;
+use handed::Handed;
 use judge::Judges;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::time::SystemTime;
@@ -92,8 +94,9 @@ struct Pass<'a> {
     budget: Budget,
     /// Two sets of logs may hold the same run, as a backup does. A run takes the lock that its id hashes to.
     run_locks: [Mutex<()>; 256],
-    /// The ids of the runs and delegations that were handed to the writer since its last commit.
-    uncommitted: Mutex<FxHashSet<String>>,
+    handed: Handed,
+    /// An empty library, if this one began so. Asking that one instead never waits for a commit.
+    blank: Option<Store>,
     live: Option<&'a LiveLogs>,
 }
 
@@ -116,6 +119,10 @@ impl Store {
         if !changed.is_empty() {
             told_core::tokens::warm_up();
         }
+        let is_first = !changed.is_empty() && self.is_empty()?;
+        if is_first {
+            self.write_only_at_commits()?;
+        }
         let snapshots = self.snapshots()?;
         let pass = Pass {
             store: self,
@@ -124,7 +131,8 @@ impl Store {
             tombstones: self.read(Tombstones::load)?,
             budget: Budget::default(),
             run_locks: std::array::from_fn(|_| Mutex::default()),
-            uncommitted: Mutex::default(),
+            handed: Handed::default(),
+            blank: is_first.then(Store::in_memory).transpose()?,
             live,
         };
         let mut report = IndexReport { logs_unchanged: sets.len() - changed.len(), ..IndexReport::default() };
@@ -134,7 +142,12 @@ impl Store {
         }
         report.updated.extend(pass.settle_lapsed()?);
         report.problems.extend(pass.judges.problems());
+        self.start_logging()?;
         Ok(report)
+    }
+
+    fn is_empty(&self) -> Result<bool> {
+        self.read(|connection| Ok(!connection.prepare_cached("SELECT 1 FROM runs")?.exists([])?))
     }
 
     fn changed<'a>(

@@ -7,13 +7,13 @@ use super::merge;
 use super::update::Update;
 use super::worker::Worker;
 use super::writer::Job;
-use crate::Result;
 use crate::forget::Traces;
 use crate::read::{find_run, inspection};
 use crate::record::{completeness, time_of};
 use crate::search::own_texts;
 use crate::texts::{Hashes, Unpacker};
 use crate::turns::{self, as_spans};
+use crate::{Result, Store};
 use rusqlite::Connection;
 use rustc_hash::{FxHashMap, FxHashSet};
 use told_core::{Delegation, Run, RunInfo, Span};
@@ -28,9 +28,9 @@ struct Changes {
 
 impl Worker<'_> {
     /// Returns whether the run has anything that is not forgotten.
-    pub(super) fn absorb(&self, run: Run, memory: &mut Memory) -> Result<bool> {
+    pub(super) fn absorb(&self, library: &Store, run: Run, memory: &mut Memory) -> Result<bool> {
         let Run { info, turns, mut delegations } = run;
-        let (stored_info, mut held, slot_hashes, order) = self.pass.store.read(|connection| {
+        let (stored_info, mut held, slot_hashes, order) = library.read(|connection| {
             let id = &info.id;
             let (slot_hashes, order) = (turns::slot_hashes(connection, id)?, turns::order(connection, id)?);
             Ok((find_run(connection, id)?, Held::in_run(connection, id)?, slot_hashes, order))
@@ -45,18 +45,18 @@ impl Worker<'_> {
         let has_main_log =
             delegations.iter().any(|facts| facts.window.is_some()) || held.values().all(|held| held.slots.is_empty());
         let info = stored_info.into_iter().fold(info, |fresh, stored| merge::run_info(stored, fresh, has_main_log));
-        self.settle_rivals(&mut delegations, &mut held, &info)?;
+        self.settle_rivals(library, &mut delegations, &mut held, &info)?;
         if delegations.is_empty() {
             return Ok(true);
         }
 
         let mut layout = Layout::new(turns, &delegations, &slot_hashes, &order, &mut memory.packer.hashes);
-        let Changes { delegations: changed, same_words } = self.changes(delegations, &held, &mut layout, memory)?;
+        let Changes { delegations: changed, same_words } = changes(library, delegations, &held, &mut layout, memory)?;
         let written: FxHashSet<&String> = changed.iter().map(|facts| &facts.id).collect();
         positions.retain(|id, place| written.contains(id) || held.get(id).is_some_and(|held| held.position != *place));
         let staying = held.iter().filter(|(id, held)| held.run == info.id && !written.contains(id));
         let staying = numbered_windows(staying.map(|(_, held)| held), &layout);
-        let turns = self.pass.store.read(|connection| layout.turns_for(&changed, connection, &info.id))?;
+        let turns = library.read(|connection| layout.turns_for(&changed, connection, &info.id))?;
         let mut placement = layout.place(changed.iter().flat_map(window).chain(&staying));
         let judge = self.pass.judges.of(info.local_project.as_deref());
         let mut inspected = told_core::inspect(Run { info, turns, delegations: changed }, &judge.config);
@@ -75,12 +75,11 @@ impl Worker<'_> {
         for entry in update.entries.iter_mut().filter(|entry| same_words.contains(&entry.row.id)) {
             entry.words = None;
         }
-        self.pass.store.read(|connection| packer.drop_known(connection))?;
         if !memory.is_kept {
             // Each text then leaves memory as it is compressed.
             packer.hashes = Hashes::default();
         }
-        packer.compress().try_for_each(|texts| self.send(Job::Texts(texts?)))?;
+        self.send_texts(library, packer)?;
         self.send_update(update)?;
         memory.settle(&layout);
         Ok(true)
@@ -89,12 +88,13 @@ impl Worker<'_> {
     /// Drops the delegations that another run keeps, and adds to `held` those that this run takes from another.
     fn settle_rivals(
         &self,
+        library: &Store,
         delegations: &mut Vec<Delegation>,
         held: &mut FxHashMap<String, Held>,
         info: &RunInfo,
     ) -> Result<()> {
         let mut lost = FxHashSet::default();
-        self.pass.store.read(|connection| {
+        library.read(|connection| {
             for facts in delegations.iter() {
                 match if held.contains_key(&facts.id) { None } else { Held::of(connection, &facts.id)? } {
                     Some(rival) if rival.prevails(connection, completeness(facts), info)? => lost.extend([rival.id]),
@@ -106,37 +106,37 @@ impl Worker<'_> {
         delegations.retain(|facts| !lost.contains(&facts.id));
         lost.into_iter().try_for_each(|delegation| self.send(Job::Copy { delegation, run: info.id.clone() }))
     }
+}
 
-    fn changes(
-        &self,
-        read: Vec<Delegation>,
-        held: &FxHashMap<String, Held>,
-        layout: &mut Layout,
-        memory: &mut Memory,
-    ) -> Result<Changes> {
-        let mut changes = Changes::default();
-        for mut fresh in read {
-            let held = held.get(&fresh.id);
-            if held.is_some_and(|held| held.run == fresh.run) && memory.has(&mut fresh, layout) {
-                continue;
-            }
-            memory.note(&fresh);
-            let Some(held) = held else {
-                changes.delegations.push(fresh);
-                continue;
-            };
-            let stored = self.pass.store.read(|connection| stored_facts(connection, held, &fresh.run, layout))?;
-            let same_reader = held.reader_version == told_sources::VERSION;
-            let merged = merge::uncounted(merge::delegation(&stored, &fresh, same_reader));
-            if merged != stored || !same_reader {
-                if merged.id == stored.id && own_texts(&merged).eq(own_texts(&stored)) {
-                    changes.same_words.insert(merged.id.clone());
-                }
-                changes.delegations.push(merged);
-            }
+fn changes(
+    library: &Store,
+    read: Vec<Delegation>,
+    held: &FxHashMap<String, Held>,
+    layout: &mut Layout,
+    memory: &mut Memory,
+) -> Result<Changes> {
+    let mut changes = Changes::default();
+    for mut fresh in read {
+        let held = held.get(&fresh.id);
+        if held.is_some_and(|held| held.run == fresh.run) && memory.has(&mut fresh, layout) {
+            continue;
         }
-        Ok(changes)
+        memory.note(&fresh);
+        let Some(held) = held else {
+            changes.delegations.push(fresh);
+            continue;
+        };
+        let stored = library.read(|connection| stored_facts(connection, held, &fresh.run, layout))?;
+        let same_reader = held.reader_version == told_sources::VERSION;
+        let merged = merge::uncounted(merge::delegation(&stored, &fresh, same_reader));
+        if merged != stored || !same_reader {
+            if merged.id == stored.id && own_texts(&merged).eq(own_texts(&stored)) {
+                changes.same_words.insert(merged.id.clone());
+            }
+            changes.delegations.push(merged);
+        }
     }
+    Ok(changes)
 }
 
 fn numbered_windows<'a>(held: impl Iterator<Item = &'a Held>, layout: &Layout) -> Vec<Span> {

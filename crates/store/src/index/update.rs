@@ -37,8 +37,6 @@ impl Update {
         packer: &mut Packer,
     ) -> Result<Self> {
         let Placement { slots, order, first_new_slot, new_turns, leaves_unused } = placement;
-        let batches = new_turns.chunks(BATCH_TURNS).zip((first_new_slot..).step_by(BATCH_TURNS));
-        let batches = batches.map(|(turns, slot)| Batch::new(slot, turns.to_vec(), packer)).collect::<Result<_>>()?;
         let positions = inspections.iter().map(|inspection| inspection.facts.id.clone()).zip(0..).collect();
         let entry = |mut inspection: Inspection| {
             turns::renumber(&mut inspection, &slots);
@@ -46,6 +44,9 @@ impl Update {
             Entry::new(inspection, &info, judge, packer)
         };
         let entries = inspections.into_iter().map(entry).collect::<Result<_>>()?;
+        // The turns come second, so that opening the run's delegations unpacks none of them.
+        let batches = new_turns.chunks(BATCH_TURNS).zip((first_new_slot..).step_by(BATCH_TURNS));
+        let batches = batches.map(|(turns, slot)| Batch::new(slot, turns.to_vec(), packer)).collect::<Result<_>>()?;
         let (renamed, judged_by) = Default::default();
         Ok(Self { info, order, batches, entries, leaves_unused, positions, renamed, judged_by })
     }

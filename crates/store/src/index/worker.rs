@@ -1,12 +1,13 @@
 //! Reads sets of logs, one after another, and hands their runs to the writer.
 
+use super::handed::Stage;
 use super::live::{self, Live};
 use super::update::Update;
 use super::writer::{Job, Receipt};
 use super::{Pass, path_hash, stamp};
 use crate::database::lock;
-use crate::texts::hash;
-use crate::{Result, StoreError};
+use crate::texts::{Packer, hash};
+use crate::{Result, Store, StoreError};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, SyncSender};
 use std::time::Duration;
@@ -38,8 +39,21 @@ impl Worker<'_> {
     }
 
     pub fn send_update(&self, update: Update) -> Result<()> {
-        lock(&self.pass.uncommitted).extend(update.ids().cloned());
+        self.pass.handed.set(update.ids(), Stage::Waiting);
         self.send(Job::Run(update.into()))
+    }
+
+    /// Hands over the packer's texts, but for those that are in the library or on their way.
+    pub fn send_texts(&self, library: &Store, packer: &mut Packer) -> Result<()> {
+        let handed = &self.pass.handed;
+        library.read(|connection| Ok(packer.drop_known(connection, |hash| handed.has_text(hash))))?;
+        for pack in packer.packs() {
+            let pack = pack?;
+            let hashes = pack.hashes();
+            self.send(Job::Texts(pack))?;
+            handed.add_texts(hashes);
+        }
+        Ok(())
     }
 
     fn read(&self, set: &LogSet) -> Result<Vec<Problem>> {
@@ -52,8 +66,7 @@ impl Worker<'_> {
         memory.is_kept = kept.is_some();
         for run in reading.runs {
             let _turn = lock(&run_locks[usize::from(hash(&run.info.id)[0])]);
-            self.wait_for_copies(&run)?;
-            is_remembered |= self.absorb(run, &mut memory)?;
+            is_remembered |= self.absorb(self.library_for(&run)?, run, &mut memory)?;
         }
         // The files of what was forgotten are not brought back either.
         let files = if is_remembered { reading.files } else { Vec::new() };
@@ -65,15 +78,17 @@ impl Worker<'_> {
         Ok(reading.problems)
     }
 
-    /// A worker sees only what is committed, and must see any other account of this run or its delegations.
-    fn wait_for_copies(&self, run: &Run) -> Result<()> {
-        let mut ids = run.delegations.iter().map(|facts| &facts.id).chain([&run.info.id]);
-        if ids.all(|id| !lock(&self.pass.uncommitted).contains(id)) {
-            return Ok(());
+    /// A library in which any other account of this run or its delegations can be seen.
+    fn library_for(&self, run: &Run) -> Result<&Store> {
+        match self.pass.handed.stage(run.delegations.iter().map(|facts| &facts.id).chain([&run.info.id])) {
+            Stage::NotHanded => Ok(self.pass.blank.as_ref().unwrap_or(self.pass.store)),
+            Stage::Committed => Ok(self.pass.store),
+            Stage::Waiting => {
+                let (sender, answer) = mpsc::channel();
+                self.send(Job::Commit(sender))?;
+                answer.recv().map(|()| self.pass.store).map_err(|_| StoreError::Abandoned)
+            }
         }
-        let (sender, answer) = mpsc::channel();
-        self.send(Job::Commit(sender))?;
-        answer.recv().map_err(|_| StoreError::Abandoned)
     }
 }
 

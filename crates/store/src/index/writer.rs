@@ -1,11 +1,13 @@
 //! Writes what the workers hand over, in the order handed, and commits a few times a second.
 
+use super::handed::Stage;
 use super::held::note_copy;
 use super::transaction::Transaction;
 use super::update::Update;
 use super::{IndexReport, Pass, Progress};
-use crate::database::{execute, lock};
-use crate::texts::{Compressed, Hash};
+use crate::database::execute;
+use crate::packs::Pack;
+use crate::texts::Hash;
 use crate::{Result, StoreError, snapshots, turns};
 use rustc_hash::FxHashSet;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
@@ -14,11 +16,13 @@ use told_core::{Problem, Timestamp};
 use told_sources::FileCopy;
 
 const FIRST_COMMIT: Duration = Duration::from_millis(100);
+/// A first index keeps its open transaction in memory.
+const MOST_PACKS: usize = 160;
 const COMMIT_INTERVAL: Duration = Duration::from_millis(300);
 
 pub enum Job {
     /// Comes before the runs that refer to them.
-    Texts(Compressed),
+    Texts(Pack),
     Run(Box<Update>),
     /// The run repeats a delegation that another run keeps.
     Copy {
@@ -51,14 +55,15 @@ pub struct Writer<'a> {
     progress: Progress,
     /// The ids of the runs and delegations in the open transaction.
     written: Vec<String>,
+    packs: usize,
     /// Runs with unused turns. They are tidied last, since a worker may be counting on what they have.
     untidy: FxHashSet<String>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(pass: &'a Pass, progress: Progress, report: &'a mut IndexReport) -> Self {
-        let (written, untidy) = Default::default();
-        Self { pass, transaction: Transaction::new(pass.store), report, progress, written, untidy }
+        let (written, packs, untidy) = Default::default();
+        Self { pass, transaction: Transaction::new(pass.store), report, progress, written, packs, untidy }
     }
 
     /// Returns when every worker has stopped, or at the first failure.
@@ -73,7 +78,7 @@ impl<'a> Writer<'a> {
             let Progress { bytes_done, bytes_total, .. } = self.progress;
             // No work goes on beside the last commit, so it is kept small.
             let is_near_end = (1..(bytes_done - bytes_committed) / 2).contains(&(bytes_total - bytes_done));
-            if is_near_end || Instant::now() >= next_commit {
+            if is_near_end || self.packs >= MOST_PACKS || Instant::now() >= next_commit {
                 self.commit()?;
                 bytes_committed = bytes_done;
                 tell(&self.progress);
@@ -92,7 +97,10 @@ impl<'a> Writer<'a> {
 
     fn take(&mut self, job: Job) -> Result<()> {
         match job {
-            Job::Texts(texts) => self.transaction.write(|connection, _| texts.write(connection))?,
+            Job::Texts(pack) => {
+                self.packs += 1;
+                self.transaction.write(|connection, _| pack.write(connection))?
+            }
             Job::Run(update) => {
                 self.written.extend(update.ids().cloned());
                 let untidy = self.transaction.write(|connection, words| update.write(connection, words, self.report));
@@ -125,8 +133,8 @@ impl<'a> Writer<'a> {
 
     fn commit(&mut self) -> Result<()> {
         self.transaction.commit()?;
-        let mut uncommitted = lock(&self.pass.uncommitted);
-        self.written.drain(..).for_each(|id| _ = uncommitted.remove(&id));
+        self.packs = 0;
+        self.pass.handed.set(&std::mem::take(&mut self.written), Stage::Committed);
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! What the library has survives whatever happens to the logs and the files.
 
 use crate::home::{BODY, DEFINITION, Home, MISDIRECTED, body, definition, difference, json, rules};
-use crate::session::{Session, prose};
+use crate::session::{DAY, START, Session, prose};
 use told_core::{Anchor, Evidence, InspectedRun, Note, PartKind, Span, Status, Timestamp, Writeup};
 use told_sources::FileCopy;
 use told_store::{Filter, Store};
@@ -143,6 +143,22 @@ fn a_copy_that_the_hook_kept_is_evidence_once_the_file_has_changed() {
     assert_eq!((body(&inspection), rules(&inspection)), (Some(BODY), vec!["missing-tool"]));
     assert_eq!(inspection.facts.parts(PartKind::Definition).next().unwrap().1.evidence, Evidence::Snapshot);
     assert_eq!(folder.join("spool").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_copy_is_evidence_only_for_the_spawns_before_it_was_last_seen() {
+    let home = Home::new();
+    let path = home.path(DEFINITION);
+    let modified = Timestamp::try_from(path.metadata().unwrap().modified().unwrap()).unwrap();
+    let copy = FileCopy { text: std::fs::read_to_string(&path).unwrap().into(), path, modified };
+    told_store::keep_snapshots(&Store::default_path(&home.machine), &[copy]).unwrap();
+    home.write(DEFINITION, &definition("Read, Write", "Something else."));
+    let session = Session::new(1, "shop").person("Audit.").delegates("toolu_000000000a", "auditor", "Look.", "Fine.");
+    let session = session.later(Timestamp::now().as_second() - START + DAY).person("Again.");
+    home.log(&session.clone().delegates("toolu_000000000b", "auditor", "Look again.", "Fine."));
+    home.index();
+    let run = home.store.run(&session.id).unwrap();
+    assert_eq!(Vec::from_iter(run.delegations.iter().map(body)), [Some(BODY), None]);
 }
 
 #[test]

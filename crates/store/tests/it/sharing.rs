@@ -18,6 +18,8 @@ fn only_its_owner_can_read_it() {
     use std::os::unix::fs::PermissionsExt;
     let home = Home::new();
     home.index();
+    // The write-ahead log and its index appear when they are first used.
+    home.ids(Filter::default());
     let folder = Store::default_path(&home.machine);
     let paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).chain([folder]).collect();
     assert_eq!(paths.len(), 5);

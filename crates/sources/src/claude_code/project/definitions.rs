@@ -133,9 +133,7 @@ impl Project<'_> {
 
     /// Every file in the agents folders, the one that wins first.
     pub fn definitions(&self, setting: Setting) -> Rc<[Loaded]> {
-        let mut last = self.last_definitions.borrow_mut();
-        last.take_if(|(asked, _)| *asked != setting);
-        last.get_or_insert_with(|| (setting, self.read_definitions(setting).into())).1.clone()
+        self.recall(&self.last_definitions, setting, |setting| self.read_definitions(setting).into())
     }
 
     fn read_definitions(&self, setting: Setting) -> Vec<Loaded> {
@@ -174,7 +172,7 @@ impl Project<'_> {
     fn definitions_in(&self, folder: &Path, rank: usize, setting: Setting) -> Vec<Loaded> {
         let load = |local_path: PathBuf| {
             let Version { evidence, text } = self.disk.read(&local_path, setting.period)?;
-            let file = self.parsed(text);
+            let file = parsed(&text);
             Some(Loaded {
                 agent_type: file.name.clone().or_else(|| Some(local_path.file_stem()?.to_str()?.into()))?,
                 path: self.disk.recorded(&local_path),
@@ -188,12 +186,6 @@ impl Project<'_> {
             })
         };
         self.disk.list(folder, "md", setting.period).into_iter().filter_map(load).collect()
-    }
-
-    fn parsed(&self, text: Text) -> Rc<AgentFile> {
-        let mut files = self.agent_files.borrow_mut();
-        let (_, file) = files.entry(text.as_ptr()).or_insert_with(|| (text.clone(), AgentFile::parse(&text).into()));
-        file.clone()
     }
 
     fn not_found(&self, mut loaded: Loaded, asked_for: &str, setting: Setting) -> Loaded {
@@ -234,8 +226,12 @@ impl Project<'_> {
     /// The file as it is now, if it was last written in the period. It is known to have been so at the spawn.
     pub fn edit_within(&self, loaded: &Loaded, period: Period) -> Option<Rc<AgentFile>> {
         let copy = self.disk.current(&loaded.local_path)?;
-        (period.session_start..period.spawn).contains(&copy.modified).then(|| self.parsed(copy.text))
+        (period.session_start..period.spawn).contains(&copy.modified).then(|| parsed(&copy.text))
     }
+}
+
+fn parsed(text: &str) -> Rc<AgentFile> {
+    crate::recent::decoded(text, |text| AgentFile::parse(text).into())
 }
 
 /// Nothing is known of the front matter that the harness kept.

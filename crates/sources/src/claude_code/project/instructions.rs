@@ -21,6 +21,10 @@ struct Loader<'a> {
 
 impl Project<'_> {
     pub fn instructions(&self, setting: Setting) -> Vec<Part> {
+        self.recall(&self.last_instructions, setting, |setting| self.read_instructions(setting))
+    }
+
+    fn read_instructions(&self, setting: Setting) -> Vec<Part> {
         let mut loader = Loader { project: self, setting, seen: Vec::new(), parts: Vec::new() };
         let user = self.user_folder();
         if let Some(user) = &user {

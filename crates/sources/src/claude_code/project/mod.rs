@@ -14,11 +14,10 @@ pub use instructions::doubt;
 use super::release::Release;
 use crate::disk::{Disk, Period};
 use crate::front_matter::Document;
-use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use told_core::{Part, Text};
+use told_core::Part;
 
 pub struct Project<'a> {
     pub disk: Disk<'a>,
@@ -26,11 +25,13 @@ pub struct Project<'a> {
     pub start: Option<PathBuf>,
     /// The name of the project's folder among the logs.
     slug: String,
-    /// By the address of a text, which is kept so that the address stays its own.
-    agent_files: RefCell<FxHashMap<*const u8, (Text, Rc<AgentFile>)>>,
-    last_definitions: RefCell<Option<(Setting, Rc<[Loaded]>)>>,
+    last_definitions: Last<Rc<[Loaded]>>,
+    last_instructions: Last<Vec<Part>>,
     plugins: OnceCell<Vec<plugins::Plugin>>,
 }
+
+/// An answer, kept for the next spawn.
+type Last<T> = RefCell<Option<(Setting, T)>>;
 
 /// When, and by which release, the files were read.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,8 +42,14 @@ pub struct Setting {
 
 impl<'a> Project<'a> {
     pub fn new(disk: Disk<'a>, start: Option<PathBuf>, slug: String) -> Self {
-        let (agent_files, last_definitions, plugins) = Default::default();
-        Self { disk, start, slug, agent_files, last_definitions, plugins }
+        let (last_definitions, last_instructions, plugins) = Default::default();
+        Self { disk, start, slug, last_definitions, last_instructions, plugins }
+    }
+
+    fn recall<T: Clone>(&self, last: &Last<T>, setting: Setting, read: impl FnOnce(Setting) -> T) -> T {
+        let (setting, mut last) = (Setting { period: self.disk.alike(setting.period), ..setting }, last.borrow_mut());
+        last.take_if(|(asked, _)| *asked != setting);
+        last.get_or_insert_with(|| (setting, read(setting))).1.clone()
     }
 
     fn user_folder(&self) -> Option<PathBuf> {

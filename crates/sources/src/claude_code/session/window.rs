@@ -1,7 +1,9 @@
 //! Which of a thread's records its model had in view when it made a call.
 
 use crate::claude_code::log::{Block, Body, Key, Thread, Voice, key};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+const USUAL_ENTRIES: usize = 400;
 
 /// A thread's records as a tree.
 pub struct Branches<'a> {
@@ -65,8 +67,10 @@ impl<'a> Branches<'a> {
     /// From the start of the window, or from `head`, to `tip`.
     fn branch(&self, tip: usize, head: Option<usize>) -> Vec<usize> {
         let entries = &self.thread.entries;
-        let (mut branch, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut replies_seen = FxHashSet::default();
+        let expected = tip.min(USUAL_ENTRIES);
+        let mut branch = Vec::with_capacity(2 * expected);
+        let mut seen = FxHashSet::with_capacity_and_hasher(expected, FxBuildHasher);
+        let mut replies_seen = FxHashSet::with_capacity_and_hasher(expected / 2, FxBuildHasher);
         let (mut next, mut earliest, mut has_summary) = (Some(tip), tip, false);
         while let Some(index) = next {
             if !seen.insert(index) {
@@ -86,7 +90,8 @@ impl<'a> Branches<'a> {
             let is_start = is_boundary || head.is_some_and(|head| index <= head);
             next = self.up[index].filter(|_| !is_start);
         }
-        branch.sort_unstable();
+        // It is nearly in reverse order, which a stable sort is quick at.
+        branch.sort();
         branch.dedup();
         branch
     }
