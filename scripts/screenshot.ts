@@ -11,7 +11,7 @@ import { ROOT } from "./shell.mjs";
 install([...TO_BUILD, ...TO_DRIVE_THE_WINDOW]);
 build("--all-targets");
 
-const desktop = await Desktop.start({ composited: true });
+const desktop = await Desktop.start();
 try {
   const screen = await desktop.launch();
   await screen.click(ROW, "scripts-auditor");

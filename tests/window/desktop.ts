@@ -17,11 +17,6 @@ const BUS_CONFIG = join(ROOT, "tests", "window", "bus.conf");
 
 export type Theme = "light" | "dark";
 
-interface Look {
-  theme: Theme;
-  composited: boolean;
-}
-
 export class Desktop {
   readonly home = mkdtempSync(join(tmpdir(), "told-"));
   private readonly logPath = join(this.home, "stderr.txt");
@@ -32,11 +27,10 @@ export class Desktop {
   private driverUrl = "";
   private browser?: WebDriver;
 
-  /** With `composited`, the app draws as it does on a GPU. That is slow here, but only then can WebDriver take a picture. */
-  static async start({ theme = "light", composited = false }: Partial<Look> = {}): Promise<Desktop> {
+  static async start({ theme = "light" }: { theme?: Theme } = {}): Promise<Desktop> {
     const desktop = new Desktop();
     try {
-      await desktop.startDriver({ theme, composited });
+      await desktop.startDriver(theme);
     } catch (cause) {
       const complaints = desktop.complaints();
       await desktop.stop();
@@ -79,7 +73,7 @@ export class Desktop {
     }
   }
 
-  private async startDriver({ theme, composited }: Look): Promise<void> {
+  private async startDriver(theme: Theme): Promise<void> {
     const display = await this.serve("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1920x1200x24");
     const bus = await this.serve("dbus-daemon", `--config-file=${BUS_CONFIG}`, "--nofork", "--print-address");
     const driver = outputOf("sh", ["-c", "command -v WebKitWebDriver"])?.trim() ?? "WebKitWebDriver";
@@ -94,7 +88,6 @@ export class Desktop {
         NO_AT_BRIDGE: "1",
         TAURI_WEBVIEW_AUTOMATION: "true",
         TZ: "UTC",
-        ...(composited && { WEBKIT_FORCE_COMPOSITING_MODE: "1" }),
       })
       .build();
     this.driverUrl = await this.driver.start(PATIENCE_MS);

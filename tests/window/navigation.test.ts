@@ -135,3 +135,11 @@ test("back and forward retrace the views, down to the selected row", async ({ de
   await screen.chord("ALT", Key.ARROW_RIGHT);
   await screen.find(CURRENT_TAB, "Boundary");
 });
+
+test("WebDriver can photograph a page that stands still", async ({ desktop }) => {
+  const screen = await desktop.launch();
+  await screen.find(ROW);
+  for (let picture = 0; picture < 4; picture++) {
+    expect(Buffer.from(await screen.browser.takeScreenshot(), "base64").toString("latin1", 1, 4)).toBe("PNG");
+  }
+});
