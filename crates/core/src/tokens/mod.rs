@@ -3,23 +3,27 @@
 //! The text is cut where no token can continue, and each piece is counted once. Words repeat, and so do whole texts:
 //! every child gets the same instruction files and tool schemas.
 
-use std::hash::BuildHasher;
+mod encoding;
+
+use std::hash::{BuildHasher, Hasher};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// The tokenizer is quadratic on a long unbroken run and panics on a very long one, so such a run is counted in cuts.
+/// The tokenizer is quadratic on a long unbroken run, so such a run is counted in cuts.
 const LONGEST_PIECE: usize = 4096;
 const BATCH_PIECES: usize = 32;
 const SLOTS_PER_BUCKET: usize = 4;
-const BUCKETS: usize = 1 << 18;
-const COUNT_BITS: u32 = 18;
+const BUCKETS: usize = 1 << 17;
+const COUNT_BITS: u32 = BUCKETS.ilog2();
 
 /// Counts by hash, for all threads. A slot holds a count in place of the low bits of the hash, which chose its bucket.
 static MEMORY: [[AtomicU64; SLOTS_PER_BUCKET]; BUCKETS] =
     [const { [const { AtomicU64::new(0) }; SLOTS_PER_BUCKET] }; BUCKETS];
 
-/// Starts loading the tokenizer, which takes about as long as reading an ordinary session.
+/// Starts loading the tokenizer beside the reading.
 pub fn warm_up() {
-    std::thread::spawn(tiktoken_rs::o200k_base_singleton);
+    std::thread::spawn(|| LazyLock::force(&encoding::RANKS));
+    std::thread::spawn(|| LazyLock::force(&encoding::WORD));
 }
 
 pub fn count(text: &str) -> usize {
@@ -37,21 +41,17 @@ pub fn count(text: &str) -> usize {
 
 /// A new piece is often a known word after other marks or indentation.
 fn count_new(piece: &str) -> usize {
-    let tokenize = |piece| tiktoken_rs::o200k_base_singleton().count_ordinary(piece);
-    let word = piece.bytes().position(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).unwrap_or(0);
-    let cut = match piece.as_bytes()[..word] {
-        _ if !piece.as_bytes()[word].is_ascii_alphabetic() => return tokenize(piece),
-        [.., _, b' '] => word - 1,
-        [.., b'\n' | b'0'..=b'9'] => word,
-        // One mark would join the word, and a slash may belong to the line end before it.
-        [.., before, last] if last.is_ascii_punctuation() && matches!(before, b' '..=b'.' | b':'..=b'~') => word,
-        _ => return tokenize(piece),
+    let count = |word: &str| match word.len() == piece.len() {
+        true => encoding::count(word),
+        false => recall(hash(word), || encoding::count(word)),
     };
-    [&piece[..cut], &piece[cut..]].map(|part| recall(hash(part), || tokenize(part))).iter().sum()
+    encoding::words(piece).map(count).sum()
 }
 
-fn hash(text: &str) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(text)
+fn hash(bytes: impl AsRef<[u8]>) -> u64 {
+    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+    hasher.write(bytes.as_ref());
+    hasher.finish()
 }
 
 fn bucket(hash: u64) -> &'static [AtomicU64; SLOTS_PER_BUCKET] {
@@ -109,6 +109,14 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 500, ..ProptestConfig::default() })]
         #[test]
         fn equals_the_tokenizer(text in "([a-zA-Z]{1,9}|[ \n\t\r]{1,3}| |[0-9]{1,5}|'s|[.,(/`_#'\":-]{1,3}|é|語|\u{a0}){0,60}") {
+            prop_assert_eq!(count(&text), tiktoken_rs::o200k_base_singleton().count_ordinary(&text));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2), cases: 500, ..ProptestConfig::default() })]
+        #[test]
+        fn equals_the_tokenizer_in_any_script(text in r"(\s{1,4}|\pL{1,4}|\pM|\pN{1,4}|'[sSdD]|<\|endoftext\|>|(?s:.)){0,40}") {
             prop_assert_eq!(count(&text), tiktoken_rs::o200k_base_singleton().count_ordinary(&text));
         }
     }
