@@ -141,9 +141,17 @@ impl Folders {
         is_complete.then_some(paths)
     }
 
-    fn harnesses_at(&self, path: &Path) -> Vec<&'static dyn Harness> {
-        let around = self.folders.iter().filter(|folder| path.starts_with(&folder.path));
-        around.flat_map(|folder| folder.harness.map_or(HARNESSES.to_vec(), |harness| vec![harness])).collect()
+    /// The sets that a new file or folder adds to.
+    fn sets_at(&self, path: &Path) -> Vec<LogSet> {
+        let find = |folder: &Folder| match folder.harness {
+            Some(harness) => harness.find(path),
+            // The traces of one folder are read together.
+            None => {
+                let place = path.parent().filter(|_| path.is_file()).unwrap_or(path);
+                HARNESSES.iter().flat_map(|harness| harness.find(place)).collect()
+            }
+        };
+        self.folders.iter().filter(|folder| path.starts_with(&folder.path)).flat_map(find).collect()
     }
 }
 
@@ -179,8 +187,7 @@ impl Known {
             }
             // A removed file adds nothing, but its set must be found again without it.
             let place = if path.exists() { Some(path.clone()) } else { self.remaining_relative(path) };
-            let harnesses = folders.harnesses_at(path);
-            for mut set in place.iter().flat_map(|place| harnesses.iter().flat_map(|harness| harness.find(place))) {
+            for mut set in place.iter().flat_map(|place| folders.sets_at(place)) {
                 self.add_known_files(&mut set);
                 self.insert(&set);
                 keys.insert(set.key);
@@ -219,5 +226,19 @@ mod tests {
         let (folders, mut known) = (Folders::new(None, &Machine::at(home.path())), Known::of(&[]));
         let sets = known.affected(&[project.clone(), project.join("session")].into(), &folders);
         assert_eq!(Vec::from_iter(sets.iter().flat_map(|set| &set.files).map(|file| &file.path)), logs.each_ref());
+    }
+
+    #[test]
+    fn a_new_trace_file_is_read_with_the_others_of_its_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        let (folders, mut known) = (Folders::new(Some(folder.path()), &Machine::at(folder.path())), Known::of(&[]));
+        let files = ["1.jsonl", "2.jsonl"].map(|name| folder.path().join(name));
+        let mut write = |file: &PathBuf| {
+            std::fs::write(file, "{\"resourceSpans\":[]}\n").unwrap();
+            known.affected(&[file.clone()].into(), &folders)
+        };
+        let (_, sets) = (write(&files[0]), write(&files[1]));
+        let [set] = &sets[..] else { panic!("one set") };
+        assert_eq!(Vec::from_iter(set.files.iter().map(|file| &file.path)), files.each_ref());
     }
 }
