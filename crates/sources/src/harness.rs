@@ -2,6 +2,7 @@
 
 use crate::disk::Disk;
 use crate::{FileCopy, Machine, Snapshots};
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -110,6 +111,9 @@ impl LogSet {
     }
 }
 
+/// Fewer are looked at sooner than another thread wakes.
+pub(crate) const FILES_PER_THREAD: usize = 256;
+
 impl LogFile {
     /// The regular file at `path`, if there is one.
     pub fn at(path: PathBuf) -> Option<Self> {
@@ -120,14 +124,16 @@ impl LogFile {
     /// The files at or under `path` whose names `wanted` accepts, sorted by path.
     pub fn under(path: &Path, wanted: impl Fn(&str) -> bool) -> Vec<Self> {
         let is_clutter = |name: &std::ffi::OsStr| name == ".git" || name == "node_modules";
-        let mut files: Vec<Self> = walkdir::WalkDir::new(path)
+        let paths: Vec<PathBuf> = walkdir::WalkDir::new(path)
             .follow_links(true)
             .into_iter()
             .filter_entry(|entry| !is_clutter(entry.file_name()))
             .flatten()
             .filter(|entry| entry.file_name().to_str().is_some_and(&wanted))
-            .filter_map(|entry| Self::at(entry.into_path()))
+            // A copy has none of the spare room that joining leaves, which would double a large history's list.
+            .map(|entry| entry.path().into())
             .collect();
+        let mut files: Vec<Self> = paths.into_par_iter().with_min_len(FILES_PER_THREAD).filter_map(Self::at).collect();
         files.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         files
     }

@@ -1,6 +1,6 @@
 //! Decodes the pieces of a log record that were left raw, on demand.
 
-use serde::de::{DeserializeOwned, Deserializer, Visitor};
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
@@ -24,22 +24,30 @@ pub fn parse<T: DeserializeOwned>(json: &str) -> serde_json::Result<T> {
 
 /// The text of a JSON string.
 pub fn text(json: &str) -> Option<Text> {
-    /// serde's own `Arc<str>` is copied twice.
-    struct Shared;
+    parse(json).ok().map(|Shared(text)| text)
+}
 
-    impl Visitor<'_> for Shared {
-        type Value = Text;
+/// A `Text` that is copied once. serde's own `Arc<str>` is copied twice.
+pub struct Shared(pub Text);
 
-        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-            formatter.write_str("a string")
+impl<'de> Deserialize<'de> for Shared {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Copier;
+
+        impl Visitor<'_> for Copier {
+            type Value = Shared;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str("a string")
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Shared, E> {
+                Ok(Shared(text.into()))
+            }
         }
 
-        fn visit_str<E>(self, text: &str) -> Result<Text, E> {
-            Ok(text.into())
-        }
+        deserializer.deserialize_str(Copier)
     }
-
-    serde_json::Deserializer::from_str(json).deserialize_str(Shared).or_else(|_| parse(json)).ok()
 }
 
 /// The start of a JSON string, without decoding the rest of it.

@@ -29,7 +29,7 @@ pub use harness::{Context, Harness, LogFile, LogSet, Plan, Reader, Reading};
 pub use machine::Machine;
 
 /// Moves whenever a reader's results do, so that indexed logs are read again.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 pub static HARNESSES: &[&dyn Harness] =
     &[&claude_code::ClaudeCode, &codex::Codex, &opencode::OpenCode, &gemini::GeminiCli, &otlp::Otlp];

@@ -52,7 +52,7 @@ impl Store {
                 open_private_file(&file)?;
             }
             let mut writer = connect(&file)?;
-            writer.execute_batch("PRAGMA cache_size = -8000")?;
+            writer.execute_batch("PRAGMA cache_size = -4000")?;
             migrate(&mut writer, &file)?;
             Ok(Self::new(writer, Some(folder), Some(file.clone())))
         };

@@ -115,12 +115,14 @@ impl Packer {
     }
 
     /// Leaves each text once, unless the library has it or `is_coming`.
-    pub fn drop_known(&mut self, connection: &Connection, is_coming: impl Fn(&Hash) -> bool) {
+    pub fn drop_known(&mut self, connection: &Connection, is_coming: impl Fn(&Hash) -> bool) -> Result<()> {
         let mut seen = FxHashSet::default();
-        // A failed look-up only costs a second copy.
-        self.long.retain(|(hash, _)| {
-            seen.insert(*hash) && !is_coming(hash) && !packs::has(connection, hash).unwrap_or(false)
-        });
+        for (hash, text) in std::mem::take(&mut self.long) {
+            if seen.insert(hash) && !is_coming(&hash) && !packs::has(connection, &hash)? {
+                self.long.push((hash, text));
+            }
+        }
+        Ok(())
     }
 
     /// The slow step, which needs no connection.
@@ -129,7 +131,7 @@ impl Packer {
     }
 
     pub fn write(&mut self, connection: &Connection) -> Result<()> {
-        self.drop_known(connection, |_| false);
+        self.drop_known(connection, |_| false)?;
         self.packs().try_for_each(|pack| pack?.write(connection))
     }
 }

@@ -44,7 +44,8 @@ pub fn blank() -> Turn {
 }
 
 pub fn turn_hash(turn: &Turn, hashes: &mut Hashes) -> Hash {
-    let mut bytes = hashes.of(&turn.text).to_vec();
+    let mut bytes = Vec::with_capacity(128);
+    bytes.extend(hashes.of(&turn.text));
     bytes.extend(turn.role.source().bytes().chain([u8::from(turn.role == TurnRole::Thinking)]));
     for label in [&turn.name, &turn.subject] {
         bytes.extend(label.iter().flat_map(|label| label.bytes()).chain([0]));

@@ -47,7 +47,7 @@ pub(crate) struct Lexicon<'a> {
 
 impl<'a> Lexicon<'a> {
     pub(crate) fn new(tools: &'a Tools) -> Self {
-        let lists = [&tools.vocabulary, &tools.parent, &tools.names, &tools.deferred];
+        let lists = [&*tools.vocabulary, &tools.parent, &tools.names, &tools.deferred];
         let aliases = tools.aliases.iter().flat_map(|(one, other)| [one, other]);
         let names = lists.into_iter().flatten().chain(aliases).chain(tools.barred.iter().map(|barred| &barred.name));
         let mut known = FxHashSet::with_capacity_and_hasher(tools.vocabulary.len() + tools.parent.len(), FxBuildHasher);

@@ -1,6 +1,7 @@
 //! What is known of a child's tools.
 
 use super::{Evidence, Text};
+use std::sync::Arc;
 
 exported! {
     #[derive(Default)]
@@ -30,7 +31,7 @@ exported! {
         /// The parent had no others.
         pub parent_complete: bool,
         /// The names of the harness's own tools, to recognise them in prose.
-        pub vocabulary: Vec<String>,
+        pub vocabulary: Arc<[String]>,
         /// Pairs of names that mean the same tool.
         pub aliases: Vec<(String, String)>,
         /// The recorded schemas, as a JSON list of `{name, description, input_schema}`.
@@ -45,8 +46,8 @@ exported! {
         #[serde(default)]
         pub has_stand_in: bool,
         pub evidence: Evidence,
-        pub cause: String,
-        pub remedy: String,
+        pub cause: Text,
+        pub remedy: Text,
     }
 }
 

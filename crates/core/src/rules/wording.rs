@@ -80,8 +80,8 @@ pub(super) fn explain_lack(
         None => {}
     }
     if let Some(barred) = barred {
-        finding.detail("why", &barred.cause);
-        return Some(barred.remedy.clone());
+        finding.detail("why", &*barred.cause);
+        return Some(barred.remedy.to_string());
     }
     if let Some(line) = facts.definition.as_ref().and_then(|definition| definition.tools_line) {
         finding.mark(Place::FrontMatter { line }, format!("`{tool}` is not granted here"));

@@ -21,7 +21,7 @@ pub fn child() -> Child {
         complete: true,
         parent: names(PARENT_TOOLS),
         parent_complete: true,
-        vocabulary: names(OTHER_TOOLS),
+        vocabulary: names(OTHER_TOOLS).into(),
         aliases: vec![("Task".into(), "Agent".into())],
         how_to_grant: Some("Add `{tool}` to its list.".into()),
         ..Tools::default()

@@ -1,8 +1,10 @@
 //! Groups the files under a projects folder into sessions.
 
 use super::ClaudeCode;
+use crate::harness::FILES_PER_THREAD;
 use crate::{LogFile, LogSet, lines};
 use memchr::memmem;
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -15,11 +17,11 @@ pub fn find(path: &Path) -> Vec<LogSet> {
         let set = |key: PathBuf| LogSet { harness: &ClaudeCode, files: files_of(&key), key };
         return Vec::from_iter(session_of(path).map(set).filter(|set| !set.files.is_empty()));
     }
+    let files = LogFile::under(path, is_candidate).into_par_iter().with_min_len(FILES_PER_THREAD);
+    let files: Vec<_> = files.filter_map(|file| Some((session_of(&file.path)?, file))).collect();
     let mut sessions: BTreeMap<PathBuf, Vec<LogFile>> = BTreeMap::new();
-    for file in LogFile::under(path, is_candidate) {
-        if let Some(session) = session_of(&file.path) {
-            sessions.entry(session).or_default().push(file);
-        }
+    for (session, file) in files {
+        sessions.entry(session).or_insert_with(|| Vec::with_capacity(1)).push(file);
     }
     sessions.into_iter().map(|(key, files)| LogSet { harness: &ClaudeCode, key, files }).collect()
 }

@@ -5,7 +5,9 @@
 use super::project::AgentFile;
 use super::release::*;
 use crate::family::files::defect;
-use told_core::{BarredTool, Defect, DefectKind, Evidence, Tools, tool_matches};
+use crate::recent;
+use std::sync::{Arc, LazyLock};
+use told_core::{BarredTool, Defect, DefectKind, Evidence, Text, Tools, tool_matches};
 
 const ALIASES: [(&str, &str); 2] = [("Task", "Agent"), ("KillShell", "TaskStop")];
 const LEADS_ONLY: [&str; 6] =
@@ -124,8 +126,10 @@ const FORMER_TOOLS: [&str; 3] = ["Task", "TeamCreate", "TeamDelete"];
 
 /// The harness's tool names, with nothing known of the child.
 pub fn unknown_tools() -> Tools {
+    static VOCABULARY: LazyLock<Arc<[String]>> =
+        LazyLock::new(|| CHILD_TOOLS.iter().map(|(name, _)| *name).chain(FORMER_TOOLS).map(Into::into).collect());
     Tools {
-        vocabulary: CHILD_TOOLS.iter().map(|(name, _)| *name).chain(FORMER_TOOLS).map(Into::into).collect(),
+        vocabulary: VOCABULARY.clone(),
         aliases: ALIASES.map(|(old, new)| (old.into(), new.into())).into(),
         ..Tools::default()
     }
@@ -149,19 +153,24 @@ pub fn limit(tools: &mut Tools, declaration: &Declaration, role: Role) {
         false if declaration.list().is_some() => "Add `{tool}` to `tools:` in the agent's definition.".into(),
         false => "Make `{tool}` available to the session, by connecting its server or enabling it.".into(),
     });
-    let mut bar = |name: &str, evidence, cause: String, remedy: String| {
+    let mut bar = |name: &str, evidence, cause: Text, remedy: Text| {
         tools.barred.push(BarredTool { has_stand_in: false, name: name.into(), evidence, cause, remedy })
     };
     for (name, _) in CHILD_TOOLS.iter().filter(|(_, child_has)| release.never(*child_has)) {
         if !role.is_teammate || !LEADS_ONLY.contains(name) {
-            let (cause, remedy) = why_no_child_has(name);
+            let (cause, remedy) = recent::decoded(name, why_no_child_has);
             bar(name, Evidence::Recorded, cause, remedy);
         }
     }
     if role.is_built_in && is_explorer(role.agent_type) {
         for name in ["Edit", "Write", "NotebookEdit", "Agent"] {
             let cause = format!("The built-in `{}` agent never has {name}.", role.agent_type);
-            bar(name, Evidence::Recorded, cause, "Delegate to `general-purpose`, or to an agent of your own.".into());
+            bar(
+                name,
+                Evidence::Recorded,
+                cause.into(),
+                "Delegate to `general-purpose`, or to an agent of your own.".into(),
+            );
         }
     }
     // `Bash(rm:*)` may forbid less than the whole tool.
@@ -170,8 +179,8 @@ pub fn limit(tools: &mut Tools, declaration: &Declaration, role: Role) {
             bar(
                 &pattern,
                 declaration.evidence,
-                format!("{name} is under `disallowedTools:`."),
-                format!("Remove {name} from `disallowedTools:`."),
+                format!("{name} is under `disallowedTools:`.").into(),
+                format!("Remove {name} from `disallowedTools:`.").into(),
             );
         }
     }
@@ -204,8 +213,8 @@ pub fn bar_failed_server(tools: &mut Tools, server: &str) {
         has_stand_in: false,
         name: format!("mcp__{server}__*"),
         evidence: Evidence::Recorded,
-        cause: format!("The MCP server `{server}` was not connected."),
-        remedy: format!("Get `{server}` running; `/mcp` shows why it failed."),
+        cause: format!("The MCP server `{server}` was not connected.").into(),
+        remedy: format!("Get `{server}` running; `/mcp` shows why it failed.").into(),
     });
 }
 
@@ -234,7 +243,7 @@ pub fn dropped(tools: &Tools, declaration: &Declaration, release: Release, line:
             return None;
         }
         let (cause, remedy) = match (barring(tools, &name), proper_spelling(&name)) {
-            (Some(barred), _) => (barred.cause.clone(), barred.remedy.clone()),
+            (Some(barred), _) => (barred.cause.to_string(), barred.remedy.to_string()),
             (_, Some(proper)) => ("Tool names are case-sensitive.".into(), format!("Change `{name}` to `{proper}`.")),
             _ if is_misspelt(&name) => {
                 ("Claude Code has no tool of that name.".into(), "Correct the name, or remove it.".into())
@@ -286,8 +295,8 @@ fn is_misspelt(name: &str) -> bool {
     !name.starts_with("mcp__") && (!has_usual_form || proper_spelling(name).is_some())
 }
 
-fn why_no_child_has(name: &str) -> (String, String) {
-    match SUCCESSORS.iter().find(|(old, _)| *old == name) {
+fn why_no_child_has(name: &str) -> (Text, Text) {
+    let (cause, remedy) = match SUCCESSORS.iter().find(|(old, _)| *old == name) {
         Some((_, successor)) => (format!("This release has no {name} tool."), format!("Use {successor} instead.")),
         None if LEADS_ONLY.contains(&name) || name == "Agent" => (
             format!("In this release only the main agent has {name}, whatever a definition lists."),
@@ -297,5 +306,6 @@ fn why_no_child_has(name: &str) -> (String, String) {
             format!("This release gives no child {name}."),
             format!("Remove {name} from the definition and from what the child is told."),
         ),
-    }
+    };
+    (cause.into(), remedy.into())
 }

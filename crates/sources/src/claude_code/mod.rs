@@ -137,6 +137,7 @@ fn load_log(path: &Path, tail: &mut Tail<Log>) -> std::io::Result<()> {
         tail.records.keeps_all = true;
         tail.catch_up(path);
     }
+    tail.records.threads.iter_mut().for_each(|thread| thread.entries.shrink_to_fit());
     Ok(())
 }
 

@@ -170,7 +170,13 @@ impl Role {
             if !tools.names.iter().chain(&tools.deferred).any(had) {
                 let (cause, remedy) =
                     (format!("Its role sets `{setting}`."), format!("Remove `{setting}` from {}.", self.path));
-                tools.barred.push(BarredTool { has_stand_in: false, name, evidence, cause, remedy });
+                tools.barred.push(BarredTool {
+                    has_stand_in: false,
+                    name,
+                    evidence,
+                    cause: cause.into(),
+                    remedy: remedy.into(),
+                });
             }
         };
         if is_off(self.table.get("features").and_then(|features| features.get("shell_tool"))) {

@@ -140,7 +140,7 @@ fn root_only(name: &str, evidence: Evidence) -> BarredTool {
         has_stand_in: false,
         name: name.into(),
         evidence,
-        cause: format!("Codex gives {name} to the main agent only."),
+        cause: format!("Codex gives {name} to the main agent only.").into(),
         remedy: "Have sub-agents say it in their report, and keep this direction for the main agent.".into(),
     }
 }

@@ -46,11 +46,11 @@ pub fn of_type(agent_type: &str) -> Tools {
         has_stand_in: false,
         name: (*name).into(),
         evidence: Evidence::Recorded,
-        cause: format!("Gemini CLI gives {name} to the main agent only."),
+        cause: format!("Gemini CLI gives {name} to the main agent only.").into(),
         remedy: "Leave that step to the main agent.".into(),
     };
     let mut tools = Tools {
-        vocabulary: [names(&VOCABULARY), names(&PARENT_ONLY)].concat(),
+        vocabulary: [names(&VOCABULARY), names(&PARENT_ONLY)].concat().into(),
         aliases: vec![(OLD_GREP.0.into(), OLD_GREP.1.into())],
         barred: PARENT_ONLY.iter().map(parent_only).collect(),
         gap: Some("Gemini CLI logs no tool list, and its settings and approval mode can take tools away.".into()),

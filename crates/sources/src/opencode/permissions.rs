@@ -111,7 +111,7 @@ pub fn tools(settings: &Settings, name: &str, agent: &Agent, session: &SessionRu
             tools.barred.push(rule.bar(tool, &grant));
         }
     }
-    Tools { vocabulary, ..tools }
+    Tools { vocabulary: vocabulary.into(), ..tools }
 }
 
 /// The last rule wins, so one at the end of the agent's own always works, if it is spelled as the others there are.
@@ -255,7 +255,13 @@ impl Rule {
             Origin::BuiltIn | Origin::Unknown => (format!("This built-in agent is denied `{}`.", self.name), grant),
             Origin::Agent => (format!("Its definition denies `{}`.", self.name), grant),
         };
-        BarredTool { has_stand_in: false, name: tool, evidence: self.evidence, cause, remedy }
+        BarredTool {
+            has_stand_in: false,
+            name: tool,
+            evidence: self.evidence,
+            cause: cause.into(),
+            remedy: remedy.into(),
+        }
     }
 }
 

@@ -255,7 +255,7 @@ fn bar_by_model(child: &mut Delegation, generation: Generation) {
             has_stand_in: false,
             name: tool.into(),
             evidence: Evidence::Recorded,
-            cause: format!("OpenCode gives {model} apply_patch in place of {tool}."),
+            cause: format!("OpenCode gives {model} apply_patch in place of {tool}.").into(),
             remedy: "Say apply_patch, or name no tool.".into(),
         }));
     }

@@ -60,7 +60,7 @@ pub fn read(spans: &[&Span], log: &Path) -> Option<Run> {
             mechanism,
             parent_log: parent.map(|_| log.clone()),
             child_log: Some(log.clone()),
-            tools: Tools { vocabulary: vocabulary.clone(), ..tools[index].clone() },
+            tools: Tools { vocabulary: vocabulary[..].into(), ..tools[index].clone() },
             ..Delegation::default()
         };
         describe(agent, replay, &mut child);

@@ -46,7 +46,7 @@ impl Worker<'_> {
     /// Hands over the packer's texts, but for those that are in the library or on their way.
     pub fn send_texts(&self, library: &Store, packer: &mut Packer) -> Result<()> {
         let handed = &self.pass.handed;
-        library.read(|connection| Ok(packer.drop_known(connection, |hash| handed.has_text(hash))))?;
+        library.read(|connection| packer.drop_known(connection, |hash| handed.has_text(hash)))?;
         for pack in packer.packs() {
             let pack = pack?;
             let hashes = pack.hashes();

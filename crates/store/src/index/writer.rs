@@ -17,7 +17,7 @@ use told_sources::FileCopy;
 
 const FIRST_COMMIT: Duration = Duration::from_millis(100);
 /// A first index keeps its open transaction in memory.
-const MOST_PACKS: usize = 160;
+const MOST_PACKS: usize = 120;
 const COMMIT_INTERVAL: Duration = Duration::from_millis(300);
 
 pub enum Job {

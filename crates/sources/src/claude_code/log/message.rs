@@ -2,7 +2,7 @@
 
 use super::wire::{self, Json, Message, Record};
 use super::{Key, Thread, Voice, key};
-use crate::json;
+use crate::{json, recent};
 use serde_json::Value;
 use told_core::text::start_of;
 use told_core::{Outcome, Text};
@@ -26,7 +26,7 @@ pub enum Block {
 pub struct Said {
     pub message: Key,
     pub blocks: Box<[Block]>,
-    pub model: Option<String>,
+    pub model: Option<Text>,
     pub ended_turn: bool,
     pub hit_output_limit: bool,
     /// Written by the harness in the model's place, such as an API error.
@@ -38,11 +38,12 @@ pub struct Said {
 
 pub struct ToolCall {
     pub id: String,
+    /// Unlike `id`, it is used once in a thread.
+    pub key: Key,
     pub name: String,
     pub subject: Option<String>,
     pub input_excerpt: Text,
-    /// The arguments' values, where the call may be in a window.
-    pub text: Option<Text>,
+    text: Option<Text>,
     /// Null unless the call concerns a delegation.
     pub arguments: Value,
 }
@@ -62,6 +63,11 @@ impl ToolCall {
         self.name == "Agent" || self.name == "Task"
     }
 
+    /// The arguments' values, where the call may be in a window.
+    pub fn text(&self) -> Option<Text> {
+        self.text.clone().or_else(|| (!self.arguments.is_null()).then(|| json::argument_text(&self.arguments).into()))
+    }
+
     pub fn argument(&self, name: &str) -> Option<&str> {
         self.arguments[name].as_str().filter(|value| !value.is_empty())
     }
@@ -75,12 +81,17 @@ impl ToolResult {
     pub fn detail(&self, name: &str) -> Option<&str> {
         self.details()[name].as_str()
     }
+
+    /// What the child wrote, where the parent was given something else.
+    pub fn whole_report(&self) -> Option<&str> {
+        whole_report(self.details())
+    }
 }
 
 pub(super) fn said(message: Message, record: &Record, keeps_all: bool) -> Said {
     let block = |block: wire::Block| match block.kind {
-        "text" => block.text.filter(|text| !text.trim().is_empty()).map(|text| Block::Prose(text.into())),
-        "thinking" => block.text.filter(|text| !text.trim().is_empty()).map(|text| Block::Thinking(text.into())),
+        "text" => block.words().map(Block::Prose),
+        "thinking" => block.words().map(Block::Thinking),
         "tool_use" => call(block, keeps_all).map(|call| Block::Call(call.into())),
         _ => None,
     };
@@ -88,8 +99,8 @@ pub(super) fn said(message: Message, record: &Record, keeps_all: bool) -> Said {
     let input = [usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens];
     Said {
         message: key(message.id.or(record.uuid).unwrap_or_default()),
-        blocks: message.content.into_iter().filter_map(block).collect(),
-        model: message.model.map(Into::into),
+        blocks: converted(message.content, block),
+        model: message.model.map(|model| recent::decoded(model, |model| model.into())),
         ended_turn: message.stop_reason == Some("end_turn"),
         hit_output_limit: message.stop_reason == Some("max_tokens")
             || record.api_error.is_some_and(|error| error.get() == r#""max_output_tokens""#),
@@ -103,18 +114,25 @@ pub(super) fn said(message: Message, record: &Record, keeps_all: bool) -> Said {
 pub(super) fn heard(message: Message, record: &Record, thread: &Thread, keeps_all: bool) -> Box<[Block]> {
     let block = |block: wire::Block| match block.kind {
         "text" => {
-            let text = block.text.filter(|text| !text.trim().is_empty())?;
+            let text = block.words()?;
             let voice = match record.is_compact_summary {
                 Some(true) => Voice::Summary,
                 _ => Voice::of(&text, record.is_meta == Some(true), record.origin),
             };
-            Some(Block::Heard(voice, text.into()))
+            Some(Block::Heard(voice, text))
         }
         "tool_result" => result(&block, record, thread, keeps_all).map(|result| Block::Result(result.into())),
         "image" | "document" => Some(Block::Media),
         _ => None,
     };
-    message.content.into_iter().filter_map(block).collect()
+    converted(message.content, block)
+}
+
+/// `collect` would make room for four, and then move them.
+fn converted<'a>(content: Vec<wire::Block<'a>>, convert: impl Fn(wire::Block<'a>) -> Option<Block>) -> Box<[Block]> {
+    let mut blocks = Vec::with_capacity(content.len());
+    blocks.extend(content.into_iter().filter_map(convert));
+    blocks.into()
 }
 
 fn call(block: wire::Block, keeps_all: bool) -> Option<ToolCall> {
@@ -125,16 +143,17 @@ fn call(block: wire::Block, keeps_all: bool) -> Option<ToolCall> {
     let arguments = block.input.map_or(Value::Null, |_| json::parse(needed).unwrap_or_else(|_| needed.into()));
     Some(ToolCall {
         id: block.id?.into(),
+        key: key(block.id?),
         subject: json::call_subject(&arguments),
         input_excerpt: json::excerpt(input.whole),
-        text: keeps_all.then(|| json::argument_text(&arguments).into()),
+        text: (keeps_all && !delegates).then(|| json::argument_text(&arguments).into()),
         arguments: if delegates { arguments } else { Value::Null },
         name,
     })
 }
 
 fn result(block: &wire::Block, record: &Record, thread: &Thread, keeps_all: bool) -> Option<ToolResult> {
-    let call = key(block.id?);
+    let call = thread.latest_call(key(block.id?));
     // A result may be written before its call.
     let may_delegate = thread.call(call).is_none_or(|call| !call.arguments.is_null());
     let content = block.content.map(|content| content.whole);
@@ -148,15 +167,23 @@ fn result(block: &wire::Block, record: &Record, thread: &Thread, keeps_all: bool
         call,
         bytes: content.map_or(0, str::len),
         outcome: if block.is_error == Some(true) { failure(start_of(&text, 400), record) } else { Outcome::Worked },
-        details: details.map(without_repeats),
+        details: details.map(|details| without_repeats(details, &text)),
         text,
     })
 }
 
-/// The call has the prompt, and the child's log has the usage.
-fn without_repeats(mut details: Value) -> Box<Value> {
-    details.as_object_mut().into_iter().for_each(|fields| fields.retain(|key, _| key != "prompt" && key != "usage"));
-    details.into()
+/// The call has the prompt, the child's log has the usage, and the result has the report unless it was cut.
+fn without_repeats(details: Value, result: &str) -> Box<Value> {
+    let is_whole = whole_report(&details).is_some_and(|report| result.starts_with(report));
+    let is_repeat = |key: &str| key == "prompt" || key == "usage" || (key == "content" && is_whole);
+    Box::new(match details {
+        Value::Object(fields) => fields.into_iter().filter(|(key, _)| !is_repeat(key)).collect(),
+        other => other,
+    })
+}
+
+fn whole_report(details: &Value) -> Option<&str> {
+    details["content"].as_array()?.last()?["text"].as_str()
 }
 
 /// A string, or the text blocks of a list.

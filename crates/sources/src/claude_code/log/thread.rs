@@ -1,6 +1,6 @@
 //! One agent's records, with its calls and their results at hand.
 
-use super::{Attachment, Block, Key, Listed, Payload, Said, ToolCall, ToolResult, key};
+use super::{Attachment, Block, Key, Listed, Payload, Said, ToolCall, ToolResult};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 use std::sync::Arc;
@@ -23,6 +23,8 @@ pub struct Thread {
     pub tool_limits: Option<Value>,
     /// The parents that have not been seen, each with the first entry that names it.
     awaited: FxHashMap<Key, usize>,
+    /// The latest call under each id that was given again, as by a gateway that numbers each reply's calls from 0.
+    reused: FxHashMap<Key, Key>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -63,14 +65,47 @@ pub enum Body {
 
 impl Thread {
     pub(super) fn new(owner: Owner) -> Self {
-        let (entries, calls, results, positions, awaited) = Default::default();
-        Self { owner, entries, calls, results, positions, is_fork: false, spawns: false, tool_limits: None, awaited }
+        let (entries, calls, results, positions, awaited, reused) = Default::default();
+        Self {
+            owner,
+            entries,
+            calls,
+            results,
+            positions,
+            is_fork: false,
+            spawns: false,
+            tool_limits: None,
+            awaited,
+            reused,
+        }
     }
 
-    pub(super) fn push(&mut self, entry: Entry) {
+    pub(super) fn push(&mut self, mut entry: Entry) {
+        if let Body::Said(said) = &mut entry.body {
+            self.tell_apart(said);
+        }
         match entry.id.and_then(|id| self.awaited.remove(&id)) {
             Some(first_child) if self.entries.len() - first_child <= FARTHEST_MOVE => self.insert(entry, first_child),
             _ => self.append(entry),
+        }
+    }
+
+    pub(super) fn latest_call(&self, id: Key) -> Key {
+        self.reused.get(&id).copied().unwrap_or(id)
+    }
+
+    /// Gives a key of its own to each call that has the id of another, which has been answered.
+    fn tell_apart(&mut self, said: &mut Said) {
+        for block in &mut said.blocks {
+            let Block::Call(call) = block else { continue };
+            let (id, latest) = (call.key, self.latest_call(call.key));
+            call.key = latest;
+            let Some(earlier) = self.call(latest).filter(|_| self.results.contains_key(&latest)) else { continue };
+            let message = self.entries[self.calls[&latest].0].said().map(|earlier| earlier.message);
+            if message != Some(said.message) || earlier.input_excerpt != call.input_excerpt {
+                call.key = latest.wrapping_add(1);
+                self.reused.insert(id, call.key);
+            }
         }
     }
 
@@ -105,7 +140,7 @@ impl Thread {
             match block {
                 Block::Call(call) => {
                     self.spawns |= call.is_spawn();
-                    self.calls.entry(key(&call.id)).or_insert((index, number));
+                    self.calls.entry(call.key).or_insert((index, number));
                 }
                 Block::Result(result) => _ = self.results.entry(result.call).or_insert((index, number)),
                 _ => {}
@@ -123,7 +158,7 @@ impl Thread {
             }
             for block in entry.blocks() {
                 let (places, id) = match block {
-                    Block::Call(call) => (&mut self.calls, key(&call.id)),
+                    Block::Call(call) => (&mut self.calls, call.key),
                     Block::Result(result) => (&mut self.results, result.call),
                     _ => continue,
                 };
@@ -167,7 +202,7 @@ impl Thread {
 
     /// A call's result, with the index of its entry.
     pub fn result(&self, call: &ToolCall) -> Option<(usize, &ToolResult)> {
-        let &(entry, block) = self.results.get(&key(&call.id))?;
+        let &(entry, block) = self.results.get(&call.key)?;
         match &self.entries[entry].blocks()[block] {
             Block::Result(result) => Some((entry, result)),
             _ => None,

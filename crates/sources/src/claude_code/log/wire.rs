@@ -1,8 +1,10 @@
 //! A record as it lies in the log. What may be large or may change shape is left raw.
 
+use crate::json::Shared;
 use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
+use told_core::Text;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -78,13 +80,20 @@ pub struct Block<'a> {
     #[serde(rename = "type")]
     pub kind: &'a str,
     #[serde(alias = "thinking")]
-    pub text: Option<String>,
+    pub text: Option<Shared>,
     #[serde(alias = "tool_use_id")]
     pub id: Option<&'a str>,
     pub name: Option<String>,
     pub input: Option<Json<'a>>,
     pub content: Option<Json<'a>>,
     pub is_error: Option<bool>,
+}
+
+impl Block<'_> {
+    /// Its text, unless that is blank.
+    pub fn words(self) -> Option<Text> {
+        self.text.map(|Shared(text)| text).filter(|text| !text.trim().is_empty())
+    }
 }
 
 #[derive(Deserialize)]
@@ -139,11 +148,16 @@ fn text_or_blocks<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Bloc
         }
 
         fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-            Ok(vec![Block { kind: "text", text: Some(text.into()), ..Block::default() }])
+            Ok(vec![Block { kind: "text", text: Some(Shared(text.into())), ..Block::default() }])
         }
 
         fn visit_seq<A: SeqAccess<'de>>(self, mut blocks: A) -> Result<Self::Value, A::Error> {
-            std::iter::from_fn(|| blocks.next_element().transpose()).collect()
+            // Nearly every record has one block.
+            let mut all = Vec::with_capacity(1);
+            while let Some(block) = blocks.next_element()? {
+                all.push(block);
+            }
+            Ok(all)
         }
     }
 

@@ -236,7 +236,7 @@ impl<'a> Case<'a> {
             false => "In this release CLAUDE_CODE_SUBAGENT_MODEL overrides both the definition and the call.",
         };
         Model {
-            ran: self.replies().find_map(|said| said.model.clone()).or_else(resolved),
+            ran: self.replies().find_map(|said| said.model.as_deref().map(Into::into)).or_else(resolved),
             asked_by_call: self
                 .site
                 .and_then(|site| site.call.argument("model"))

@@ -180,8 +180,7 @@ impl Case<'_> {
         replies.dedup_by(|a, b| a.text == b.text);
         if let Some(first) = replies.first_mut() {
             first.answers = task;
-            let whole =
-                self.site.and_then(|site| site.result?.details()["content"].as_array()?.last()?["text"].as_str());
+            let whole = self.site.and_then(|site| site.result?.whole_report());
             if let Some(whole) = whole.filter(|_| first.delivery == Delivery::Cut) {
                 first.received = Some(std::mem::replace(&mut first.text, whole.into()));
             }

@@ -147,7 +147,7 @@ impl Case<'_> {
         }
         let harness = |text: &Text| Part::recorded(PartKind::Harness, text.clone()).labelled("reminder");
         match block {
-            Block::Call(call) => Some(Part::history(TurnRole::Call, call.text.clone()?).labelled(&call.name)),
+            Block::Call(call) => Some(Part::history(TurnRole::Call, call.text()?).labelled(&call.name)),
             Block::Result(result) => Some(harness(&result.text)),
             Block::Heard(_, text) => Some(harness(text)),
             Block::Media => Some(Part::unknown(PartKind::History, "An image or a document, which is not shown.")),

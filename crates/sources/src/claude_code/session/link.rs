@@ -61,6 +61,11 @@ impl<'a> Agent<'a> {
         })
     }
 
+    fn was_spawned_by(&self, call: &ToolCall) -> bool {
+        let descriptions = self.meta("description").zip(call.argument("description"));
+        self.meta("toolUseId") == Some(&call.id) && descriptions.is_none_or(|(ours, theirs)| ours == theirs)
+    }
+
     /// The harness also starts agents for its own ends: to warm a cache, compact, or suggest a prompt.
     fn is_delegated(&self) -> bool {
         let has_plain_id = self.id().is_some_and(|id| id.chars().all(|character| character.is_ascii_hexdigit()));
@@ -107,6 +112,7 @@ pub fn link<'a>(agents: &[Agent<'a>]) -> Links<'a> {
         }
     }
     let mut free: Vec<usize> = (0..agents.len()).filter(|&index| agents[index].thread.owner != Owner::Lead).collect();
+    free.sort_by_cached_key(|&child| agents[child].thread.started_at());
     pair_by_id(agents, &mut links.spawns, &mut free);
     pair_by_likeness(agents, &mut links.spawns, &mut free);
     let has_lead = agents.iter().any(|agent| agent.thread.owner == Owner::Lead);
@@ -143,16 +149,19 @@ pub fn link<'a>(agents: &[Agent<'a>]) -> Links<'a> {
 /// Every call that concerns a delegation, once. A fork repeats its spawning call, and the lead comes first.
 fn sites<'a>(agents: &[Agent<'a>]) -> Vec<Site<'a>> {
     let (mut sites, mut seen) = (Vec::new(), FxHashSet::default());
-    for (parent, Agent { thread, meta, .. }) in agents.iter().enumerate() {
+    for (parent, agent @ Agent { thread, .. }) in agents.iter().enumerate() {
         for (entry, block) in thread.blocks().filter(|_| !matches!(thread.owner, Owner::Progress(_))) {
             if let Block::Call(call) = block
                 && !call.arguments.is_null()
-                && meta["toolUseId"] != *call.id
+                && thread.call(call.key).is_some_and(|first| std::ptr::eq(first, &**call))
+                && !agent.was_spawned_by(call)
                 && !(thread.is_fork && entry == 0)
             {
                 let (result_at, result) =
                     thread.result(call).map(|(at, result)| (thread.entries[at].at, result)).unzip();
-                if result.is_none_or(|result| result.outcome != Outcome::Unavailable) && seen.insert(&call.id) {
+                if result.is_none_or(|result| result.outcome != Outcome::Unavailable)
+                    && seen.insert((call.key, &call.input_excerpt))
+                {
                     sites.push(Site {
                         parent,
                         entry,
@@ -169,21 +178,31 @@ fn sites<'a>(agents: &[Agent<'a>]) -> Vec<Site<'a>> {
 }
 
 fn pair_by_id(agents: &[Agent], spawns: &mut [Spawn], free: &mut Vec<usize>) {
-    let ids = |&index: &usize| {
-        [agents[index].meta("toolUseId"), agents[index].id()].into_iter().flatten().map(move |id| (id, index))
-    };
-    let by_id: FxHashMap<&str, usize> = free.iter().flat_map(ids).collect();
+    let mut by_id: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+    for &child in &*free {
+        let ids = [agents[child].meta("toolUseId"), agents[child].id()].into_iter().flatten();
+        ids.for_each(|id| by_id.entry(id).or_default().push(child));
+    }
+    let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
+    spawns.iter().flat_map(|spawn| spawn.site).for_each(|site| *uses.entry(&site.call.id).or_default() += 1);
     let mut taken = FxHashSet::default();
-    for spawn in spawns {
-        let ids = spawn.site.into_iter().flat_map(|site| [Some(&*site.call.id), site.agent_id()]).flatten();
-        spawn.child = ids.filter_map(|id| by_id.get(id).copied()).find(|&child| taken.insert(child));
+    let (named, unnamed): (Vec<_>, Vec<_>) =
+        spawns.iter_mut().partition(|spawn| spawn.site.is_some_and(|site| site.agent_id().is_some()));
+    for spawn in named.into_iter().chain(unnamed) {
+        let Some(site) = spawn.site else { continue };
+        // An id that several calls have settles nothing, so the result's name for the child does, or else the time.
+        let is_sure = uses[&*site.call.id] == 1;
+        let ids = [Some(&*site.call.id).filter(|_| is_sure || site.agent_id().is_none()), site.agent_id()];
+        let children = ids.into_iter().flatten().filter_map(|id| by_id.get(id)).flatten().copied();
+        spawn.child = children
+            .filter(|&child| is_sure || site.could_have_started(&agents[child]))
+            .find(|&child| taken.insert(child));
     }
     free.retain(|child| !taken.contains(child));
 }
 
 /// For logs that no id names: older releases, teammates, and children that are still running or were stopped.
 fn pair_by_likeness(agents: &[Agent], spawns: &mut [Spawn], free: &mut Vec<usize>) {
-    free.sort_by_key(|&child| agents[child].thread.started_at());
     let unpaired = spawns.iter().filter(|spawn| spawn.child.is_none()).count();
     let has_task = |site: &Site, child: &Agent| match child.first_message() {
         _ if child.meta("toolUseId").is_some() => false,

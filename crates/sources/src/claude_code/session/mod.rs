@@ -71,12 +71,15 @@ impl<'a> Session<'a> {
         let mut pool = TurnPool::default();
         let mut delegations: Vec<Delegation> = Vec::new();
         let mut by_child: FxHashMap<usize, usize> = FxHashMap::default();
+        let mut uses: FxHashMap<String, usize> = FxHashMap::default();
         for spawn in &self.links.spawns {
+            let id = self.id(spawn, &info.id);
+            let ordinal = *uses.entry(id.clone()).and_modify(|uses| *uses += 1).or_insert(1);
             let case = Case::gather(self, project, spawn);
             let above = self.spawner(spawn).and_then(|agent| by_child.get(&agent)).map(|&number| &delegations[number]);
             let logged_depth = case.child.and_then(|child| u32::try_from(child.meta["spawnDepth"].as_u64()?).ok());
             let mut delegation = Delegation {
-                id: self.id(spawn, &info.id),
+                id: if ordinal == 1 { id } else { format!("{id}-{ordinal}") },
                 agent_id: case.child.and_then(|child| child.id()).or_else(|| spawn.site?.agent_id()).map(Into::into),
                 run: info.id.clone(),
                 parent: above.map(|above| above.id.clone()),
@@ -198,11 +201,14 @@ impl<'a> Session<'a> {
         names.into_iter().flatten().chain(resumes).collect::<Vec<_>>().into_iter()
     }
 
-    /// Whether something addressed by `name` at that time concerns this spawn. A name may be given again later.
-    fn concerns(&self, spawn: &Spawn, name: &str, at: Option<Timestamp>) -> bool {
+    /// Whether what an agent addressed by `name` at that time concerns this spawn. A name may be given again later,
+    /// or by another agent.
+    fn concerns(&self, spawn: &Spawn, name: &str, agent: usize, at: Option<Timestamp>) -> bool {
         let Some(bearers) = self.names.get(name) else { return false };
         let spawned = bearers.partition_point(|&number| self.spawned_at(&self.links.spawns[number]) <= at);
-        std::ptr::eq(&self.links.spawns[bearers[spawned.saturating_sub(1)]], spawn)
+        let latest_first = || bearers[..spawned.max(1)].iter().rev().map(|&number| &self.links.spawns[number]);
+        let own = latest_first().find(|bearer| bearer.site.is_some_and(|site| site.parent == agent));
+        own.or(latest_first().next()).is_some_and(|bearer| std::ptr::eq(bearer, spawn))
     }
 
     fn collect_inbox(&mut self) {
@@ -223,7 +229,11 @@ impl<'a> Session<'a> {
 
     fn received(&self, spawn: &Spawn<'a>) -> Vec<&Received> {
         let under = |name| {
-            self.inbox.get(name).into_iter().flatten().filter(move |received| self.concerns(spawn, name, received.at))
+            self.inbox
+                .get(name)
+                .into_iter()
+                .flatten()
+                .filter(move |received| self.concerns(spawn, name, received.parent, received.at))
         };
         let mut received: Vec<&Received> = self.addresses(spawn).flat_map(under).collect();
         received.sort_by_key(|received| (received.at, received.entry));
@@ -233,7 +243,7 @@ impl<'a> Session<'a> {
     fn follow_ups(&self, spawn: &Spawn<'a>) -> Vec<Site<'a>> {
         let to = |name| {
             let calls = self.links.follow_ups.get(name).into_iter().flatten();
-            calls.filter(move |site| self.concerns(spawn, name, site.at))
+            calls.filter(move |site| self.concerns(spawn, name, site.parent, site.at))
         };
         self.addresses(spawn).flat_map(to).copied().collect()
     }

@@ -40,7 +40,7 @@ pub fn turn(thread: &Thread, block: &Block, agent_type: impl Fn(&str) -> Option<
     Some(match block {
         Block::Prose(text) => Turn::new(TurnRole::Prose, text.clone()),
         Block::Thinking(text) => Turn::new(TurnRole::Thinking, text.clone()),
-        Block::Call(call) => of_call(TurnRole::Call, call.text.clone()?),
+        Block::Call(call) => of_call(TurnRole::Call, call.text()?),
         Block::Result(result) => {
             of_call(TurnRole::Result, shared(&result.text, frames::without_reminders(&result.text)))
         }

@@ -1,6 +1,6 @@
 //! Which of a thread's records its model had in view when it made a call.
 
-use crate::claude_code::log::{Block, Body, Key, Thread, Voice, key};
+use crate::claude_code::log::{Block, Body, Key, Thread, Voice};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 const USUAL_ENTRIES: usize = 400;
@@ -33,7 +33,7 @@ impl<'a> Branches<'a> {
             branches.up.push(skipped.map_or(up, |link| branches.up[link]));
             if let Some(said) = entry.said() {
                 let results = said.blocks.iter().filter_map(|block| match block {
-                    Block::Call(call) => thread.results.get(&key(&call.id)).map(|&(entry, _)| entry),
+                    Block::Call(call) => thread.results.get(&call.key).map(|&(entry, _)| entry),
                     _ => None,
                 });
                 branches.replies.entry(said.message).or_default().extend(results.chain([index]));

@@ -1,5 +1,5 @@
 use super::*;
-use told_core::{Mechanism, Status};
+use told_core::{Delivery, Mechanism, Status};
 
 #[test]
 fn nested_and_background_children_are_linked_with_their_follow_ups() {
@@ -198,4 +198,32 @@ fn the_config_folder_can_be_moved() {
     let machine = Machine::at(home.path("")).with("CLAUDE_CONFIG_DIR", home.path("elsewhere"));
     let sets = discover(None, &machine).unwrap();
     assert_eq!(sets[0].read(&Context::new(&machine)).runs[0].delegations.len(), 3);
+}
+
+#[test]
+fn calls_that_share_an_id_keep_their_own_results_and_children() {
+    let (home, mut lead) = (Home::new(), Log::lead("2.1.210"));
+    let meta = |description: &str| json!({"agentType": "a", "toolUseId": call_id("0"), "description": description});
+    lead.reads("0", "A list.").spawns("0", "nobody", "Try.").fails("0", "Agent type 'nobody' not found.");
+    lead.spawns("0", "a", "Count.");
+    let mut first = lead.child("a3");
+    first.hears("Count.").calls("0", "Agent", json!({"description": "Help", "prompt": "Help me."}));
+    lead.child("a2").hears("Help me.").says("Helped.").save(&home).meta(&home, meta("Help"));
+    first.receives("0", "a2", "Helped.").says("Forty.").save(&home).meta(&home, meta("Look"));
+    lead.receives("0", "a3", "Forty.").spawns("0", "a", "Count.");
+    lead.child("a1").hears("Count.").fails("9", "No.").save(&home).meta(&home, meta("Look"));
+    lead.save(&home);
+
+    let run = home.run();
+    let links: Vec<_> = (run.delegations.iter())
+        .map(|child| (child.agent_id.as_deref(), child.depth, child.report.as_ref().map(|report| &*report.text)))
+        .collect();
+    let expected =
+        [(None, 1, None), (Some("a3"), 1, Some("Forty.")), (Some("a2"), 2, Some("Helped.")), (Some("a1"), 1, None)];
+    assert_eq!((links, run.delegations[0].status), (expected.into(), Status::Refused));
+    assert!(run.delegations.iter().flat_map(|child| &child.report).all(|report| report.delivery == Delivery::Whole));
+    let ids: Vec<_> = run.delegations.iter().map(|child| child.id.replace(&call_id("0"), "")).collect();
+    assert_eq!(ids, ["", "-2", "-3", "-4"]);
+    let roles: Vec<_> = window(&run, &run.delegations[3]).into_iter().skip(1).collect();
+    assert_eq!(roles, [(TurnRole::Result, "A list."), (TurnRole::Report, "Forty.")]);
 }

@@ -133,3 +133,16 @@ fn failed_calls_are_told_apart_and_the_parents_later_ones_are_kept() {
         ["Bad input."]
     );
 }
+
+#[test]
+fn without_the_childs_log_a_cut_report_is_read_whole_from_the_harnesss_copy() {
+    let (home, mut lead) = (Home::new(), Log::lead("2.1.210"));
+    let preview = "<persisted-output>\nA lo\n</persisted-output>";
+    lead.spawns("one", "a", "Look.")
+        .receives("one", "a1", preview)
+        .with("toolUseResult/content", json!([{"type": "text", "text": "A long list."}]))
+        .save(&home);
+    let child = home.run().delegations.remove(0);
+    assert_eq!(delivery(&child), ("A long list.", Delivery::Cut));
+    assert_eq!(child.report.unwrap().received.as_deref(), Some(preview));
+}
