@@ -4,7 +4,7 @@
 
 use told_core::Span;
 
-const SHORTEST_WORTHWHILE: usize = 2 << 10;
+pub const SHORTEST_WORTHWHILE: usize = 2 << 10;
 const LONGEST_ESCAPE: usize = 6;
 const BLOCK: usize = 32;
 

@@ -52,7 +52,8 @@ impl Store {
                 open_private_file(&file)?;
             }
             let mut writer = connect(&file)?;
-            writer.execute_batch("PRAGMA cache_size = -4000")?;
+            // Or each insert would write the pages that it changes to a temporary file.
+            writer.execute_batch("PRAGMA cache_size = -4000; PRAGMA temp_store = MEMORY")?;
             migrate(&mut writer, &file)?;
             Ok(Self::new(writer, Some(folder), Some(file.clone())))
         };

@@ -71,7 +71,8 @@ impl Store {
             return Ok(());
         }
         // Deleting zeroes a row, but not the stale copies that moving it between pages has left.
-        connection.execute_batch("VACUUM")?;
+        // The library's temporary copy is too large for memory.
+        connection.execute_batch("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")?;
         if connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
             return Err(StoreError::StillRead);
         }

@@ -1,7 +1,7 @@
 //! Parses a tool's call or result without stepping through its long strings, which are over half of all logs.
 
 use super::wire::{Json, Record};
-use crate::abridge::Abridged;
+use crate::abridge::{Abridged, SHORTEST_WORTHWHILE};
 use crate::json::SUBJECT_CHARS;
 use told_core::text::start_of;
 
@@ -13,7 +13,7 @@ const KEPT_OF_RESULT: usize = 256;
 const KEPT_OF_CALL: usize = 12 * SUBJECT_CHARS;
 
 pub fn abridged(line: &str) -> Option<Abridged<'_>> {
-    let opening = start_of(line, OPENING_BYTES);
+    let opening = (line.len() >= SHORTEST_WORTHWHILE).then(|| start_of(line, OPENING_BYTES))?;
     if opening.contains(r#""type":"tool_result""#) {
         Abridged::of(line, KEPT_OF_RESULT)
     } else {
