@@ -14,6 +14,7 @@ import { coldCommand, PEERS } from "./peers.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const COLD_RUNS = 5;
+const COMPARED_RUNS = 11;
 const QUICK_RUNS = 11;
 
 const { values: options } = parseArgs({
@@ -70,7 +71,7 @@ function indexTable(): void {
   ].map((entry) => ({ ...entry, runs: [] as Measurement[] }));
   measure(coldIndex(logs.home));
   // In turns, so that a busy moment on the machine costs them all alike.
-  for (let round = 0; round < COLD_RUNS; round++) {
+  for (let round = 0; round < COMPARED_RUNS; round++) {
     for (const entry of entries.filter(({ isSlow }) => !isSlow || round === 0)) entry.runs.push(measure(entry.command));
   }
   checkCounts(logs);

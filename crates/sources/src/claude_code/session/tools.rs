@@ -2,8 +2,9 @@
 
 use super::case::Case;
 use crate::claude_code::grants::{self, Declaration};
-use crate::claude_code::log::{Block, Payload, Thread, ToolList};
+use crate::claude_code::log::{Attachment, Block, Entry, Payload, Thread, ToolList};
 use crate::disk::Period;
+use std::ops::Range;
 use told_core::{Defect, Evidence, Mechanism, Tools};
 
 /// What one thread's records say of its own tools.
@@ -18,10 +19,25 @@ pub struct Recorded<'a> {
 
 impl<'a> Recorded<'a> {
     pub fn of(thread: &'a Thread) -> Self {
+        Self::during(thread, 0..usize::MAX)
+    }
+
+    /// What it had at a call. A session that is resumed may have other tools than before.
+    fn at(thread: &'a Thread, call: usize) -> Option<Self> {
+        let lists_tools = |attachment: &Attachment| {
+            attachment.kind == "prompt_snapshot"
+                && matches!(attachment.payload, Payload::Request { tools: Some(_), .. })
+        };
+        let earlier = thread.attachments().take_while(|&(entry, _)| entry < call);
+        let (listed, _) = earlier.filter(|(_, attachment)| lists_tools(attachment)).last()?;
+        Some(Self::during(thread, listed..call + 1))
+    }
+
+    fn during(thread: &'a Thread, entries: Range<usize>) -> Self {
         let mut recorded = Self::default();
-        for (_, attachment) in thread.attachments() {
+        for (entry, attachment) in thread.attachments().take_while(|&(entry, _)| entry < entries.end) {
             match &attachment.payload {
-                Payload::Request { tools: Some(list), .. } => {
+                Payload::Request { tools: Some(list), .. } if entries.contains(&entry) => {
                     recorded.list.get_or_insert(&**list);
                     add(&mut recorded.names, &list.names);
                     add(&mut recorded.deferred, &list.deferred);
@@ -33,7 +49,7 @@ impl<'a> Recorded<'a> {
                 _ => {}
             }
         }
-        for (_, block) in thread.blocks() {
+        for block in thread.entries.iter().take(entries.end).skip(entries.start).flat_map(Entry::blocks) {
             if let Block::Call(call) = block
                 && !recorded.deferred.contains(&call.name)
                 && thread.result(call).is_some_and(|(_, result)| result.outcome.proves_presence())
@@ -55,7 +71,9 @@ impl Case<'_> {
             tools.parent = [&parent.names[..], &parent.deferred].concat();
             tools.parent_complete = parent.list.is_some();
         }
-        let source = parent.filter(|_| self.mechanism == Mechanism::Fork).unwrap_or(&own);
+        let forked_at = self.parent.zip(self.site).filter(|_| self.mechanism == Mechanism::Fork);
+        let at_fork = forked_at.and_then(|(parent, site)| Recorded::at(parent.thread, site.entry));
+        let source = at_fork.as_ref().or(forked_at.and(parent)).unwrap_or(&own);
         (tools.names, tools.deferred) = (source.names.clone(), source.deferred.clone());
         add(&mut tools.names, &own.names);
         tools.complete = source.list.is_some();

@@ -76,3 +76,13 @@ fn an_edited_definition_is_stale_only_if_the_child_got_the_older_text() {
         assert_eq!(defects(&home.run().delegations[0]), expected, "{sent} committed: {is_committed}");
     }
 }
+
+#[test]
+fn a_fork_has_the_tools_that_its_parent_had_at_the_time() {
+    let (home, mut lead) = (Home::new(), Log::lead("2.1.275"));
+    lead.hears("Why?").snapshot(&["You lead."], &["Agent", "Bash"]).spawns("one", "fork", "Check it.");
+    lead.launches("one", "a1").hears("Again.").snapshot(&["You lead."], &["Agent", "Read"]);
+    lead.spawns("two", "fork", "Check it again.").launches("two", "a2").save(&home);
+    let tools: Vec<_> = home.run().delegations.into_iter().map(|fork| fork.tools.names).collect();
+    assert_eq!(tools, [["Agent", "Bash"], ["Agent", "Read"]]);
+}
