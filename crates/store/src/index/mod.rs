@@ -169,24 +169,34 @@ impl Pass<'_> {
     fn read_all(&self, sets: &[&LogSet], options: &IndexOptions, report: &mut IndexReport) -> Result<()> {
         let bytes_total = sets.iter().map(|set| set.bytes()).sum();
         let progress = Progress { logs_total: sets.len(), bytes_total, ..Progress::default() };
-        let (next, cancel) = (&AtomicUsize::new(0), options.cancel);
-        let workers = rayon::current_num_threads().min(MOST_WORKERS).min(sets.len());
         std::thread::scope(|scope| {
             let (sender, jobs) = mpsc::sync_channel(MOST_WAITING_JOBS);
-            for worker in std::iter::repeat_n(sender, workers).map(|jobs| Worker { pass: self, jobs }) {
-                scope.spawn(move || {
-                    // With work for every core, handing parts of a session to other threads only costs time.
-                    let alone = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
-                    let _own_pool = (sets.len() > MANY_SETS).then(|| alone.build());
-                    while !cancel.load(Ordering::Relaxed)
-                        && let Some(set) = sets.get(next.fetch_add(1, Ordering::Relaxed))
-                        && worker.take(set)
-                    {}
-                });
-            }
+            let (worker, cancel) = (Worker { pass: self, jobs: sender }, options.cancel);
+            scope.spawn(move || {
+                // Workers end before a set that is read alone, since only then does it get the memory that they held.
+                let mut stretches = sets.chunk_by(|one, next| Budget::has_room_beside(one.bytes().max(next.bytes())));
+                stretches.all(|stretch| read_side_by_side(stretch, &worker, sets.len() > MANY_SETS, cancel))
+            });
             Writer::new(self, progress, report).serve(jobs, options.progress)
         })
     }
+}
+
+/// Returns whether it got through them all.
+fn read_side_by_side(sets: &[&LogSet], worker: &Worker, are_many: bool, cancel: &AtomicBool) -> bool {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        // With work for every core, handing parts of a session to other threads only costs time.
+        let alone = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+        let _own_pool = are_many.then(|| alone.build());
+        let mut unread = std::iter::from_fn(|| sets.get(next.fetch_add(1, Ordering::Relaxed)));
+        unread.all(|set| !cancel.load(Ordering::Relaxed) && worker.take(set))
+    };
+    std::thread::scope(|scope| {
+        let count = rayon::current_num_threads().min(MOST_WORKERS).min(sets.len());
+        let threads: Vec<_> = (0..count).map(|_| scope.spawn(work)).collect();
+        threads.into_iter().all(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 fn path_hash(set: &LogSet) -> Hash {

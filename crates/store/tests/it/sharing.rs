@@ -65,3 +65,15 @@ fn indexers_that_start_together_add_each_delegation_once() {
     });
     assert_eq!(added, 12);
 }
+
+#[test]
+fn sessions_that_are_too_large_to_share_the_memory_are_indexed_among_the_rest() {
+    let home = Home::new();
+    for number in 0..7 {
+        home.log(&Session::new(number, "shop").delegates(&format!("call{number}"), "auditor", "Audit.", "Fine."));
+    }
+    let mut sets = told_sources::discover(None, &home.machine).unwrap();
+    [0, 3, 4].into_iter().for_each(|large| sets[large].files[0].bytes = 1 << 40);
+    let report = home.store.index(&sets, &home.options()).unwrap();
+    assert_eq!((report.logs_read, report.added.len()), (7, 7));
+}
