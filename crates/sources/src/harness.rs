@@ -111,7 +111,7 @@ impl LogSet {
     }
 }
 
-/// Fewer are looked at sooner than another thread wakes.
+/// For fewer files, waking another thread costs more than it saves.
 pub(crate) const FILES_PER_THREAD: usize = 256;
 
 impl LogFile {

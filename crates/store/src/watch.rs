@@ -141,17 +141,17 @@ impl Folders {
         is_complete.then_some(paths)
     }
 
-    /// The sets that a new file or folder adds to.
-    fn sets_at(&self, path: &Path) -> Vec<LogSet> {
-        let find = |folder: &Folder| match folder.harness {
-            Some(harness) => harness.find(path),
+    /// Where each harness must look for the sets that a new file or folder adds to.
+    fn searches(&self, path: &Path) -> Vec<(&'static dyn Harness, PathBuf)> {
+        let searches = |folder: &Folder| match folder.harness {
+            Some(harness) => vec![(harness, path.into())],
             // The traces of one folder are read together.
             None => {
                 let place = path.parent().filter(|_| path.is_file()).unwrap_or(path);
-                HARNESSES.iter().flat_map(|harness| harness.find(place)).collect()
+                HARNESSES.iter().map(|&harness| (harness, place.into())).collect()
             }
         };
-        self.folders.iter().filter(|folder| path.starts_with(&folder.path)).flat_map(find).collect()
+        self.folders.iter().filter(|folder| path.starts_with(&folder.path)).flat_map(searches).collect()
     }
 }
 
@@ -175,7 +175,7 @@ impl Known {
 
     /// The sets that these paths belong to, as they are now. Only a new path needs a search.
     fn affected(&mut self, paths: &BTreeSet<PathBuf>, folders: &Folders) -> Vec<LogSet> {
-        let mut keys = BTreeSet::new();
+        let (mut keys, mut searched) = (BTreeSet::new(), FxHashSet::default());
         for path in paths {
             let set = self.keys.get(path).and_then(|key| self.sets.get_mut(key));
             if let Some((set, now)) = set.zip(LogFile::at(path.clone()))
@@ -186,8 +186,11 @@ impl Known {
                 continue;
             }
             // A removed file adds nothing, but its set must be found again without it.
-            let place = if path.exists() { Some(path.clone()) } else { self.remaining_relative(path) };
-            for mut set in place.iter().flat_map(|place| folders.sets_at(place)) {
+            let is_removed = !path.exists();
+            let place = if is_removed { self.remaining_relative(path) } else { Some(path.clone()) };
+            let mut searches = place.map(|place| folders.searches(&place)).unwrap_or_default();
+            searches.retain(|(harness, place)| searched.insert((harness.name(), place.clone())) || is_removed);
+            for mut set in searches.iter().flat_map(|(harness, place)| harness.find(place)) {
                 self.add_known_files(&mut set);
                 self.insert(&set);
                 keys.insert(set.key);

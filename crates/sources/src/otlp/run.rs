@@ -7,6 +7,7 @@ use super::tree::{self, Agent, Origin};
 use crate::family::{self, Spawn, Transcript};
 use serde_json::Value;
 use std::path::Path;
+use std::sync::Arc;
 use told_core::{Delegation, Delivery, Mechanism, Outcome, Run, RunInfo, Status, Step, Tools};
 
 const UNNAMED: &str = "agent";
@@ -37,6 +38,7 @@ pub fn read(spans: &[&Span], log: &Path) -> Option<Run> {
     );
     vocabulary.sort();
     vocabulary.dedup();
+    let vocabulary: Arc<[String]> = vocabulary.into();
 
     let log = log.display().to_string();
     let first = spans.first()?;
@@ -60,7 +62,7 @@ pub fn read(spans: &[&Span], log: &Path) -> Option<Run> {
             mechanism,
             parent_log: parent.map(|_| log.clone()),
             child_log: Some(log.clone()),
-            tools: Tools { vocabulary: vocabulary[..].into(), ..tools[index].clone() },
+            tools: Tools { vocabulary: vocabulary.clone(), ..tools[index].clone() },
             ..Delegation::default()
         };
         describe(agent, replay, &mut child);
