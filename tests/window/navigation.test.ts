@@ -78,7 +78,7 @@ test("Enter waits for what was typed, and nothing is compared with itself", asyn
   await screen.browser.executeScript(`document.execCommand("insertText", false, "Rebuild the timeline");
     document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));`);
   await screen.find(labelled("First"));
-  expect(await screen.texts(`${labelled("First")} a`)).toEqual([expect.stringContaining("timeline-builder")]);
+  expect(await screen.texts(".compared a")).toEqual(["timeline-builder", "scripts-auditor"]);
 });
 
 test("keys scroll a long parent at once, fold its turns, and pass on to the child", async ({ desktop }) => {
@@ -90,9 +90,9 @@ test("keys scroll a long parent at once, fold its turns, and pass on to the chil
   await screen.find(`${PARENT} .scroller:focus`);
 
   await screen.type("jj");
-  await screen.find(`${PARENT} [aria-expanded=true]:focus`, "Parent's reasoning");
+  await screen.find(`${PARENT} [aria-expanded=true]:focus`, "Parent's message");
   await screen.type(Key.ENTER);
-  await screen.find(`${PARENT} [aria-expanded=false]:focus`, "Parent's reasoning");
+  await screen.find(`${PARENT} [aria-expanded=false]:focus`, "Parent's message");
   await screen.type(Key.TAB.repeat(2));
   await screen.find(`${labelled("Child's input")} :focus`);
 

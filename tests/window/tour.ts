@@ -23,7 +23,7 @@ export function tour(row: string): Stop[] {
     { view: "Did", click: [TAB, "Did"], drawn: `${labelled("The child did")} :is([data-index], .nothing)` },
     { view: "Returned", click: [TAB, "Returned"], drawn: `${labelled("Returned")} [data-index]` },
     { view: "Compare", click: ["a.button", "Compare"], drawn: `${labelled("Second")} [data-index]` },
-    { view: "Told again", click: [`${labelled("Second")} a`], drawn: TOLD },
+    { view: "Told again", click: [".stack + .stack .compared a"], drawn: TOLD },
     { view: "Run", click: [`${labelled("Its run")} a`], drawn: `${labelled("Delegations of the run")} ${ROW}` },
     { view: "Agents", click: [PLACE, "Agents"], drawn: ".chart" },
     { view: "Check", click: [PLACE, "Check"], drawn: "main .state .primary" },

@@ -3,7 +3,8 @@ import { Picker } from "../app/Picker";
 import { app } from "../backend/tauri";
 import type { Section as ComparedPart, Comparison, Row } from "../generated";
 import { toDelegation } from "../parts/columns";
-import { moment } from "../parts/format";
+import { count, counted, exactMoment } from "../parts/format";
+import { IconButton } from "../parts/Icon";
 import { Link } from "../parts/Link";
 import { MenuItem } from "../parts/Menu";
 import { Empty, Loaded } from "../parts/States";
@@ -12,6 +13,7 @@ import { useCommands } from "../state/commands";
 import { useQuery } from "../state/query";
 import { navigate, useRoute } from "../state/route";
 import { Document } from "../text/Document";
+import { FindScope } from "../text/find";
 import { oneLine, visible } from "../text/visible";
 
 const SIGNS = { same: "=", edited: "±", different: "≠", only_left: "−", only_right: "+", unknown: "?" };
@@ -33,37 +35,54 @@ function Side({ side, row, part, current }: SideProps) {
   }, [side, part, text]);
   const span = part.differences[current]?.[side];
   return (
-    <Document
-      primary={side === "right"}
-      label={side === "left" ? "First" : "Second"}
-      summary={
-        <>
-          <Link className="cut" to={toDelegation(row)}>
-            {oneLine(row.agent_type)}, {moment(row.spawned_at)}
+    <div className="stack">
+      <div className="compared">
+        <p className="tags">
+          <Link className="cut strong" to={toDelegation(row)}>
+            {oneLine(row.agent_type)}
           </Link>
-          <span className="cut grow">{oneLine(row.description)}</span>
+          <span className="muted cut grow">{oneLine(row.description)}</span>
+        </p>
+        <p className="tags">
+          <span className="muted nowrap">{exactMoment(row.spawned_at)}</span>
           <FindingTags findings={row.findings} />
-        </>
-      }
-      sections={sections}
-      spot={span && { section: "part:0", span }}
-      empty={text === null && part.change === "unknown" ? "Not known for this one." : "This one has none."}
-    />
+        </p>
+      </div>
+      <Document
+        primary={side === "right"}
+        label={side === "left" ? "First" : "Second"}
+        sections={sections}
+        spot={span && { section: "part:0", span }}
+        empty={text === null && part.change === "unknown" ? "Not known for this one." : "This one has none."}
+      />
+    </div>
   );
 }
 
 function Sides({ comparison, part }: { comparison: Comparison; part: ComparedPart }) {
   const [current, setCurrent] = useState(0);
   const total = part.differences.length;
+  const step = (by: number) => setCurrent((current + by + total) % total);
   useCommands([
-    total > 1 && { title: "Next difference", keys: "n", run: () => setCurrent((current + 1) % total) },
-    total > 1 && { title: "Previous difference", keys: "N", run: () => setCurrent((current + total - 1) % total) },
+    total > 1 && { title: "Next difference", keys: "n", run: () => step(1) },
+    total > 1 && { title: "Previous difference", keys: "N", run: () => step(-1) },
   ]);
   return (
-    <div className="sides">
-      <Side side="left" row={comparison.left} part={part} current={current} />
-      <Side side="right" row={comparison.right} part={part} current={current} />
-    </div>
+    <FindScope>
+      <div className="sides">
+        <Side side="left" row={comparison.left} part={part} current={current} />
+        <Side side="right" row={comparison.right} part={part} current={current} />
+      </div>
+      {total > 0 && (
+        <div className="bar footer">
+          <IconButton icon="up" label="Previous difference (N)" disabled={total < 2} onClick={() => step(-1)} />
+          <IconButton icon="down" label="Next difference (n)" disabled={total < 2} onClick={() => step(1)} />
+          <output>
+            {count(current + 1)} of {counted(total, "difference")}
+          </output>
+        </div>
+      )}
+    </FindScope>
   );
 }
 
@@ -115,7 +134,9 @@ export function CompareView({ id, other }: { id: string; other?: string }) {
     <>
       <div className="heading">
         <h1>Compare</h1>
-        <p className="cut grow">{visible(query.data?.summary)}</p>
+        <p className="cut grow" title={visible(query.data?.summary)}>
+          {visible(query.data?.summary)}
+        </p>
         {query.data && pick}
       </div>
       <Loaded query={query}>
@@ -123,7 +144,7 @@ export function CompareView({ id, other }: { id: string; other?: string }) {
           comparison ? (
             <Parts comparison={comparison} />
           ) : (
-            <Empty title="This agent has no earlier run">
+            <Empty title="This agent has no earlier delegation">
               <p>Any other delegation can be compared with it, part by part.</p>
               {pick}
             </Empty>
@@ -133,7 +154,7 @@ export function CompareView({ id, other }: { id: string; other?: string }) {
       {picking && (
         <Picker
           title="Compare with"
-          placeholder="An agent, or words from a task or report"
+          placeholder="An agent, or words from a task or reply"
           except={id}
           onDelegation={(row) => navigate({ view: "compare", id, other: row.id })}
           onClose={() => setPicking(false)}

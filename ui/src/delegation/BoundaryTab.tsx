@@ -11,6 +11,7 @@ import { useCommands } from "../state/commands";
 import { useQuery } from "../state/query";
 import { useRoute } from "../state/route";
 import { Document } from "../text/Document";
+import { FindScope } from "../text/find";
 import { parseSpot, type Spot } from "../text/section";
 import { oneLine } from "../text/visible";
 import { inputSections } from "./input";
@@ -92,7 +93,7 @@ function Sides({ inspection, boundary }: { inspection: Inspection; boundary: Bou
   const measured = boundary.parent_window_tokens;
   return (
     <div className="columns">
-      <div className="stack">
+      <FindScope>
         <Shares boundary={boundary} />
         <div className="sides">
           <Loaded query={query}>
@@ -144,7 +145,7 @@ function Sides({ inspection, boundary }: { inspection: Inspection; boundary: Bou
             )}
           </div>
         )}
-      </div>
+      </FindScope>
       <Sidebar label="What was withheld">
         <NotesPanel />
         {query.data && <Withheld inspection={inspection} boundary={boundary} parent={parent} />}

@@ -59,7 +59,7 @@ function Delegation({ page, actions }: { page: DelegationPage } & Pick<Props, "a
   const { tab } = useRoute();
   const current = TABS.find(({ name }) => name.toLowerCase() === tab) ?? TOLD;
   const toTab = ({ name }: Tab): Route => ({ view: "delegation", id, tab: name.toLowerCase() });
-  const toRun: Route = { view: "run", id: run.id };
+  const toRun: Route = { view: "run", id: run.id, at: id };
   const toolCounts = `tools ${tools.parent.length} → ${tools.names.length + tools.deferred.length}`;
   const permission =
     tools.complete && tools.parent_complete ? { ...worth.permission, label: toolCounts } : worth.permission;

@@ -7,6 +7,7 @@ import { Prose } from "../parts/Prose";
 import { Verdicts } from "../parts/Verdicts";
 import { useRoute } from "../state/route";
 import { Document } from "../text/Document";
+import { FindScope } from "../text/find";
 import { formatSpot, parseSpot, type Section } from "../text/section";
 import { Findings, repliesOf, wentWrong } from "./Findings";
 import { inputSections, KINDS } from "./input";
@@ -141,25 +142,27 @@ export function Returned({ inspection }: { inspection: Inspection }) {
 
   return (
     <div className="columns">
-      <div className="sides">
-        <Document
-          label="Asked for"
-          sections={asked.sections}
-          spot={linked?.section.startsWith("input") ? linked : asked.spot}
-          empty="No definition or task is known."
-        />
-        <Document
-          primary
-          label="Returned"
-          summary={
-            replies.length > 0 &&
-            `${counted(returned, "token")} to the parent${keptOut === null ? "" : ` · ${count(keptOut)} kept out`}`
-          }
-          sections={replies}
-          spot={linked}
-          empty={whyNoReply(inspection)}
-        />
-      </div>
+      <FindScope>
+        <div className="sides">
+          <Document
+            label="Asked for"
+            sections={asked.sections}
+            spot={linked?.section.startsWith("input") ? linked : asked.spot}
+            empty="No definition or task is known."
+          />
+          <Document
+            primary
+            label="Returned"
+            summary={
+              replies.length > 0 &&
+              `${counted(returned, "token")} to the parent${keptOut === null ? "" : ` · ${count(keptOut)} kept out`}`
+            }
+            sections={replies}
+            spot={linked}
+            empty={whyNoReply(inspection)}
+          />
+        </div>
+      </FindScope>
       <Sidebar label="Findings and worth">
         <Findings
           inspection={inspection}

@@ -7,6 +7,7 @@ import { Link } from "../parts/Link";
 import { usePainted } from "../state/painted";
 import { useRoute } from "../state/route";
 import { Document } from "../text/Document";
+import { FindScope, useFind } from "../text/find";
 import { parseSpot, type Section, sectionBlocks, sectionMarks } from "../text/section";
 import { TextBlock } from "../text/TextBlock";
 import { visible } from "../text/visible";
@@ -22,15 +23,25 @@ interface OpeningProps {
   size?: string;
   section: Section;
   more?: ReactNode;
+  /** Find looks here too, because no other pane holds the text. */
+  searched?: boolean;
 }
 
 /** The start of a text, scrolled to a missing tool if it names one. */
-function Opening({ title, size, section, more }: OpeningProps) {
+function Opening({ title, size, section, more, searched }: OpeningProps) {
   const blocks = sectionBlocks(section);
   const missing = sectionMarks(section).find(({ look }) => look === "tool missing")?.end ?? 0;
   const inSight = Math.max(SCREEN_BLOCKS, blocks.findIndex(({ end }) => end >= missing) + 2);
-  const shown = Math.min(OPENING_BLOCKS, usePainted() ? blocks.length : inSight);
+  const opening = Math.min(OPENING_BLOCKS, usePainted() ? blocks.length : inSight);
   const body = useRef<HTMLDivElement>(null);
+  const sections = useMemo(() => (searched ? [section] : []), [searched, section]);
+  const { matches, match } = useFind(body, sections);
+  const found = matches.map((each) => ({ ...each, look: each === match ? "found current" : "found" }));
+  const shown = match ? blocks.length : opening;
+  useEffect(
+    () => void (match && body.current?.querySelector(".current")?.scrollIntoView({ block: "nearest" })),
+    [match],
+  );
   useEffect(() => {
     const mark = body.current?.querySelector<HTMLElement>(".missing");
     if (mark) body.current?.scrollTo(0, mark.offsetTop - body.current.clientHeight + 40);
@@ -46,9 +57,11 @@ function Opening({ title, size, section, more }: OpeningProps) {
         {section.remark ? (
           <p className="remark">{section.remark}</p>
         ) : (
-          blocks.slice(0, shown).map((block) => <TextBlock key={block.start} section={section} block={block} />)
+          blocks
+            .slice(0, shown)
+            .map((block) => <TextBlock key={block.start} section={section} block={block} passing={found} />)
         )}
-        {blocks.length > OPENING_BLOCKS && <p className="remark">{more}</p>}
+        {blocks.length > Math.max(shown, OPENING_BLOCKS) && <p className="remark">{more}</p>}
       </div>
     </section>
   );
@@ -120,14 +133,19 @@ export function Told({ inspection }: { inspection: Inspection }) {
   }, [asked, inspection, taskIndex]);
   return (
     <div className="columns">
-      <div className="stack">
+      <FindScope>
         {refusal && (
           <p className="banner warning">
             <b className="nowrap">The harness refused this spawn.</b> {visible(refusal)}
           </p>
         )}
         <div className="opening">
-          <Opening title="The person typed" section={typed} more="It goes on in the parent's window, under Boundary." />
+          <Opening
+            searched
+            title="The person typed"
+            section={typed}
+            more="It goes on in the parent's window, under Boundary."
+          />
           <Opening
             title="The orchestrator wrote"
             size={taskTokens ? counted(taskTokens, "token") : undefined}
@@ -139,7 +157,7 @@ export function Told({ inspection }: { inspection: Inspection }) {
           inspection={inspection}
           label={inspection.started ? "The child was told" : "The child would have been told"}
         />
-      </div>
+      </FindScope>
       <Sidebar label="Findings and tools">
         <NotesPanel />
         <Findings inspection={inspection} />

@@ -52,7 +52,7 @@ export function ToolsPanel({ inspection, planned }: { inspection: Inspection; pl
           [exact ? got : `${had} at least`, names(tools.names) ?? (exact ? "none" : "none that is proved")],
           [`${had} at most`, !exact && names(tools.at_most)],
           ["on demand", names(tools.deferred)],
-          [tools.parent_complete ? "parent had" : "parent used", names(tools.parent)],
+          [tools.parent_complete ? "parent had" : "parent had at least", names(tools.parent)],
         ]}
       />
       {tools.gap && (

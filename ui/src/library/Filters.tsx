@@ -2,10 +2,10 @@ import { useState } from "react";
 import { ForgetButton } from "../app/Forget";
 import type { Count } from "../generated";
 import { Dialog } from "../parts/Dialog";
-import { count } from "../parts/format";
+import { count, moment } from "../parts/format";
 import { type FILTERS, navigate, type Route, useRoute } from "../state/route";
 import { oneLine } from "../text/visible";
-import { midnight } from "./filter";
+import { dayOf, midnight, rangeFault } from "./filter";
 
 export function refine(route: Route, change: Partial<Route>) {
   navigate({ ...route, ...change }, { replace: true });
@@ -43,18 +43,17 @@ const RECENT_DAYS = { Today: 1, "7 days": 7, "30 days": 30 };
 function daysAgo(days: number): string {
   const date = new Date();
   date.setDate(date.getDate() - days);
-  // Swedish writes the local date as YYYY-MM-DD.
-  return date.toLocaleDateString("sv");
+  return dayOf(date);
 }
 
-export function DateFilter() {
+function DateDialog({ onClose }: { onClose: () => void }) {
   const route = useRoute();
-  const [open, setOpen] = useState(false);
-  const { since, until } = route;
-  const label = [since && `from ${since}`, until && `to ${until}`].filter(Boolean).join(" ");
-  const choose = (since?: string) => {
-    refine(route, { since, until: undefined });
-    setOpen(false);
+  const day = (date?: string) => (date && midnight(date) ? date : "");
+  const [range, setRange] = useState({ since: day(route.since), until: day(route.until) });
+  const [fault, setFault] = useState<string>();
+  const choose = (since?: string, until?: string) => {
+    refine(route, { since, until });
+    onClose();
   };
   const field = (name: "since" | "until", title: string) => (
     <label>
@@ -62,44 +61,58 @@ export function DateFilter() {
       <input
         placeholder="YYYY-MM-DD"
         size={11}
-        defaultValue={route[name]}
-        pattern="\d{4}-\d\d-\d\d"
-        onChange={({ target: { value } }) => refine(route, { [name]: midnight(value) ? value : undefined })}
+        value={range[name]}
+        onChange={({ target: { value } }) => setRange({ ...range, [name]: value.trim() })}
       />
     </label>
   );
+  return (
+    <Dialog title="Filter by date" onClose={onClose}>
+      <div className="tags">
+        {Object.entries(RECENT_DAYS).map(([name, days]) => (
+          <button key={name} type="button" className="button" onClick={() => choose(daysAgo(days - 1))}>
+            {name}
+          </button>
+        ))}
+        <button type="button" className="button" onClick={() => choose()}>
+          Any time
+        </button>
+      </div>
+      <form
+        className="buttons dates"
+        onSubmit={(event) => {
+          event.preventDefault();
+          const fault = rangeFault(range.since, range.until);
+          if (fault) setFault(fault);
+          else choose(range.since, range.until);
+        }}
+      >
+        {field("since", "From")}
+        {field("until", "To")}
+        <button type="submit" className="button primary">
+          Apply
+        </button>
+      </form>
+      {fault && (
+        <p className="error" role="alert">
+          {fault}
+        </p>
+      )}
+    </Dialog>
+  );
+}
+
+export function DateFilter() {
+  const { since, until } = useRoute();
+  const [open, setOpen] = useState(false);
+  const shown = (date: string) => (date.endsWith("Z") ? moment(date) : date);
+  const label = [since && `from ${shown(since)}`, until && `to ${shown(until)}`].filter(Boolean).join(" ");
   return (
     <>
       <button type="button" className={label ? "button chosen" : "button"} onClick={() => setOpen(true)}>
         {label || "Date"}
       </button>
-      {open && (
-        <Dialog title="Filter by date" onClose={() => setOpen(false)}>
-          <div className="tags">
-            {Object.entries(RECENT_DAYS).map(([name, days]) => (
-              <button key={name} type="button" className="button" onClick={() => choose(daysAgo(days - 1))}>
-                {name}
-              </button>
-            ))}
-            <button type="button" className="button" onClick={() => choose()}>
-              Any time
-            </button>
-          </div>
-          <form
-            className="buttons dates"
-            onSubmit={(event) => {
-              event.preventDefault();
-              setOpen(false);
-            }}
-          >
-            {field("since", "From")}
-            {field("until", "To")}
-            <button type="submit" className="button primary">
-              Done
-            </button>
-          </form>
-        </Dialog>
-      )}
+      {open && <DateDialog onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -99,7 +99,7 @@ export function LibraryView({ source }: { source: SourceState }) {
               }}
             />
             <FacetSelect field="agent" label="Agent" values={facets?.agents} />
-            <FacetSelect field="rule" label="Rule" values={facets?.rules} />
+            <FacetSelect field="rule" label="Finding" values={facets?.rules} />
             <FacetSelect field="tool" label="Tool" values={facets?.tools} />
             <FacetSelect field="model" label="Model" values={facets?.models} />
             <FacetSelect field="harness" label="Harness" values={facets?.harnesses} />

@@ -1,7 +1,7 @@
 import { app } from "../backend/tauri";
 import type { Facets } from "../generated";
 import { Capped } from "../parts/Capped";
-import { baseName, count, counted, moment } from "../parts/format";
+import { count, counted, distinctName, moment } from "../parts/format";
 import { Link } from "../parts/Link";
 import { MenuItem } from "../parts/Menu";
 import { useQuery } from "../state/query";
@@ -17,6 +17,7 @@ export function Projects({ facets }: { facets: Facets | undefined }) {
   const route = useRoute();
   const filter = { ...filterOf(route), limit: RECENT_RUNS };
   const runs = useQuery(JSON.stringify(filter), () => app.runs(filter), { keep: true }).data ?? [];
+  const projects = facets?.projects.map(({ name }) => name) ?? [];
   const item = (project: string | undefined, name: string, delegations: number | undefined) => (
     <Link
       key={project}
@@ -33,7 +34,7 @@ export function Projects({ facets }: { facets: Facets | undefined }) {
       <h2>Projects</h2>
       {item(undefined, "All projects", facets?.total)}
       <Capped items={facets?.projects ?? []} first={8}>
-        {({ name, count }) => item(name, baseName(name), count)}
+        {({ name, count }) => item(name, distinctName(name, projects), count)}
       </Capped>
       {runs.length > 0 && <h2>{runs.length === RECENT_RUNS ? "Latest runs" : "Runs"}</h2>}
       {runs.map(({ info, delegations, worst }) => (

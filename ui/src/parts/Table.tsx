@@ -27,14 +27,33 @@ interface Props<Item> {
   count: number;
   /** Undefined while its page is loading. */
   item: (index: number) => Item | undefined;
+  /** Its `id` tells the item from the others. */
   route: (item: Item) => Route;
+  /** The id of the item to select at first, if not the one that was last opened. */
+  first?: string;
   /** Makes it a tree, with each item at this level. */
   level?: (item: Item) => number;
   onScroll?: (firstShown: number) => void;
 }
 
 const HEADER_PIXELS = 28;
-const remembered = new Map<string, { active: number; offset: number }>();
+/** How far a selected item is followed when rows arrive or leave before it. */
+const FOLLOWED_ROWS = 1000;
+const remembered = new Map<string, { chosen: Choice; offset: number }>();
+
+/** The selected row, and the id of the item that was in it. */
+interface Choice {
+  index: number;
+  id?: string;
+}
+
+/** The row that now holds the chosen item. */
+function follow({ index, id }: Choice, idAt: (index: number) => string | undefined, reach: number): number {
+  for (let distance = 0; id && distance <= reach; distance++) {
+    for (const near of [index + distance, index - distance]) if (idAt(near) === id) return near;
+  }
+  return index;
+}
 
 function CellsOf<Item>({ columns, item }: { columns: Column<Item>[]; item: Item | undefined }): ReactNode {
   return columns.map(({ name, numeric, cell }) => (
@@ -48,11 +67,20 @@ function CellsOf<Item>({ columns, item }: { columns: Column<Item>[]; item: Item 
 const Cells = memo(CellsOf) as typeof CellsOf;
 
 /** A virtualised table whose rows open a view, by click or with the arrow keys and Enter. */
-export function Table<Item>({ label, memory, columns, rowHeight, count, item, route, level, onScroll }: Props<Item>) {
+export function Table<Item>(props: Props<Item>) {
+  const { label, memory, columns, rowHeight, count, item, route, first, level, onScroll } = props;
   const id = useId();
   const grid = useRef<HTMLDivElement>(null);
-  const [chosen, setChosen] = useState(remembered.get(memory)?.active ?? 0);
-  const active = Math.min(chosen, count - 1);
+  const idAt = (index: number) => {
+    const found = item(index);
+    return found && route(found).id;
+  };
+  const [chosen, setChosen] = useState<Choice>(() =>
+    first
+      ? { index: follow({ index: 0, id: first }, idAt, count), id: first }
+      : (remembered.get(memory)?.chosen ?? { index: 0 }),
+  );
+  const active = Math.min(follow(chosen, idAt, FOLLOWED_ROWS), count - 1);
   const virtualizer = useVirtualizer({
     count,
     getScrollElement: () => grid.current,
@@ -66,6 +94,8 @@ export function Table<Item>({ label, memory, columns, rowHeight, count, item, ro
   const firstShown = virtualizer.range?.startIndex ?? 0;
   useEffect(() => onScroll?.(firstShown), [onScroll, firstShown]);
   useFirstFocus(grid);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: later selections scroll by themselves
+  useEffect(() => void (first && virtualizer.scrollToIndex(active)), []);
   const { prepare } = useBackend();
   const approach = (index: number) => {
     const approached = item(index);
@@ -74,7 +104,7 @@ export function Table<Item>({ label, memory, columns, rowHeight, count, item, ro
 
   const open = (index: number) => {
     const opened = item(index);
-    remembered.set(memory, { active: index, offset: grid.current?.scrollTop ?? 0 });
+    remembered.set(memory, { chosen: { index, id: idAt(index) }, offset: grid.current?.scrollTop ?? 0 });
     if (opened) navigate(route(opened));
   };
   const onKeyDown = (event: KeyboardEvent) => {
@@ -86,7 +116,7 @@ export function Table<Item>({ label, memory, columns, rowHeight, count, item, ro
     if (!step) return;
     event.preventDefault();
     const next = Math.max(0, Math.min(count - 1, active + step));
-    setChosen(next);
+    setChosen({ index: next, id: idAt(next) });
     virtualizer.scrollToIndex(next);
     approach(next);
   };

@@ -1,10 +1,11 @@
 import type { FindingTag, Severity, Status } from "../generated";
 import { visible } from "../text/visible";
+import { SEVERITIES } from "./format";
 import { Icon } from "./Icon";
 
 export function SeverityIcon({ severity }: { severity: Severity }) {
   return (
-    <span className={severity} role="img" aria-label={severity} title={severity}>
+    <span className={severity} role="img" aria-label={SEVERITIES[severity]} title={SEVERITIES[severity]}>
       <Icon name={severity} />
     </span>
   );
@@ -30,6 +31,8 @@ export function FindingTags({ findings }: { findings: FindingTag[] }) {
 export function StatusTag({ status }: { status: Status }) {
   if (status === "finished") return null;
   return (
-    <span className={status === "running" ? "tag accent" : "tag"}>{status === "unknown" ? "end unknown" : status}</span>
+    <span className={status === "running" ? "tag whole accent" : "tag whole"}>
+      {status === "unknown" ? "end unknown" : status}
+    </span>
   );
 }

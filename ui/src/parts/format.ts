@@ -1,4 +1,4 @@
-import type { Author, Evidence, TurnRole } from "../generated";
+import type { Author, Evidence, Severity, TurnRole } from "../generated";
 import { visible } from "../text/visible";
 
 /** Within this, a date needs no year. */
@@ -9,6 +9,7 @@ const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignific
 const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
 const withTime = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", ...clock });
 const withZone = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "long", hourCycle: "h23" });
+const toTheSecond = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
 const withYear = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
 
 export const count = (value: number) => whole.format(value);
@@ -27,6 +28,10 @@ export function moment(timestamp: string | null): string {
   return (Math.abs(Date.now() - +date) < RECENT_MILLISECONDS ? withTime : withYear).format(date);
 }
 
+/** To the second and with the year, so that two runs of one day can be told apart. */
+export const exactMoment = (timestamp: string | null) =>
+  timestamp ? toTheSecond.format(new Date(timestamp)) : "no date";
+
 export const instant = (timestamp: string) => withZone.format(new Date(timestamp));
 
 export function duration(milliseconds: number): string {
@@ -41,24 +46,43 @@ export function duration(milliseconds: number): string {
 /** The last name in a path of any platform. */
 export const baseName = (path: string) => visible(path.split(/[\\/]/).findLast(Boolean) ?? path);
 
+/** A path from the project's folder, if it lies in it. */
+export function shortPath(path: string, project: string | null | undefined): string {
+  const isInside = project && path.startsWith(project) && /[\\/]/.test(path.charAt(project.length));
+  return visible(isInside ? path.slice(project.length + 1) : path);
+}
+
+/** The shortest end of a path that none of the others has. */
+export function distinctName(path: string, others: string[]): string {
+  const names = (path: string) => path.split(/[\\/]/).filter(Boolean);
+  const end = (path: string, length: number) => names(path).slice(-length).join("/");
+  let length = 1;
+  const isShared = () => others.some((other) => other !== path && end(other, length) === end(path, length));
+  while (length < names(path).length && isShared()) length++;
+  return visible(end(path, length) || path);
+}
+
 /** A name from the model, such as `follow_up`, as words. */
 export const words = (name: string) => name.replaceAll("_", " ");
 
 export const AUTHORS: Record<Author, string> = {
-  you: "you",
+  you: "the person",
   orchestrator: "the orchestrator",
   harness: "the harness",
   child: "the child",
 };
 
+/** On screen, a note is always the reader's own. */
+export const SEVERITIES: Record<Severity, string> = { error: "error", warning: "warning", note: "info" };
+
 export const ROLES: Record<TurnRole, string> = {
   person: "Person",
   brief: "Parent's own task",
-  prose: "Parent's reasoning",
+  prose: "Parent's message",
   thinking: "Parent's thinking",
   call: "Tool call",
   result: "Tool result",
-  report: "Sibling's report",
+  report: "Sibling's reply",
   summary: "Compaction summary",
 };
 

@@ -1,8 +1,10 @@
 import { useState } from "react";
 import { useBackend } from "../backend/backend";
 import type { RuleInfo } from "../generated";
+import { TERMS } from "../glossary/terms";
 import { Dialog } from "../parts/Dialog";
 import { Facts } from "../parts/Facts";
+import { SEVERITIES } from "../parts/format";
 import { Page } from "../parts/Page";
 import { Prose } from "../parts/Prose";
 import { Empty, Loaded } from "../parts/States";
@@ -25,7 +27,7 @@ function RuleHelp({ rule }: { rule: RuleInfo }) {
       </p>
       <Facts
         facts={[
-          ["severity", `usually ${rule.severity === "error" ? "an" : "a"} ${rule.severity}`],
+          ["severity", `usually ${SEVERITIES[rule.severity]}`],
           ["stays quiet", <Prose key="quiet">{rule.stays_quiet}</Prose>],
           ["fix", <Prose key="fix">{rule.fix}</Prose>],
           ["before a run", rule.before_run && "Check finds it with no run."],
@@ -86,6 +88,10 @@ export function RulesView() {
                 <RuleHelp rule={rule} />
               </article>
             ))}
+            <article className="card glossary">
+              <h2>Glossary</h2>
+              <Facts facts={Object.entries(TERMS)} />
+            </article>
           </Page>
         )}
       </Loaded>

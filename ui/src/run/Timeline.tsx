@@ -4,6 +4,7 @@ import { FINDINGS, INHERITED, inputColumn, toDelegation } from "../parts/columns
 import { compact, count, duration } from "../parts/format";
 import { type Column, Table } from "../parts/Table";
 import { StatusTag } from "../parts/Tags";
+import { useRoute } from "../state/route";
 import { CELL, oneLine } from "../text/visible";
 import { type Axis, timeAxis } from "./axis";
 import { asTree, type Branch } from "./tree";
@@ -43,6 +44,7 @@ function Box({ row, life, axis, skipped }: { row: Row; life: Span; axis: Axis; s
 
 /** The delegation tree on a timeline. */
 export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
+  const { at } = useRoute();
   const tree = useMemo(() => asTree(rows), [rows]);
   const columns = useMemo((): Column<Branch>[] => {
     const axis = timeAxis(rows.flatMap((row) => lifeOf(row, info) ?? []));
@@ -58,10 +60,11 @@ export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
         width: "minmax(120px, 1.2fr)",
         cell: ({ row, level }) => (
           <span className="two-lines" style={{ paddingLeft: (level - 1) * INDENT_PIXELS }}>
-            <b className="cut">
-              {level > 1 && <span className="muted">↳ </span>}
-              {oneLine(row.agent_type)} <StatusTag status={row.status} />
-            </b>
+            <span className="tags">
+              {level > 1 && <span className="muted">↳</span>}
+              <b className="cut">{oneLine(row.agent_type)}</b>
+              <StatusTag status={row.status} />
+            </span>
             <span className="muted cut">{oneLine(row.description ?? row.task, CELL)}</span>
           </span>
         ),
@@ -91,6 +94,7 @@ export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
       label="Delegations of the run"
       memory={`run ${info.id}`}
       columns={columns}
+      first={at}
       rowHeight={42}
       count={tree.length}
       item={(index) => tree[index]}

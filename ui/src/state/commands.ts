@@ -36,7 +36,8 @@ export function keyLabel(keys: string): string {
 function dispatch(event: KeyboardEvent) {
   if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
   const keys = spell(event);
-  const typing = event.target instanceof Element && event.target.matches("input, textarea, select");
+  // A closed menu keeps the focus after a choice, and would take a command's letter as another choice.
+  const typing = event.target instanceof Element && event.target.matches("input, textarea");
   if (typing && !/^(Mod|Alt)\+/.test(keys)) return;
   const command = activeCommands().find((command) => command.keys === keys);
   if (!command) return;

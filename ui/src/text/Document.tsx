@@ -1,12 +1,9 @@
-import { type ReactNode, useCallback, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
-import { flushSync } from "react-dom";
+import { type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { useNoteMarks } from "../notes/context";
 import { CopyButton } from "../parts/CopyButton";
 import { IconButton } from "../parts/Icon";
-import { spell, useCommands } from "../state/commands";
 import { REVISITED } from "../state/route";
-import { FindBar } from "./FindBar";
-import { findAll } from "./layout";
+import { FindScope, useFind, useHasFind } from "./find";
 import { rowsOf } from "./rows";
 import { Scroller, type Target } from "./Scroller";
 import { formatSpot, type Highlight, inUnits, type Section, type Spot } from "./section";
@@ -19,7 +16,7 @@ interface Props {
   sections: Section[];
   /** Unfolded, outlined and scrolled to. */
   spot?: Spot;
-  /** It takes the keys when it appears, and Find goes here when no document has the focus. */
+  /** It takes the keys when it appears. */
   primary?: boolean;
   minimap?: boolean;
   empty?: string;
@@ -34,7 +31,12 @@ interface Folds {
 const isOpen = ({ all, open }: Folds, { key, folded }: Section) => open[key] ?? all ?? !folded;
 
 /** Texts of any length under headers that fold, with find and copy. */
-export function Document({ label, summary, sections, spot, primary, minimap, empty, onPick }: Props) {
+export function Document(props: Props) {
+  const pane = <Pane {...props} />;
+  return useHasFind() ? pane : <FindScope>{pane}</FindScope>;
+}
+
+function Pane({ label, summary, sections, spot, primary, minimap, empty, onPick }: Props) {
   const [folds, setFolds] = useState<Folds>({ open: {} });
   const rows = useMemo(() => rowsOf(sections, (section) => isOpen(folds, section)), [sections, folds]);
   const setOpen = useCallback(
@@ -68,23 +70,13 @@ export function Document({ label, summary, sections, spot, primary, minimap, emp
     return () => removeEventListener(REVISITED, show);
   }, [spotName]);
 
-  const findInput = useRef<HTMLInputElement>(null);
-  const [find, setFind] = useState<{ words: string; current: number }>();
-  const words = useDeferredValue(find?.words ?? "");
-  const texts = useMemo(() => sections.map((section) => section.text), [sections]);
-  const matches = useMemo(() => findAll(texts, words), [texts, words]);
-  const match = matches[find?.current ?? 0];
+  const frame = useRef<HTMLElement>(null);
+  const { words, matches, match, start: startFind } = useFind(frame, sections);
   // biome-ignore lint/correctness/useExhaustiveDependencies: only a new match scrolls, not a live update
   useEffect(() => {
     const section = match && sections[match.text];
     if (section) reveal({ section: section.key, offset: match.start, mark: ".current" });
   }, [match?.text, match?.start, words]);
-  const startFind = () => {
-    flushSync(() => setFind(find ?? { words: "", current: 0 }));
-    findInput.current?.focus();
-    findInput.current?.select();
-  };
-  useCommands([primary && { title: "Find in the text", keys: "Mod+F", run: startFind }]);
 
   const noted = useNoteMarks(sections);
   const passing = useMemo(() => {
@@ -98,19 +90,9 @@ export function Document({ label, summary, sections, spot, primary, minimap, emp
     return found;
   }, [sections, spot?.section, spotMark, noted, matches, match]);
 
-  const frame = useRef<HTMLElement>(null);
   const allOpen = rows.every((row) => row.open);
   return (
-    <section
-      ref={frame}
-      className="document"
-      aria-label={label}
-      onKeyDown={(event) => {
-        if (spell(event) !== "Mod+F") return;
-        event.preventDefault();
-        startFind();
-      }}
-    >
+    <section ref={frame} className="document" aria-label={label}>
       <div className="bar">
         <h2>{label}</h2>
         <div className="summary">
@@ -124,7 +106,7 @@ export function Document({ label, summary, sections, spot, primary, minimap, emp
         </div>
         {rows.length > 0 && (
           <>
-            <IconButton icon="search" label={`Find in: ${label}`} onClick={startFind} />
+            <IconButton icon="search" label="Find in the text" onClick={startFind} />
             <IconButton
               icon={allOpen ? "fold" : "unfold"}
               label={allOpen ? "Fold all" : "Unfold all"}
@@ -137,20 +119,6 @@ export function Document({ label, summary, sections, spot, primary, minimap, emp
           </>
         )}
       </div>
-      {find && (
-        <FindBar
-          ref={findInput}
-          label={`Text to find in: ${label}`}
-          {...find}
-          total={matches.length}
-          onWords={(words) => setFind({ words, current: 0 })}
-          onStep={(by) => setFind({ ...find, current: (find.current + by + matches.length) % matches.length || 0 })}
-          onClose={() => {
-            setFind(undefined);
-            frame.current?.querySelector<HTMLElement>(".scroller")?.focus();
-          }}
-        />
-      )}
       {rows.length === 0 ? (
         <p className="nothing">{empty}</p>
       ) : (

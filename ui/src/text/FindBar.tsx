@@ -4,7 +4,6 @@ import { IconButton } from "../parts/Icon";
 import { MAX_MATCHES } from "./layout";
 
 interface Props {
-  label: string;
   ref: Ref<HTMLInputElement>;
   words: string;
   current: number;
@@ -14,15 +13,15 @@ interface Props {
   onClose: () => void;
 }
 
-export function FindBar({ label, ref, words, current, total, onWords, onStep, onClose }: Props) {
-  const tally = total ? `${count(current + 1)} of ${count(total)}${total === MAX_MATCHES ? "+" : ""}` : "No match";
+export function FindBar({ ref, words, current, total, onWords, onStep, onClose }: Props) {
+  const tally = total ? `${count(current + 1)} of ${count(total)}${total >= MAX_MATCHES ? "+" : ""}` : "No match";
   return (
     <div className="bar find">
       <input
         ref={ref}
         type="search"
-        aria-label={label}
-        placeholder="Find, in folded text too"
+        aria-label="Text to find"
+        placeholder="Find in every pane, and in folded text too"
         value={words}
         onChange={(event) => onWords(event.target.value)}
         onKeyDown={(event) => {

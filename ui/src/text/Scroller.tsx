@@ -33,6 +33,9 @@ interface Props {
   onPick?: (pick: number) => void;
 }
 
+const rowOf = (target: EventTarget) =>
+  Number((target as Element).closest("[data-index]")?.getAttribute("data-index") ?? -1);
+
 /** Mounts only the rows near the screen. */
 export function Scroller({ sections, rows, passing, target, primary, minimap, onOpen, onReveal, onPick }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
@@ -122,8 +125,9 @@ export function Scroller({ sections, rows, passing, target, primary, minimap, on
         tabIndex={0}
         onKeyDown={onKeyDown}
         onPointerDown={({ target, shiftKey }) => {
-          if (!shiftKey) setHeld(Number((target as Element).closest("[data-index]")?.getAttribute("data-index") ?? -1));
+          if (!shiftKey) setHeld(rowOf(target));
         }}
+        onFocus={({ target, currentTarget }) => target !== currentTarget && setHeld(rowOf(target))}
         onClick={({ target }) => {
           const pick = (target as HTMLElement).dataset.pick;
           if (pick && getSelection()?.isCollapsed) onPick?.(Number(pick));
@@ -145,6 +149,8 @@ export function Scroller({ sections, rows, passing, target, primary, minimap, on
                 key={key}
                 ref={virtualizer.measureElement}
                 data-index={index}
+                // Find leaves the focus on the row of its match, from where the keys go on.
+                tabIndex={row.block && passing.has(row.section.key) ? -1 : undefined}
                 className={closes ? "closes" : undefined}
                 style={{ top: start }}
               >
