@@ -32,6 +32,39 @@ pub trait Harness: Sync {
 /// Reads one `LogSet`. Kept and called again after the files have grown, it parses only what was appended.
 pub trait Reader: Send {
     fn read(&mut self, logs: &LogSet, context: &Context) -> Reading;
+
+    /// Reads on from a saved place, taking in about `portion_bytes` of logs. Without a place it starts at the beginning.
+    ///
+    /// If the logs no longer agree with the place, it goes back as far as it must. By default the set is one portion.
+    fn read_on(&mut self, logs: &LogSet, context: &Context, _from: Option<&Place>, _portion_bytes: u64) -> Portion {
+        Portion::whole(self.read(logs, context))
+    }
+}
+
+/// A size of portion that keeps memory low, while little has to be parsed twice.
+pub const PORTION_BYTES: u64 = 32 << 20;
+
+/// How far a reader has come in a `LogSet`. Only that reader can decode it, and it holds no conversation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place(pub Vec<u8>);
+
+/// The delegations that are new, or may have changed, since a place.
+///
+/// Each is complete, and comes with its ancestors. One may come again in a later portion, and its last account is what
+/// a whole read gives. A run may have no delegations here, when only its own details moved.
+#[derive(Debug)]
+pub struct Portion {
+    pub reading: Reading,
+    /// Where to go on from. Nothing if the next read must start at the beginning.
+    pub place: Option<Place>,
+    /// The logs have no more for now.
+    pub is_last: bool,
+}
+
+impl Portion {
+    pub(crate) fn whole(reading: Reading) -> Self {
+        Self { reading, place: None, is_last: true }
+    }
 }
 
 /// Files that are read together: a session and its children's logs, or one database.

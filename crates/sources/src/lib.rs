@@ -25,7 +25,7 @@ pub use configs::{ConfigError, Configs};
 pub use discover::{DiscoveryError, discover, usual_folders};
 pub use disk::{FileCopy, Snapshots};
 pub use family::is_recent;
-pub use harness::{Context, Harness, LogFile, LogSet, Plan, Reader, Reading};
+pub use harness::{Context, Harness, LogFile, LogSet, PORTION_BYTES, Place, Plan, Portion, Reader, Reading};
 pub use machine::Machine;
 
 /// Moves whenever a reader's results do, so that indexed logs are read again.

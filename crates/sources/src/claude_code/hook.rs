@@ -51,9 +51,9 @@ impl SpawnEvent {
     pub fn announced(&self, context: &Context) -> Announced {
         let log = self.transcript_path.as_deref().map(both_ends).unwrap_or_default();
         let lead = log.threads.first();
-        let started_in = lead.and_then(Thread::place).map(|place| PathBuf::from(&place.cwd));
+        let started_in = lead.and_then(Thread::writer).map(|writer| PathBuf::from(&writer.cwd));
         let folder = context.machine.path("CLAUDE_PROJECT_DIR").or(started_in).unwrap_or(self.cwd.clone());
-        let version = lead.and_then(|lead| lead.entries.last()).map(|entry| &entry.place.version);
+        let version = lead.and_then(|lead| lead.entries.last()).map(|entry| &entry.writer.version);
         let release =
             version.filter(|version| !version.is_empty()).map_or(Release::newest(), |version| Release::parse(version));
         let setting = Setting { release, period: Period::NOW };

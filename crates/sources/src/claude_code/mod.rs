@@ -99,7 +99,7 @@ impl Reader for SessionReader {
         });
         agents.sort_by_key(|agent| agent.thread.owner != Owner::Lead);
         let Some(session) = Session::new(&agents) else { return reading };
-        let cwd = agents.iter().find_map(|agent| agent.thread.place()).map_or("", |place| start_folder(&place.cwd));
+        let cwd = agents.iter().find_map(|agent| agent.thread.writer()).map_or("", |writer| start_folder(&writer.cwd));
         let disk = Disk::for_log(&ClaudeCode, &set.key, cwd, context);
         let start = disk.locate(cwd);
         let name = |path: Option<&Path>| path.and_then(Path::file_stem).unwrap_or_default().display().to_string();

@@ -9,7 +9,7 @@ mod wire;
 
 pub use attachment::{Attachment, Listed, Payload, ToolList};
 pub use message::{Block, Said, ToolCall, ToolResult};
-pub use thread::{Body, Entry, Owner, Place, Thread};
+pub use thread::{Body, Entry, Owner, Thread, Writer};
 pub use voice::{Notice, Voice};
 
 use crate::json;
@@ -58,7 +58,7 @@ pub struct Log {
     by_owner: FxHashMap<Owner, usize>,
     thread_of: FxHashMap<Key, usize>,
     last_inline: Option<usize>,
-    place: Arc<Place>,
+    writer: Arc<Writer>,
     raw_cwd: String,
 }
 
@@ -106,7 +106,7 @@ impl Log {
     }
 
     fn add(&mut self, owner: Owner, record: &mut Record) -> Taken {
-        self.note_place(record);
+        self.note_writer(record);
         let keeps_all = self.keeps_all || owner == Owner::Lead;
         let is_inline = matches!(owner, Owner::Inline(_));
         let number = *self.by_owner.entry(owner).or_insert_with_key(|owner| {
@@ -147,7 +147,7 @@ impl Log {
         }
         if id.is_some() || !matches!(body, Body::Link) {
             let at = record.timestamp.and_then(|time| time.parse().ok());
-            thread.push(Entry { id, parent: record.parent_uuid.map(key), at, place: self.place.clone(), body });
+            thread.push(Entry { id, parent: record.parent_uuid.map(key), at, writer: self.writer.clone(), body });
         }
         if is_inline {
             self.thread_of.extend(id.map(|id| (id, number)));
@@ -156,12 +156,12 @@ impl Log {
         taken
     }
 
-    fn note_place(&mut self, record: &Record) {
+    fn note_writer(&mut self, record: &Record) {
         if let (Some(cwd), version) = (record.cwd, record.version.unwrap_or_default())
-            && (cwd.whole != self.raw_cwd || version != self.place.version)
+            && (cwd.whole != self.raw_cwd || version != self.writer.version)
         {
             self.raw_cwd = cwd.whole.into();
-            self.place = Arc::new(Place { cwd: json::parse(cwd.whole).unwrap_or_default(), version: version.into() });
+            self.writer = Arc::new(Writer { cwd: json::parse(cwd.whole).unwrap_or_default(), version: version.into() });
         }
     }
 

@@ -41,12 +41,13 @@ pub struct Entry {
     pub id: Option<Key>,
     pub parent: Option<Key>,
     pub at: Option<Timestamp>,
-    pub place: Arc<Place>,
+    pub writer: Arc<Writer>,
     pub body: Body,
 }
 
+/// The process that wrote a record.
 #[derive(Default)]
-pub struct Place {
+pub struct Writer {
     pub cwd: String,
     pub version: String,
 }
@@ -222,8 +223,8 @@ impl Thread {
         self.entries.iter().rev().find_map(|entry| entry.at)
     }
 
-    pub fn place(&self) -> Option<&Place> {
-        self.entries.iter().map(|entry| &*entry.place).find(|place| !place.cwd.is_empty())
+    pub fn writer(&self) -> Option<&Writer> {
+        self.entries.iter().map(|entry| &*entry.writer).find(|writer| !writer.cwd.is_empty())
     }
 }
 

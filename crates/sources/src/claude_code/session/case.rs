@@ -42,11 +42,11 @@ impl<'a> Case<'a> {
     pub fn gather(session: &'a Session<'a>, project: &'a Project<'a>, spawn: &Spawn<'a>) -> Self {
         let (site, child) = (spawn.site, spawn.child.map(|child| session.agents[child]));
         let parent = site.map(|site| session.agents[site.parent]);
-        let place = parent
+        let writer = parent
             .zip(site)
-            .map(|(parent, site)| &*parent.thread.entries[site.entry].place)
-            .or_else(|| child?.thread.place());
-        let release = place.map_or("", |place| &place.version);
+            .map(|(parent, site)| &*parent.thread.entries[site.entry].writer)
+            .or_else(|| child?.thread.writer());
+        let release = writer.map_or("", |writer| &writer.version);
         let setting = Setting { release: Release::parse(release), period: session.period(spawn, release) };
         let skill_agent = || project.skill_agent(frames::skill(child?.first_message()?)?.0, setting);
         let agent_type =

@@ -257,8 +257,8 @@ impl<'a> Session<'a> {
 fn restarts(lead: &Thread) -> Vec<(&str, Timestamp)> {
     let mut restarts = Vec::new();
     for (before, after) in lead.entries.iter().zip(lead.entries.iter().skip(1)) {
-        if !before.place.version.is_empty() && before.place.version != after.place.version {
-            restarts.extend(before.at.map(|at| (&*after.place.version, at)));
+        if !before.writer.version.is_empty() && before.writer.version != after.writer.version {
+            restarts.extend(before.at.map(|at| (&*after.writer.version, at)));
         }
     }
     restarts
