@@ -3,11 +3,20 @@
 //! A CommonMark parser takes most of such text for HTML or indented code, so its structure is read line by line.
 
 mod blocks;
+#[allow(dead_code)]
+mod shape;
+#[allow(dead_code)]
+mod table;
 mod tokens;
 pub(crate) mod words;
 
 pub(crate) use blocks::{Block, BlockKind, blocks, marked};
 pub(crate) use tokens::{Token, is_unspaced, sentences, tokens};
+#[allow(unused_imports)]
+pub(crate) use {
+    shape::{Class, Matched},
+    table::{Decision, Reading, Row, Table},
+};
 
 use crate::Text;
 use rustc_hash::FxHashMap;

@@ -1,0 +1,271 @@
+//! The notation in which a table's rows describe a run of tokens. Elements are separated by spaces.
+//!
+//! | element | matches |
+//! |---|---|
+//! | `never\|do_not\|NEGATOR\|*ing` | one of: a word, a phrase, a class of the table's, a word with this ending |
+//! | `[a\|the]`, `[a\|the]*` | the same, once at most or any number of times |
+//! | `!a\|the` | nothing, and only where none of these comes next |
+//! | `_` | any one token |
+//! | `..5`, `..5!,\|;` | the fewest tokens that will do, five at most; the same, without passing one of these |
+//! | `^`, `$` | the start; the end, before any closing marks |
+//! | `@` | the tokens that the subject is about, such as a tool's name |
+//! | `{` … `}` | whatever is between them, as the next capture |
+//!
+//! Invariant: every gap is bounded, so the cost stays linear in a sentence that never ends.
+
+use super::Token;
+use super::words::Words;
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+
+const MOST_CAPTURES: usize = 3;
+const MOST_REPEATS: usize = 6;
+
+/// What a name in capitals stands for.
+#[derive(Clone, Copy)]
+pub(crate) enum Class {
+    Words(&'static Words),
+    Test(fn(&Token) -> bool),
+    /// Alternatives in this notation, such as `never|do_not`.
+    OneOf(&'static str),
+}
+
+pub(super) type Classes = &'static [(&'static str, Class)];
+
+/// Where a shape matched, in indexes of tokens.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Matched {
+    pub whole: Range<usize>,
+    /// In the order of their opening braces. Those that the shape lacks are empty.
+    pub captures: [Range<usize>; MOST_CAPTURES],
+}
+
+pub(super) struct Shape(Vec<Element>);
+
+enum Element {
+    Choice { choice: Choice, least: usize, most: usize },
+    NotBefore(Choice),
+    Gap { most: usize, stops: Choice },
+    Start,
+    End,
+    Focus,
+    Open(usize),
+    Close(usize),
+}
+
+#[derive(Default)]
+struct Choice {
+    words: FxHashSet<&'static str>,
+    /// Every other alternative, as a test for each of its tokens.
+    phrases: Vec<Vec<TokenTest>>,
+}
+
+enum TokenTest {
+    Any,
+    Word(&'static str),
+    Ending(&'static str),
+    Among(&'static Words),
+    Passes(fn(&Token) -> bool),
+    OneOf(Choice),
+}
+
+impl Shape {
+    /// Shapes are constants whose examples run as tests, so a malformed one panics.
+    pub(super) fn parse(notation: &'static str, classes: Classes) -> Self {
+        let mut captures = 0;
+        let choice = |text| Choice::parse(text, classes);
+        let element = |text: &'static str| match text {
+            "^" => Element::Start,
+            "$" => Element::End,
+            "@" => Element::Focus,
+            "{" => Element::Open(captures),
+            "}" => {
+                captures += 1;
+                Element::Close(captures - 1)
+            }
+            _ => {
+                if let Some(gap) = text.strip_prefix("..") {
+                    let (most, stops) = gap.split_once('!').unwrap_or((gap, ""));
+                    Element::Gap { most: most.parse().expect("a gap has a bound"), stops: choice(stops) }
+                } else if let Some((inner, after)) = text.strip_prefix('[').and_then(|rest| rest.rsplit_once(']')) {
+                    Element::Choice {
+                        choice: choice(inner),
+                        least: 0,
+                        most: if after == "*" { MOST_REPEATS } else { 1 },
+                    }
+                } else if let Some(unwanted) = text.strip_prefix('!').filter(|rest| !rest.is_empty()) {
+                    Element::NotBefore(choice(unwanted))
+                } else {
+                    Element::Choice { choice: choice(text), least: 1, most: 1 }
+                }
+            }
+        };
+        Self(notation.split_whitespace().map(element).collect())
+    }
+
+    /// The matches from left to right, one for each token at which one starts.
+    pub(super) fn matches<'a>(&'a self, tokens: &'a [Token], focus: Range<usize>) -> impl Iterator<Item = Matched> {
+        let starts = match (self.0.first(), self.0.iter().position(|it| matches!(it, Element::Focus))) {
+            (None | Some(Element::Start), _) => 0..1,
+            (_, Some(place)) => {
+                focus.start.saturating_sub(self.0[..place].iter().map(Element::most_tokens).sum())..focus.start + 1
+            }
+            _ => 0..tokens.len(),
+        };
+        let mut search = Search { tokens, focus, matched: Matched::default() };
+        starts.filter_map(move |start| {
+            search.matched.whole = start..search.end_of(&self.0, start)?;
+            Some(search.matched.clone())
+        })
+    }
+}
+
+impl Element {
+    fn most_tokens(&self) -> usize {
+        match self {
+            Self::Choice { choice, most, .. } => most * choice.phrases.iter().map(Vec::len).max().unwrap_or(1),
+            Self::Gap { most, .. } => *most,
+            _ => 0,
+        }
+    }
+}
+
+struct Search<'a> {
+    tokens: &'a [Token<'a>],
+    focus: Range<usize>,
+    matched: Matched,
+}
+
+impl Search<'_> {
+    fn end_of(&mut self, elements: &[Element], at: usize) -> Option<usize> {
+        let Some((element, rest)) = elements.split_first() else { return Some(at) };
+        let ahead = &self.tokens[at..];
+        let next = match element {
+            Element::Choice { choice, least, most } => return self.repeat(choice, *least, *most, rest, at),
+            Element::Gap { most, stops } => {
+                let room = (0..ahead.len().min(*most)).take_while(|&skip| !stops.opens(&ahead[skip..])).count();
+                return (at..=at + room).find_map(|next| self.end_of(rest, next));
+            }
+            Element::NotBefore(choice) => (!choice.opens(ahead)).then_some(at),
+            Element::Start => (at == 0).then_some(at),
+            Element::End => ahead.iter().all(Token::is_mark).then_some(at),
+            Element::Focus => (at == self.focus.start).then_some(self.focus.end),
+            Element::Open(capture) => {
+                self.matched.captures[*capture].start = at;
+                Some(at)
+            }
+            Element::Close(capture) => {
+                self.matched.captures[*capture].end = at;
+                Some(at)
+            }
+        };
+        self.end_of(rest, next?)
+    }
+
+    /// Takes as many repeats as leave the rest able to match.
+    fn repeat(&mut self, choice: &Choice, least: usize, most: usize, rest: &[Element], at: usize) -> Option<usize> {
+        if most > 0 {
+            let tokens = self.tokens;
+            for length in choice.lengths(&tokens[at..]) {
+                if let Some(end) = self.repeat(choice, 0, most - 1, rest, at + length) {
+                    return Some(end);
+                }
+            }
+        }
+        if least == 0 { self.end_of(rest, at) } else { None }
+    }
+}
+
+impl Choice {
+    fn parse(text: &'static str, classes: Classes) -> Self {
+        let mut choice = Self::default();
+        for alternative in text.split('|').map(str::trim).filter(|alternative| !alternative.is_empty()) {
+            let parts = if alternative == "_" { vec!["_"] } else { alternative.split('_').collect() };
+            let mut tests: Vec<_> = parts.into_iter().map(|part| TokenTest::parse(part, classes)).collect();
+            match &mut tests[..] {
+                [TokenTest::Word(word)] => drop(choice.words.insert(word)),
+                [TokenTest::OneOf(inner)] => {
+                    choice.words.extend(&inner.words);
+                    choice.phrases.append(&mut inner.phrases);
+                }
+                _ => choice.phrases.push(tests),
+            }
+        }
+        choice.phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.len()));
+        choice
+    }
+
+    /// How many tokens each alternative that fits here takes, the longest first.
+    fn lengths(&self, tokens: &[Token]) -> impl Iterator<Item = usize> {
+        let fits = move |phrase: &&Vec<TokenTest>| {
+            phrase.len() <= tokens.len() && phrase.iter().zip(tokens).all(|(test, token)| test.passes(token))
+        };
+        let is_word = tokens.first().is_some_and(|token| self.words.contains(&*token.word));
+        let mut last = 0;
+        // Trying one length twice would multiply the work in a repeat.
+        let is_new = move |length: &usize| std::mem::replace(&mut last, *length) != *length;
+        self.phrases.iter().filter(fits).map(Vec::len).chain(is_word.then_some(1)).filter(is_new)
+    }
+
+    fn opens(&self, tokens: &[Token]) -> bool {
+        self.lengths(tokens).next().is_some()
+    }
+}
+
+impl TokenTest {
+    fn parse(text: &'static str, classes: Classes) -> Self {
+        if !text.starts_with(|first: char| first.is_ascii_uppercase()) {
+            return if text == "_" { Self::Any } else { text.strip_prefix('*').map_or(Self::Word(text), Self::Ending) };
+        }
+        match classes.iter().find(|(name, _)| *name == text) {
+            Some((_, Class::Words(words))) => Self::Among(words),
+            Some((_, Class::Test(test))) => Self::Passes(*test),
+            Some((_, Class::OneOf(alternatives))) => Self::OneOf(Choice::parse(alternatives, classes)),
+            None => panic!("the table has no class {text}"),
+        }
+    }
+
+    fn passes(&self, token: &Token) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Word(word) => token.word == *word,
+            Self::Ending(ending) => token.word.len() > ending.len() + 1 && token.word.ends_with(ending),
+            Self::Among(words) => token.among(words),
+            Self::Passes(test) => test(token),
+            Self::OneOf(choice) => choice.opens(std::slice::from_ref(token)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::prose::tokens;
+
+    const CLASSES: Classes = &[("NEVER", Class::OneOf("never|do_not")), ("CODE", Class::Test(|token| token.code))];
+
+    /// The first capture of the first match, with the third token as the focus.
+    fn captured(notation: &'static str, text: &str) -> Option<String> {
+        let tokens = tokens(text);
+        let matched = Shape::parse(notation, CLASSES).matches(&tokens, 2..3).next()?;
+        Some(tokens[matched.captures[0].clone()].iter().map(|token| token.text).collect::<Vec<_>>().join(" "))
+    }
+
+    #[test]
+    fn each_element_matches_what_its_table_says() {
+        for (notation, text, expected) in [
+            ("NEVER [ever|even]* { _ }", "Please do not ever even push.", Some("push")),
+            ("^ NEVER { _ }", "Please never push.", None),
+            ("avoid { *ing } [it] $", "Avoid pushing it!", Some("pushing")),
+            ("avoid { *ing } $", "Avoid pushing it!", None),
+            ("run { ..3 } CODE", "Run the usual `make`", Some("the usual")),
+            ("run { ..1 } CODE", "Run the usual `make`", None),
+            ("run { ..3!, } CODE", "Run, then `make`", None),
+            ("NEVER !forget { _ }", "Never forget it, and never push", Some("push")),
+            ("{ _ } the @ tool", "Use the Read tool", Some("Use")),
+            ("{ _ } @", "Use the Read tool", Some("the")),
+        ] {
+            assert_eq!(captured(notation, text).as_deref(), expected, "{notation} on {text}");
+        }
+    }
+}
