@@ -32,7 +32,7 @@ exported! {
 
     #[derive(Default)]
     pub struct Verdict {
-        pub effect: Effect,
+        pub effect: Benefit,
         /// Two to four words, for a chip.
         pub label: String,
         /// The verdict in plain sentences.
@@ -42,7 +42,7 @@ exported! {
     /// Whether the split gained anything in this respect.
     #[derive(Copy, Default, Eq)]
     #[serde(rename_all = "snake_case")]
-    pub enum Effect {
+    pub enum Benefit {
         Gained,
         NoGain,
         /// There was nothing to gain, as when the parent had nothing yet to withhold.
@@ -53,14 +53,14 @@ exported! {
 }
 
 impl Verdict {
-    pub(crate) fn new(effect: Effect, label: impl Into<String>, text: impl Into<String>) -> Self {
+    pub(crate) fn new(effect: Benefit, label: impl Into<String>, text: impl Into<String>) -> Self {
         Self { effect, label: label.into(), text: text.into() }
     }
 
     pub(crate) fn of_economy(kept_out: Option<usize>, returned: Option<usize>) -> Self {
         let Some(returned) = returned else {
             return Self::new(
-                Effect::Unknown,
+                Benefit::Unknown,
                 "savings unknown",
                 "What came back to the parent is not recorded in full.",
             );
@@ -68,16 +68,16 @@ impl Verdict {
         let returned_text = counted(returned, "token");
         let Some(kept_out) = kept_out else {
             let text = format!("The parent received {returned_text}. No usage is recorded to say how many stayed out.");
-            return Self::new(Effect::Unknown, "savings unknown", text);
+            return Self::new(Benefit::Unknown, "savings unknown", text);
         };
         let kept_text = counted(kept_out, "token");
         if kept_out > returned {
             let text = format!("{kept_text} of work stayed out of the parent's window, and {returned_text} came back.");
-            return Self::new(Effect::Gained, format!("{} kept out", thousands(kept_out)), text);
+            return Self::new(Benefit::Gained, format!("{} kept out", thousands(kept_out)), text);
         }
         let text =
             format!("The split saved the parent little room: {kept_text} stayed out, and {returned_text} came back.");
-        Self::new(Effect::NoGain, "little kept out", text)
+        Self::new(Benefit::NoGain, "little kept out", text)
     }
 }
 
@@ -91,7 +91,7 @@ impl Worth {
             ..Self::default()
         };
         if !facts.started {
-            let moot = Verdict::new(Effect::Moot, "never started", "The child never started.");
+            let moot = Verdict::new(Benefit::Moot, "never started", "The child never started.");
             return Self { permission: moot.clone(), context: moot.clone(), economy: moot, ..costs };
         }
         let returned_tokens = facts.replies().map(|reply| reply.received_tokens).sum();
@@ -143,19 +143,19 @@ fn permission(facts: &Delegation, removed: &[String]) -> Verdict {
         } else {
             format!("The child lacked at least {count} of the parent's tools: {}.", listed(removed, 6))
         };
-        return Verdict::new(Effect::Gained, label, text);
+        return Verdict::new(Benefit::Gained, label, text);
     }
     if tools.complete && tools.parent_complete {
-        return Verdict::new(Effect::NoGain, "no tools removed", "The child had every tool that the parent had.");
+        return Verdict::new(Benefit::NoGain, "no tools removed", "The child had every tool that the parent had.");
     }
     match (tools::allowlist(tools), &tools.declared) {
         (Some(allowed), Some(_)) => {
             let allowed = if allowed.is_empty() { "no tools".into() } else { format!("only {}", listed(&allowed, 6)) };
             let text = format!("The child was allowed {allowed}. The parent's full list is not recorded.");
-            Verdict::new(Effect::Gained, "tools restricted", text)
+            Verdict::new(Benefit::Gained, "tools restricted", text)
         }
         _ => Verdict::new(
-            Effect::Unknown,
+            Benefit::Unknown,
             "tools unknown",
             "The logs do not say whether the child lacked any of the parent's tools.",
         ),
@@ -167,7 +167,7 @@ fn context(facts: &Delegation, boundary: Option<&Boundary>) -> Verdict {
     let Some(boundary) = boundary else {
         let lack = if facts.parent_log.is_some() { "conversation is not recorded" } else { "log is missing" };
         return Verdict::new(
-            Effect::Unknown,
+            Benefit::Unknown,
             "parent unknown",
             format!("The {parent}'s {lack}, so what was withheld is not known."),
         );
@@ -178,7 +178,7 @@ fn context(facts: &Delegation, boundary: Option<&Boundary>) -> Verdict {
     if gathered == 0 && requests <= 1 {
         let text =
             format!("The {parent} had nothing yet to withhold: it delegated before it had read or run anything.");
-        return Verdict::new(Effect::Moot, "nothing to withhold", text);
+        return Verdict::new(Benefit::Moot, "nothing to withhold", text);
     }
     let (turns, crossed) = boundary.turns(|_| true);
     let (spoken, spoken_crossed) = boundary.turns(TurnRole::is_spoken);
@@ -188,18 +188,18 @@ fn context(facts: &Delegation, boundary: Option<&Boundary>) -> Verdict {
         let text = format!(
             "The {parent} came along: {share} of its conversation reached the child, with {withheld} withheld."
         );
-        Verdict::new(Effect::NoGain, format!("{share} crossed"), text)
+        Verdict::new(Benefit::NoGain, format!("{share} crossed"), text)
     } else if spoken_crossed >= 3 && spoken_crossed * 2 > spoken {
         let text = format!(
             "The {parent}'s reasoning came along: {spoken_crossed} of its {spoken} spoken turns reached the child, though \
              only {share} of its whole conversation did."
         );
-        Verdict::new(Effect::NoGain, "reasoning crossed", text)
+        Verdict::new(Benefit::NoGain, "reasoning crossed", text)
     } else if boundary.is_partial {
         let text = "What the child was handed is not readable, so what was withheld is not known.";
-        Verdict::new(Effect::Unknown, "handover unreadable", text)
+        Verdict::new(Benefit::Unknown, "handover unreadable", text)
     } else {
         let text = format!("The {parent} withheld {withheld}; {share} of its conversation reached the child.");
-        Verdict::new(Effect::Gained, format!("{} withheld", counted(turns.saturating_sub(crossed), "turn")), text)
+        Verdict::new(Benefit::Gained, format!("{} withheld", counted(turns.saturating_sub(crossed), "turn")), text)
     }
 }

@@ -21,7 +21,7 @@ impl Storable for Inspection {
         let replies = facts.earlier_replies.iter_mut().chain(&mut facts.report);
         let prose = facts.steps.iter_mut().filter_map(|step| match step {
             Step::Said { text } | Step::Thought { text } => Some(text),
-            Step::Call(_) => None,
+            _ => None,
         });
         parts
             .chain(replies.flat_map(|reply| std::iter::once(&mut reply.text).chain(&mut reply.received)))

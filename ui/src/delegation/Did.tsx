@@ -44,9 +44,10 @@ function callSection(key: string, ordinal: string, call: Call): Section {
   };
 }
 
-function stepSection(step: Step, index: number): Section {
+function stepSection(step: Step, index: number): Section | [] {
   const key = `step:${index}`;
   if (step.kind === "call") return callSection(key, String(index + 1), step);
+  if (!("text" in step)) return [];
   const header = (
     <>
       <span className="ordinal">{index + 1}</span>
@@ -59,7 +60,7 @@ function stepSection(step: Step, index: number): Section {
 export function Did({ inspection }: { inspection: Inspection }) {
   const { at } = useRoute();
   const { steps, parent_errors, child_log, started } = inspection;
-  const sections = useMemo(() => steps.map(stepSection), [steps]);
+  const sections = useMemo(() => steps.flatMap(stepSection), [steps]);
   const afterwards = useMemo(
     () => parent_errors.map((call, index) => callSection(`parent:${index}`, "", call)),
     [parent_errors],

@@ -50,7 +50,8 @@ function describe(inspection: Inspection, place: Place) {
     }
     case "step": {
       const step = inspection.steps[place.step];
-      const quote = step?.kind === "call" ? `${step.tool} ${step.subject ?? ""}` : step?.text;
+      const quote =
+        step?.kind === "call" ? `${step.tool} ${step.subject ?? ""}` : step && "text" in step ? step.text : undefined;
       return { where: `Step ${place.step + 1}`, quote: oneLine(quote) };
     }
     case "reply":

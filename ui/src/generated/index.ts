@@ -1,6 +1,11 @@
 // Generated from Rust by crates/service/tests/it/typescript.rs. Do not edit.
 
 /**
+ * A kind of act that needs a tool. A shell counts as reading, writing and reaching the web too.
+ */
+export type Ability = "read_files" | "write_files" | "run_commands" | "reach_web" | "ask_person" | "message_agents" | "delegate";
+
+/**
  * One delegation's boundary.
  */
 export type Account = { delegation: string,
@@ -76,6 +81,11 @@ name: string,
 has_stand_in: boolean, evidence: Evidence, cause: string, remedy: string, };
 
 /**
+ * Whether the split gained anything in this respect.
+ */
+export type Benefit = "gained" | "no_gain" | "moot" | "unknown";
+
+/**
  * The figures cover the child's first request. Counts are `o200k_base` tokens of the known text.
  */
 export type Boundary = {
@@ -132,23 +142,43 @@ withheld_lines: Array<WithheldLine>,
  */
 reached_later: Array<LateArrival>, };
 
-export type Call = { tool: string,
+export type Call = {
+/**
+ * The provider's id for the call.
+ */
+id: string | null, tool: string,
 /**
  * What it is about, in one line: a file, a command, a pattern.
  */
 subject: string | null,
 /**
- * The start of its arguments, as JSON.
+ * Its arguments, as JSON, or as free text for a tool that takes that.
  */
-input: string, outcome: Outcome,
+input: string,
 /**
- * The start of its result or error.
+ * Where long strings of `input` lost their middle. What is left is still JSON.
+ */
+input_cuts: Array<Cut>, outcome: Outcome,
+/**
+ * Its result or error. That of a failed call is whole.
  */
 result: string | null,
 /**
+ * Where `result` lost its middle.
+ */
+result_cut: Cut | null,
+/**
  * The size of the whole result in the log.
  */
-result_bytes: number, at: string | null, };
+result_bytes: number,
+/**
+ * What its arguments ask for, whatever the outcome. A command line's own effects are worked out on demand.
+ */
+effects: Array<Effect>,
+/**
+ * The id of the delegation that it spawned.
+ */
+spawned: string | null, at: string | null, };
 
 export type Chain = {
 /**
@@ -172,6 +202,19 @@ export type CheckPage = { folder: string,
  * What each agent would be told, with no task.
  */
 agents: Array<Inspection>, findings: Array<FindingGroup>, problems: Array<Problem>, };
+
+/**
+ * Everything left the window but what is listed. The summary follows as a `Told` step.
+ */
+export type Compaction = { at: string | null,
+/**
+ * Indexes in `input`.
+ */
+kept_parts: Array<number>,
+/**
+ * Indexes in `steps`.
+ */
+kept_steps: Array<number>, };
 
 export type Comparison = { left: Row, right: Row,
 /**
@@ -205,6 +248,15 @@ at: InputSpan,
  * Its start; for tool traffic, the files or commands.
  */
 quote: string, };
+
+/**
+ * A stretch that told left out of a text. The agent saw it.
+ */
+export type Cut = {
+/**
+ * The byte of the kept text before which it stood.
+ */
+at: number, bytes: number, };
 
 /**
  * Something that the harness did other than what the file's author wrote.
@@ -277,10 +329,18 @@ export type Difference = { left: Span, right: Span, };
  */
 export type Edit = { parent: Span, child: Span, };
 
+export type Effect = { kind: EffectKind,
 /**
- * Whether the split gained anything in this respect.
+ * A path (absolute, or from the delegation's `folder`), a whole command line or an address, as written.
+ * Null when it could be anything, as with a script.
  */
-export type Effect = "gained" | "no_gain" | "moot" | "unknown";
+target: string | null,
+/**
+ * False when it is only possible.
+ */
+is_certain: boolean, };
+
+export type EffectKind = "read" | "write" | "remove" | "run" | "fetch";
 
 /**
  * How a text is known, best first.
@@ -447,49 +507,57 @@ agent_id: string | null,
 /**
  * The id of the run.
  */
-run: string,
+run: string, harness: string,
 /**
  * The delegation whose child spawned this one.
  */
-parent: string | null, harness: string, release: string | null, agent_type: string,
+parent: string | null, agent_type: string,
 /**
  * The short label that the orchestrator gave the task.
  */
 description: string | null, depth: number, mechanism: Mechanism, background: boolean,
 /**
- * False for a refused spawn.
- */
-started: boolean, status: Status,
-/**
  * The harness's words when it refused the spawn.
  */
-refusal: string | null, spawned_at: string | null, ended_at: string | null,
+refusal: string | null, spawned_at: string | null,
 /**
  * The log that holds the spawn, if it was found.
  */
 parent_log: string | null,
 /**
- * The log that holds the child's own work, if it was found.
- */
-child_log: string | null,
-/**
  * The last thing that the person typed before the spawn.
  */
 asked: string | null,
+/**
+ * What the person typed before the spawn, oldest first, from before a compaction too.
+ */
+person_said: Array<PersonMessage>,
 /**
  * The parent's window at the spawn, in order, as ranges of the run's `turns`. Null without a parent log.
  */
 window: Array<Span> | null,
 /**
+ * The parent's own calls that failed after the spawn, before the person spoke again.
+ */
+parent_errors: Array<Call>, release: string | null,
+/**
+ * False for a refused spawn.
+ */
+started: boolean, status: Status, ended_at: string | null,
+/**
+ * The log that holds the child's own work, if it was found.
+ */
+child_log: string | null,
+/**
+ * The child's working folder, as its log names it.
+ */
+folder: string | null,
+/**
  * Everything that the child was told, in the order sent.
  */
-input: Array<Part>, definition: Definition | null,
+input: Array<Part>,
 /**
- * Set when the project has instruction files and the child is known to have got none.
- */
-unsent_instructions: UnsentInstructions | null, tools: Tools, model: Model, usage: Usage,
-/**
- * What the child did and said on the way to its replies.
+ * The child's life after its first input: requests, calls, what it was told later, compactions, replies.
  */
 steps: Array<Step>,
 /**
@@ -503,11 +571,11 @@ report: Reply | null,
 /**
  * Set when the child did reply and the log lacks the text: why, and what would record it, as a sentence.
  */
-report_gap: string | null,
+report_gap: string | null, definition: Definition | null,
 /**
- * The parent's own calls that failed after the spawn, before the person spoke again.
+ * Set when the project has instruction files and the child is known to have got none.
  */
-parent_errors: Array<Call>, };
+unsent_instructions: UnsentInstructions | null, tools: Tools, model: Model, usage: Usage, };
 
 export type Landing = { "view": "library" } | { "view": "run", id: string, } | { "view": "delegation", id: string, };
 
@@ -540,19 +608,33 @@ label: string, };
  */
 export type Mechanism = "call" | "fork" | "skill" | "workflow" | "teammate" | "handoff" | "stage";
 
-export type Model = { ran: string | null,
+export type Model = {
 /**
  * What the spawning call asked for; an alias or a full name.
  */
-asked_by_call: string | null,
-/**
- * What the definition asked for; null when it inherits.
- */
-asked_by_definition: string | null,
+asked_by_call: string | null, ran: string | null,
 /**
  * What can override both in this harness and release, as a sentence.
  */
-overridden_by: string | null, };
+overridden_by: string | null,
+/**
+ * The request settings that the log records, as a JSON object of the provider's own fields.
+ */
+settings: string | null,
+/**
+ * What the definition asked for; null when it inherits.
+ */
+asked_by_definition: string | null, };
+
+export type ModelRequest = { at: string | null,
+/**
+ * Set where it is not the model that the child started on.
+ */
+model: string | null,
+/**
+ * Null where unrecorded.
+ */
+usage: RequestUsage | null, };
 
 export type Note = { id: string, delegation: string, anchor: Anchor,
 /**
@@ -656,6 +738,12 @@ edits: Array<Edit>, };
 
 export type Period = { start: string, figures: Figures, };
 
+export type PersonMessage = { text: string,
+/**
+ * The agent that the person spoke to still had it in view when it delegated: no compaction had removed it.
+ */
+in_view: boolean, };
+
 export type Place = { "in": "input", part: number, span: Span, focus: Span | null, } | { "in": "front_matter", line: number, } | { "in": "step", step: number, } | { "in": "reply", reply: number, span: Span, };
 
 export type Preview = {
@@ -712,7 +800,7 @@ tokens: number,
 /**
  * The index in `input` of the task or follow-up that it answers.
  */
-answers: number | null, delivery: Delivery,
+answers: number | null, at: string | null, delivery: Delivery,
 /**
  * What the parent got in its place, when that was not the whole reply.
  */
@@ -728,9 +816,22 @@ cause: string | null,
 /**
  * What to change so that it does, as a sentence.
  */
-remedy: string | null, at: string | null, };
+remedy: string | null,
+/**
+ * The parent's last words after it got the reply, before anybody spoke to the parent again.
+ */
+retold: string | null, };
 
 export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets" } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "turns", id: string, } | { "ask": "tokens", text: string, } | { "ask": "compare", id: string, other: string | null, } | { "ask": "rules" } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "open_examples" } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
+
+/**
+ * The provider's counts for one request. The classes do not overlap.
+ */
+export type RequestUsage = {
+/**
+ * Neither read from the cache nor written to it.
+ */
+input: number, cache_write: number, cache_read: number, output: number, };
 
 export type Row = { id: string, run: string, run_title: string, parent: string | null, project: string | null, harness: string, release: string | null, agent_type: string, description: string | null,
 /**
@@ -888,7 +989,11 @@ period_days: number, };
 
 export type Status = "finished" | "running" | "interrupted" | "refused" | "unknown";
 
-export type Step = { "kind": "call" } & Call | { "kind": "said", text: string, } | { "kind": "thought", text: string, };
+export type Step = { "kind": "request" } & ModelRequest | { "kind": "told", part: number, } | { "kind": "call" } & Call | { "kind": "said", text: string, } | { "kind": "thought", text: string, } | { "kind": "replied", reply: number,
+/**
+ * It handed the reply over in the call before this step, and not as prose.
+ */
+by_call: boolean, } | { "kind": "compacted" } & Compaction;
 
 export type Subject = "definition" | "instructions" | "skill" | "hook" | "task" | "follow_ups" | "tools" | "model" | "release" | "report" | "findings";
 
@@ -931,14 +1036,6 @@ names: Array<string>,
  */
 deferred: Array<string>,
 /**
- * What its definition asked for, as written; null if it asked for nothing in particular.
- */
-declared: Array<string> | null,
-/**
- * What its definition ruled out, as written.
- */
-disallowed: Array<string>,
-/**
  * It had no tools but `names` and `deferred`.
  */
 complete: boolean,
@@ -946,6 +1043,30 @@ complete: boolean,
  * Why the list is not complete, and what would record it, as a sentence.
  */
 gap: string | null,
+/**
+ * The names of the harness's own tools, to recognise them in prose.
+ */
+vocabulary: Array<string>,
+/**
+ * Pairs of names that mean the same tool.
+ */
+aliases: Array<[string, string]>,
+/**
+ * The recorded schemas, as a JSON list of `{name, description, input_schema}`.
+ */
+schemas: string | null,
+/**
+ * All that its tools may let it do. Null when nothing limits the tools that it may have had.
+ */
+abilities: Array<Ability> | null,
+/**
+ * What its definition asked for, as written; null if it asked for nothing in particular.
+ */
+declared: Array<string> | null,
+/**
+ * What its definition ruled out, as written.
+ */
+disallowed: Array<string>,
 /**
  * When the list is not complete: it had nothing outside these. A trailing `*` is a wildcard.
  */
@@ -969,19 +1090,7 @@ parent: Array<string>,
 /**
  * The parent had no others.
  */
-parent_complete: boolean,
-/**
- * The names of the harness's own tools, to recognise them in prose.
- */
-vocabulary: Array<string>,
-/**
- * Pairs of names that mean the same tool.
- */
-aliases: Array<[string, string]>,
-/**
- * The recorded schemas, as a JSON list of `{name, description, input_schema}`.
- */
-schemas: string | null, };
+parent_complete: boolean, };
 
 /**
  * One message, call or result in a parent's conversation. Spawn prompts and harness text are not turns.
@@ -1023,19 +1132,19 @@ by_design: boolean, cause: string, remedy: string, };
  */
 export type Usage = {
 /**
+ * The parent's request that produced the spawn.
+ */
+parent_window_tokens: number | null,
+/**
  * The child's first request.
  */
 first_request_tokens: number | null,
 /**
  * The child's largest request, with the reply to it.
  */
-peak_window_tokens: number | null,
-/**
- * The parent's request that produced the spawn.
- */
-parent_window_tokens: number | null, };
+peak_window_tokens: number | null, };
 
-export type Verdict = { effect: Effect,
+export type Verdict = { effect: Benefit,
 /**
  * Two to four words, for a chip.
  */

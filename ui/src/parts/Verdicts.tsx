@@ -1,9 +1,9 @@
-import type { Effect, Verdict } from "../generated";
+import type { Benefit, Verdict } from "../generated";
 import { visible } from "../text/visible";
 import { Icon, type IconName } from "./Icon";
 import { Prose } from "./Prose";
 
-const LOOKS: Record<Effect, [look: string, icon: IconName]> = {
+const LOOKS: Record<Benefit, [look: string, icon: IconName]> = {
   gained: ["good", "check"],
   no_gain: ["warning", "close"],
   moot: ["", "dash"],

@@ -1,59 +1,122 @@
 //! One spawn: what the child was told, what it could do, and what came of it.
 
-use super::{Call, Definition, Part, PartKind, Reply, Span, Step, Text, Timestamp, Tools};
+use super::{Call, Definition, Part, PartKind, Reply, Span, Step, Text, Timestamp, Tools, sided};
 
-exported! {
+sided! {
     #[derive(Default)]
     pub struct Delegation {
-        /// From the harness's own ids, so it holds when either log appears or disappears.
-        pub id: String,
-        /// The harness's id for the child. Where only the parent's log names the call, this is what both logs share.
-        pub agent_id: Option<String>,
-        /// The id of the run.
-        pub run: String,
-        /// The delegation whose child spawned this one.
-        pub parent: Option<String>,
-        pub harness: String,
-        pub release: Option<String>,
-        pub agent_type: String,
-        /// The short label that the orchestrator gave the task.
-        pub description: Option<String>,
-        pub depth: u32,
-        pub mechanism: Mechanism,
-        pub background: bool,
-        /// False for a refused spawn.
-        pub started: bool,
-        pub status: Status,
-        /// The harness's words when it refused the spawn.
-        pub refusal: Option<Text>,
-        pub spawned_at: Option<Timestamp>,
-        pub ended_at: Option<Timestamp>,
-        /// The log that holds the spawn, if it was found.
-        pub parent_log: Option<String>,
-        /// The log that holds the child's own work, if it was found.
-        pub child_log: Option<String>,
-        /// The last thing that the person typed before the spawn.
-        pub asked: Option<Text>,
-        /// The parent's window at the spawn, in order, as ranges of the run's `turns`. Null without a parent log.
-        pub window: Option<Vec<Span>>,
-        /// Everything that the child was told, in the order sent.
-        pub input: Vec<Part>,
-        pub definition: Option<Definition>,
-        /// Set when the project has instruction files and the child is known to have got none.
-        pub unsent_instructions: Option<UnsentInstructions>,
-        pub tools: Tools,
-        pub model: Model,
-        pub usage: Usage,
-        /// What the child did and said on the way to its replies.
-        pub steps: Vec<Step>,
-        /// The replies before the last one, each answering the task or a follow-up.
-        pub earlier_replies: Vec<Reply>,
-        /// The last reply; null if none came.
-        pub report: Option<Reply>,
-        /// Set when the child did reply and the log lacks the text: why, and what would record it, as a sentence.
-        pub report_gap: Option<String>,
-        /// The parent's own calls that failed after the spawn, before the person spoke again.
-        pub parent_errors: Vec<Call>,
+        identity {
+            /// From the harness's own ids, so it holds when either log appears or disappears.
+            pub id: String,
+            /// The harness's id for the child. Where only the parent's log names the call, this is what both logs share.
+            pub agent_id: Option<String>,
+            /// The id of the run.
+            pub run: String,
+            pub harness: String,
+        }
+        from Parent {
+            /// The delegation whose child spawned this one.
+            pub parent: Option<String>,
+            pub agent_type: String,
+            /// The short label that the orchestrator gave the task.
+            pub description: Option<String>,
+            pub depth: u32,
+            pub mechanism: Mechanism,
+            pub background: bool,
+            /// The harness's words when it refused the spawn.
+            pub refusal: Option<Text>,
+            pub spawned_at: Option<Timestamp>,
+            /// The log that holds the spawn, if it was found.
+            pub parent_log: Option<String>,
+            /// The last thing that the person typed before the spawn.
+            pub asked: Option<Text>,
+            /// What the person typed before the spawn, oldest first, from before a compaction too.
+            #[serde(default)]
+            pub person_said: Vec<PersonMessage>,
+            /// The parent's window at the spawn, in order, as ranges of the run's `turns`. Null without a parent log.
+            pub window: Option<Vec<Span>>,
+            /// The parent's own calls that failed after the spawn, before the person spoke again.
+            pub parent_errors: Vec<Call>,
+        }
+        from Child {
+            pub release: Option<String>,
+            /// False for a refused spawn.
+            pub started: bool,
+            pub status: Status,
+            pub ended_at: Option<Timestamp>,
+            /// The log that holds the child's own work, if it was found.
+            pub child_log: Option<String>,
+            /// The child's working folder, as its log names it.
+            #[serde(default)]
+            pub folder: Option<String>,
+            /// Everything that the child was told, in the order sent.
+            pub input: Vec<Part>,
+            /// The child's life after its first input: requests, calls, what it was told later, compactions, replies.
+            pub steps: Vec<Step>,
+            /// The replies before the last one, each answering the task or a follow-up.
+            pub earlier_replies: Vec<Reply>,
+            /// The last reply; null if none came.
+            pub report: Option<Reply>,
+            /// Set when the child did reply and the log lacks the text: why, and what would record it, as a sentence.
+            pub report_gap: Option<String>,
+        }
+        from Files {
+            pub definition: Option<Definition>,
+            /// Set when the project has instruction files and the child is known to have got none.
+            pub unsent_instructions: Option<UnsentInstructions>,
+        }
+        mixed {
+            pub tools: Tools,
+            pub model: Model,
+            pub usage: Usage,
+        }
+    }
+}
+
+sided! {
+    #[derive(Default)]
+    pub struct Model {
+        from Parent {
+            /// What the spawning call asked for; an alias or a full name.
+            pub asked_by_call: Option<String>,
+        }
+        from Child {
+            pub ran: Option<String>,
+            /// What can override both in this harness and release, as a sentence.
+            pub overridden_by: Option<String>,
+            /// The request settings that the log records, as a JSON object of the provider's own fields.
+            #[serde(default)]
+            pub settings: Option<Text>,
+        }
+        from Files {
+            /// What the definition asked for; null when it inherits.
+            pub asked_by_definition: Option<String>,
+        }
+    }
+}
+
+sided! {
+    /// The provider's own counts, cache reads and writes included; null where unrecorded.
+    #[derive(Default)]
+    pub struct Usage {
+        from Parent {
+            /// The parent's request that produced the spawn.
+            pub parent_window_tokens: Option<usize>,
+        }
+        from Child {
+            /// The child's first request.
+            pub first_request_tokens: Option<usize>,
+            /// The child's largest request, with the reply to it.
+            pub peak_window_tokens: Option<usize>,
+        }
+    }
+}
+
+exported! {
+    pub struct PersonMessage {
+        pub text: Text,
+        /// The agent that the person spoke to still had it in view when it delegated: no compaction had removed it.
+        pub in_view: bool,
     }
 
     /// How the child was started.
@@ -91,28 +154,6 @@ exported! {
         pub cause: String,
         pub remedy: String,
     }
-
-    #[derive(Default)]
-    pub struct Model {
-        pub ran: Option<String>,
-        /// What the spawning call asked for; an alias or a full name.
-        pub asked_by_call: Option<String>,
-        /// What the definition asked for; null when it inherits.
-        pub asked_by_definition: Option<String>,
-        /// What can override both in this harness and release, as a sentence.
-        pub overridden_by: Option<String>,
-    }
-
-    /// The provider's own counts, cache reads and writes included; null where unrecorded.
-    #[derive(Default)]
-    pub struct Usage {
-        /// The child's first request.
-        pub first_request_tokens: Option<usize>,
-        /// The child's largest request, with the reply to it.
-        pub peak_window_tokens: Option<usize>,
-        /// The parent's request that produced the spawn.
-        pub parent_window_tokens: Option<usize>,
-    }
 }
 
 impl Delegation {
@@ -133,14 +174,6 @@ impl Delegation {
     pub fn set_replies(&mut self, mut replies: Vec<Reply>) {
         self.report = replies.pop();
         self.earlier_replies = replies;
-    }
-
-    /// The child's calls, each with its index in `steps`.
-    pub fn calls(&self) -> impl Iterator<Item = (usize, &Call)> {
-        self.steps.iter().enumerate().filter_map(|(index, step)| match step {
-            Step::Call(call) => Some((index, call)),
-            _ => None,
-        })
     }
 
     /// The indexes in the run's `turns` that the parent had in view.

@@ -2,19 +2,26 @@
 //!
 //! Invariant: a `Delegation` holds everything that the rules read, because it outlives its logs.
 
-mod conduct;
+mod call;
 mod definition;
 mod delegation;
+mod life;
 mod part;
+mod reply;
 mod run;
+mod sides;
 mod tools;
 
-pub use conduct::*;
+pub use call::*;
 pub use definition::*;
 pub use delegation::*;
 pub use jiff::Timestamp;
+pub use life::*;
 pub use part::*;
+pub use reply::*;
 pub use run::*;
+use sides::sided;
+pub use sides::{Side, Sided};
 pub use tools::*;
 
 /// Shared, because one instruction file or parent's turn belongs to many delegations.

@@ -1,41 +1,65 @@
 //! What is known of a child's tools.
 
-use super::{Evidence, Text};
+use super::{Evidence, Text, sided};
 use std::sync::Arc;
 
-exported! {
+sided! {
     #[derive(Default)]
     pub struct Tools {
-        /// Only tools that the child is proved to have had.
-        pub names: Vec<String>,
-        /// Tools that it had, to be loaded on demand. A trailing `*` stands for a whole namespace.
-        pub deferred: Vec<String>,
-        /// What its definition asked for, as written; null if it asked for nothing in particular.
-        pub declared: Option<Vec<String>>,
-        /// What its definition ruled out, as written.
-        pub disallowed: Vec<String>,
-        /// It had no tools but `names` and `deferred`.
-        pub complete: bool,
-        /// Why the list is not complete, and what would record it, as a sentence.
-        pub gap: Option<String>,
-        /// When the list is not complete: it had nothing outside these. A trailing `*` is a wildcard.
-        pub at_most: Option<Vec<String>>,
-        /// How `at_most` is known.
-        pub at_most_evidence: Evidence,
-        /// Tools that it lacked for a reason of their own, which listing them would not cure.
-        pub barred: Vec<BarredTool>,
-        /// How to give it any other tool, as a sentence in which `{tool}` stands for the name.
-        pub how_to_grant: Option<String>,
-        /// The parent's tools, as far as known.
-        pub parent: Vec<String>,
-        /// The parent had no others.
-        pub parent_complete: bool,
-        /// The names of the harness's own tools, to recognise them in prose.
-        pub vocabulary: Arc<[String]>,
-        /// Pairs of names that mean the same tool.
-        pub aliases: Vec<(String, String)>,
-        /// The recorded schemas, as a JSON list of `{name, description, input_schema}`.
-        pub schemas: Option<Text>,
+        from Child {
+            /// Only tools that the child is proved to have had.
+            pub names: Vec<String>,
+            /// Tools that it had, to be loaded on demand. A trailing `*` stands for a whole namespace.
+            pub deferred: Vec<String>,
+            /// It had no tools but `names` and `deferred`.
+            pub complete: bool,
+            /// Why the list is not complete, and what would record it, as a sentence.
+            pub gap: Option<String>,
+            /// The names of the harness's own tools, to recognise them in prose.
+            pub vocabulary: Arc<[String]>,
+            /// Pairs of names that mean the same tool.
+            pub aliases: Vec<(String, String)>,
+            /// The recorded schemas, as a JSON list of `{name, description, input_schema}`.
+            pub schemas: Option<Text>,
+            /// All that its tools may let it do. Null when nothing limits the tools that it may have had.
+            #[serde(default)]
+            pub abilities: Option<Vec<Ability>>,
+        }
+        from Files {
+            /// What its definition asked for, as written; null if it asked for nothing in particular.
+            pub declared: Option<Vec<String>>,
+            /// What its definition ruled out, as written.
+            pub disallowed: Vec<String>,
+            /// When the list is not complete: it had nothing outside these. A trailing `*` is a wildcard.
+            pub at_most: Option<Vec<String>>,
+            /// How `at_most` is known.
+            pub at_most_evidence: Evidence,
+            /// Tools that it lacked for a reason of their own, which listing them would not cure.
+            pub barred: Vec<BarredTool>,
+            /// How to give it any other tool, as a sentence in which `{tool}` stands for the name.
+            pub how_to_grant: Option<String>,
+        }
+        from Parent {
+            /// The parent's tools, as far as known.
+            pub parent: Vec<String>,
+            /// The parent had no others.
+            pub parent_complete: bool,
+        }
+    }
+}
+
+exported! {
+    /// A kind of act that needs a tool. A shell counts as reading, writing and reaching the web too.
+    #[derive(Copy, Eq, Hash, PartialOrd, Ord)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Ability {
+        ReadFiles,
+        WriteFiles,
+        RunCommands,
+        ReachWeb,
+        AskPerson,
+        MessageAgents,
+        Delegate,
     }
 
     #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use crate::text::{counted, duration};
 use crate::worth::lifetime;
-use crate::{Effect, Inspection, Timestamp, Verdict, Worth};
+use crate::{Benefit, Inspection, Timestamp, Verdict, Worth};
 use rustc_hash::FxHashMap;
 
 /// Siblings that overlap by less were started one after the other.
@@ -50,20 +50,20 @@ impl RunWorth {
 }
 
 /// For each effect, a label and what follows "In 2 of 5 delegations".
-type Wording = [(Effect, &'static str, &'static str); 4];
+type Wording = [(Benefit, &'static str, &'static str); 4];
 
 const PERMISSION: Wording = [
-    (Effect::Gained, "restricted", "the child had fewer tools than its parent"),
-    (Effect::NoGain, "unrestricted", "the child had every tool of its parent's"),
-    (Effect::Moot, "moot", "there was no tool to remove"),
-    (Effect::Unknown, "unknown", "the logs do not say which tools were removed"),
+    (Benefit::Gained, "restricted", "the child had fewer tools than its parent"),
+    (Benefit::NoGain, "unrestricted", "the child had every tool of its parent's"),
+    (Benefit::Moot, "moot", "there was no tool to remove"),
+    (Benefit::Unknown, "unknown", "the logs do not say which tools were removed"),
 ];
 
 const CONTEXT: Wording = [
-    (Effect::NoGain, "not isolated", "the parent's conversation came along"),
-    (Effect::Gained, "isolated", "most of the parent's conversation was withheld"),
-    (Effect::Moot, "with nothing to withhold", "the parent had nothing yet to withhold"),
-    (Effect::Unknown, "unknown", "the logs do not say what was withheld"),
+    (Benefit::NoGain, "not isolated", "the parent's conversation came along"),
+    (Benefit::Gained, "isolated", "most of the parent's conversation was withheld"),
+    (Benefit::Moot, "with nothing to withhold", "the parent had nothing yet to withhold"),
+    (Benefit::Unknown, "unknown", "the logs do not say what was withheld"),
 ];
 
 /// The first effect in the wording that any child has stands for the run.
@@ -76,7 +76,7 @@ fn tally<'a>(verdicts: impl Iterator<Item = &'a Verdict>, wording: &Wording) -> 
     let counts = wording.iter().map(|words| (verdicts.iter().filter(|it| it.effect == words.0).count(), words));
     let counts: Vec<_> = counts.filter(|(count, _)| *count > 0).collect();
     let Some((leading, (effect, label, _))) = counts.first() else {
-        return Verdict::new(Effect::Moot, "none started", "No child started.");
+        return Verdict::new(Benefit::Moot, "none started", "No child started.");
     };
     let sentences =
         counts.iter().map(|(count, (_, _, what))| format!("In {count} of {} {what}.", counted(total, "delegation")));
@@ -101,13 +101,13 @@ fn saved_seconds(started: &[&Inspection]) -> f64 {
 fn time(started: &[&Inspection], saved_seconds: f64) -> Verdict {
     let timed = started.iter().filter(|inspection| inspection.worth.seconds.is_some()).count();
     if started.len() < 2 {
-        Verdict::new(Effect::Moot, "nothing to overlap", "No second child ran, so no time was saved by overlap.")
+        Verdict::new(Benefit::Moot, "nothing to overlap", "No second child ran, so no time was saved by overlap.")
     } else if saved_seconds >= LEAST_SAVING_SECONDS {
         let saved = duration(saved_seconds);
-        Verdict::new(Effect::Gained, format!("{saved} saved"), format!("Running children side by side saved {saved}."))
+        Verdict::new(Benefit::Gained, format!("{saved} saved"), format!("Running children side by side saved {saved}."))
     } else if timed < started.len() {
-        Verdict::new(Effect::Unknown, "overlap unknown", "The logs do not say when every child started and ended.")
+        Verdict::new(Benefit::Unknown, "overlap unknown", "The logs do not say when every child started and ended.")
     } else {
-        Verdict::new(Effect::NoGain, "no overlap", "The children ran one after another, so no time was saved.")
+        Verdict::new(Benefit::NoGain, "no overlap", "The children ran one after another, so no time was saved.")
     }
 }

@@ -4,7 +4,7 @@ use told_core::*;
 #[test]
 fn the_two_boundaries_are_judged_apart() {
     let restricted = child().bounded(boundary(900, 100, 0.88, &[(TurnRole::Result, 10, 9)])).judged().worth;
-    assert_eq!((restricted.permission.effect, restricted.context.effect), (Effect::Gained, Effect::NoGain));
+    assert_eq!((restricted.permission.effect, restricted.context.effect), (Benefit::Gained, Benefit::NoGain));
     assert_eq!(restricted.permission.label, "12 tools removed");
     assert_eq!(
         restricted.context.text,
@@ -15,7 +15,7 @@ fn the_two_boundaries_are_judged_apart() {
     let isolated = unrestricted.bounded(boundary(1, 100, 0.02, &[(TurnRole::Result, 10, 0)])).judged().worth;
     assert_eq!(
         (isolated.permission.effect, isolated.context.effect, isolated.withheld_turns),
-        (Effect::NoGain, Effect::Gained, 10)
+        (Benefit::NoGain, Benefit::Gained, 10)
     );
 }
 
@@ -24,7 +24,7 @@ fn a_parent_that_delegates_at_once_had_nothing_to_withhold() {
     let worth =
         child().bounded(boundary(0, 100, 0.0, &[(TurnRole::Person, 1, 0), (TurnRole::Prose, 1, 0)])).judged().worth;
     assert!(
-        worth.context.effect == Effect::Moot
+        worth.context.effect == Benefit::Moot
             && worth.context.text.starts_with("The parent had nothing yet to withhold")
     );
 }
@@ -32,7 +32,7 @@ fn a_parent_that_delegates_at_once_had_nothing_to_withhold() {
 #[test]
 fn what_is_not_recorded_is_not_guessed() {
     let worth = child().with(|facts| facts.tools = Tools::default()).judged().worth;
-    assert_eq!([worth.permission.effect, worth.context.effect, worth.economy.effect], [Effect::Unknown; 3]);
+    assert_eq!([worth.permission.effect, worth.context.effect, worth.economy.effect], [Benefit::Unknown; 3]);
     assert_eq!((worth.kept_out_tokens, worth.seconds, worth.description_tokens), (None, None, None));
 }
 
@@ -46,7 +46,7 @@ fn an_unreadable_task_or_report_is_not_counted_as_nothing() {
     let worth = unreadable.bounded(partial).judged().worth;
     assert_eq!(
         (worth.context.effect, worth.economy.effect, worth.kept_out_tokens),
-        (Effect::Unknown, Effect::Unknown, None)
+        (Benefit::Unknown, Benefit::Unknown, None)
     );
 }
 
@@ -56,8 +56,8 @@ fn tokens_kept_out_are_the_growth_of_the_window_less_the_report() {
         let usage = Usage { first_request_tokens: Some(1000), peak_window_tokens: Some(peak), ..Usage::default() };
         child().replied("Done.").with(|facts| facts.usage = usage).judged().worth
     };
-    assert_eq!((grown(9020).kept_out_tokens, grown(9020).economy.effect), (Some(8000), Effect::Gained));
-    assert_eq!((grown(1030).kept_out_tokens, grown(1030).economy.effect), (Some(10), Effect::NoGain));
+    assert_eq!((grown(9020).kept_out_tokens, grown(9020).economy.effect), (Some(8000), Benefit::Gained));
+    assert_eq!((grown(1030).kept_out_tokens, grown(1030).economy.effect), (Some(10), Benefit::NoGain));
 }
 
 #[test]

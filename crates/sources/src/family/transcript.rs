@@ -193,6 +193,7 @@ impl ToolCall {
             result: self.result.as_deref().map(excerpt),
             result_bytes: self.result.as_deref().map_or(0, str::len),
             at,
+            ..Call::default()
         }
     }
 

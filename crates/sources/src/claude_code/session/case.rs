@@ -244,6 +244,7 @@ impl<'a> Case<'a> {
                 .map(Into::into),
             asked_by_definition: file.and_then(|file| file.model.clone()),
             overridden_by: Some(overridden_by.into()),
+            settings: None,
         }
     }
 

@@ -49,6 +49,7 @@ pub fn call(thread: &Thread, entry: &Entry, call: &ToolCall) -> Call {
         result: result.map(|result| super::turns::shared(&result.text, &json::excerpt(&result.text))),
         result_bytes: result.map_or(0, |result| result.bytes),
         at: entry.at,
+        ..Call::default()
     }
 }
 
