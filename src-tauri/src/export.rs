@@ -5,7 +5,8 @@ use std::sync::Arc;
 use tauri::http::{Request, Response, StatusCode, header};
 use tauri::{AppHandle, Manager, UriSchemeContext, Wry};
 use tauri_plugin_dialog::DialogExt;
-use told_service::window::{Failure, Window};
+use told_service::Failure;
+use told_service::window::Window;
 
 #[tauri::command]
 pub async fn save_export(app: AppHandle, serial: usize) -> Result<Option<String>, Failure> {

@@ -12,8 +12,8 @@ use std::sync::Arc;
 use tauri::ipc::{Channel, Response};
 use tauri::{AppHandle, DragDropEvent, Manager, WindowEvent};
 use tauri_plugin_dialog::DialogExt;
-use told_service::Environment;
-use told_service::window::{Failure, Request, Window, WindowState};
+use told_service::window::{Request, Window, WindowState};
+use told_service::{Environment, Failure, Target};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -44,7 +44,9 @@ async fn off_thread<T: Send + 'static>(
     app: AppHandle,
     work: impl FnOnce(&Arc<Window>, &AppHandle) -> T + Send + 'static,
 ) -> Result<T, Failure> {
-    tauri::async_runtime::spawn_blocking(move || work(&app.state::<Arc<Window>>(), &app)).await.map_err(Failure::new)
+    tauri::async_runtime::spawn_blocking(move || work(&app.state::<Arc<Window>>(), &app))
+        .await
+        .map_err(Failure::internal)
 }
 
 fn choose(app: &AppHandle, title: &str, folder: bool) -> Option<PathBuf> {
@@ -66,10 +68,12 @@ fn on_event(window: &Arc<Window>, event: &WindowEvent) {
 }
 
 fn main() -> tauri::Result<()> {
-    let target = std::env::args_os().nth(1).map(PathBuf::from);
+    // The arguments are `[--config FILE] [TARGET]`, as `told open` passes them on.
+    let mut arguments = std::env::args_os().skip(1).peekable();
+    let config = arguments.next_if_eq("--config").and_then(|_| arguments.next()).map(PathBuf::from);
     // Reading starts now, while the web view is still loading.
-    let environment = Environment::new(told_sources::Machine::current(), None);
-    let window = Window::start(environment, target.as_deref(), |home| EXAMPLES.extract(home));
+    let environment = Environment::new(told_sources::Machine::current(), config);
+    let window = Window::start(environment, Target::parse(arguments.next()), |home| EXAMPLES.extract(home));
     let builder = tauri::Builder::default();
     #[cfg(target_os = "linux")]
     let builder = builder.setup(|app| Ok(app.webview_windows().values().try_for_each(drawing::suit_the_hardware)?));

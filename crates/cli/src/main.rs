@@ -64,12 +64,13 @@ fn run(parsed: Result<Cli, clap::Error>) -> ExitCode {
         }
     };
     let environment = Environment::new(Machine::current(), cli.config);
-    match cli.command.run(&environment) {
+    let is_hook = matches!(cli.command, Command::Hook(_));
+    let usable = if is_hook { Ok(()) } else { environment.check_named_config() };
+    match usable.map_err(Into::into).and_then(|()| cli.command.run(&environment)) {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::from(1),
-        Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            terminal::complain(&format!("{error:#}"));
+            terminal::complain(&error);
             ExitCode::from(2)
         }
     }

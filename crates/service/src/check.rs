@@ -1,6 +1,6 @@
 //! The rules that need no run, on a project's definitions and instruction files.
 
-use crate::{Environment, Error};
+use crate::{Environment, Failure, FailureKind, Result};
 use std::path::Path;
 use told_core::{FindingGroup, Inspection, Problem, Run};
 
@@ -14,10 +14,10 @@ told_core::exported! {
     }
 }
 
-pub fn check(folder: &Path, environment: &Environment) -> Result<CheckPage, Error> {
+pub fn check(folder: &Path, environment: &Environment) -> Result<CheckPage> {
     told_core::tokens::warm_up();
-    let folder =
-        dunce::canonicalize(folder).ok().filter(|folder| folder.is_dir()).ok_or(Error::NoFolder(folder.into()))?;
+    let missing = || Failure::new(FailureKind::NotFound, format!("{} is not a folder", folder.display()));
+    let folder = dunce::canonicalize(folder).ok().filter(|folder| folder.is_dir()).ok_or_else(missing)?;
     let config = environment.configs.load(Some(&folder))?;
     let (mut run, mut problems) = (Run::default(), Vec::new());
     for harness in told_sources::HARNESSES {

@@ -18,6 +18,14 @@ impl Environment {
         Self { configs: Configs::new(&machine, config), machine, project: None }
     }
 
+    /// Fails if a `told.toml` was named and cannot be used. A command must not go on as if it applied.
+    pub fn check_named_config(&self) -> crate::Result<()> {
+        if self.configs.named().is_some() {
+            self.configs.load(None)?;
+        }
+        Ok(())
+    }
+
     pub fn context(&self) -> Context<'_> {
         Context { project: self.project.as_deref(), ..Context::new(&self.machine) }
     }
@@ -31,7 +39,7 @@ impl Environment {
     }
 
     /// The library as it is, or an empty one. Nothing is created.
-    pub fn library(&self) -> Result<Store, StoreError> {
+    pub(crate) fn library(&self) -> Result<Store, StoreError> {
         Store::open_existing(&self.library_folder())
     }
 }

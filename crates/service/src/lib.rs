@@ -1,15 +1,24 @@
-//! The operations that the command line and the window share. It has never heard of Tauri or terminals.
+//! told's one API. The command line, the window and the MCP server call only this, and it knows none of them.
+//!
+//! - `Target` says what the person named, and `load` turns it into inspected runs.
+//! - `Library` answers questions about many delegations, and is filled and emptied here.
+//! - `window::Request` lists the operations that the window's page may call, each with its answer's type.
+//! - Every operation fails with a `Failure`: a kind, a message and a next step.
 
 mod check;
 pub mod doctor;
 mod environment;
-mod error;
 pub mod export;
+mod failure;
 pub mod hook;
+pub mod library;
 mod load;
+mod target;
 pub mod window;
 
 pub use check::{CheckPage, check};
 pub use environment::Environment;
-pub use error::Error;
+pub use failure::{Failure, FailureKind, Result};
+pub use library::Library;
 pub use load::{Loaded, Progress, load};
+pub use target::Target;

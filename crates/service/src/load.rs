@@ -1,16 +1,15 @@
 //! Turns a target into inspected runs.
 
-use crate::{Environment, Error};
+use crate::{Environment, Failure, FailureKind, Library, Result, Target};
 use rayon::prelude::*;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use told_core::{InspectedRun, Inspection, Problem, Timestamp, Turn, TurnRole};
+use std::sync::atomic::{AtomicU64, Ordering};
+use told_core::{Config, InspectedRun, Inspection, Problem, RunInfo, Turn, TurnRole};
 use told_report::Report;
 use told_sources::{Context, LogSet, Reading, Snapshots};
-use told_store::{Filter, Found, IndexOptions, Store, StoreError};
-
-const LAST: &str = "last";
+use told_store::Found;
 
 #[derive(Debug, Default)]
 pub struct Loaded {
@@ -23,24 +22,47 @@ pub struct Loaded {
 /// Told how many bytes of logs are done, and how many there are.
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
-/// A path, an id or `last`; with no target, this machine's own logs. A path leaves the library as it is.
-pub fn load(target: Option<&str>, environment: &Environment, progress: Progress) -> Result<Loaded, Error> {
-    let Some(target) = target else { return read_logs(None, environment, progress) };
-    let path = Path::new(target);
-    if told_report::is_report(path) {
-        Ok(Loaded { report: told_report::open(path)?, ..Loaded::default() })
-    } else if path.exists() || path.components().count() > 1 {
-        read_logs(Some(path), environment, progress)
-    } else if environment.has_library() {
-        from_library(target, environment)
-    } else {
-        let mut loaded = read_logs(None, environment, progress)?;
-        keep_only(&mut loaded.report, target)?;
-        Ok(loaded)
+/// Only a name needs the library. Every other target leaves it as it is, and is read even if it is damaged.
+pub fn load(target: &Target, environment: &Environment, progress: Progress) -> Result<Loaded> {
+    match target {
+        Target::Machine => read_logs(None, environment, progress),
+        Target::Logs(path) => read_logs(Some(path), environment, progress),
+        Target::Report(path) => Ok(Loaded { report: told_report::open(path)?, ..Loaded::default() }),
+        Target::Stream(pipe) => read_stream(pipe.as_deref(), environment, progress),
+        Target::Name(name) => {
+            let library = Library::existing(environment)?;
+            Ok(Loaded { report: library.report(&library.find(name)?)?, ..Loaded::default() })
+        }
     }
 }
 
-fn read_logs(path: Option<&Path>, environment: &Environment, progress: Progress) -> Result<Loaded, Error> {
+/// Readers look at a file more than once, so a stream is read from a private copy.
+fn read_stream(pipe: Option<&Path>, environment: &Environment, progress: Progress) -> Result<Loaded> {
+    let name = pipe.map_or("standard input".into(), |pipe| pipe.display().to_string());
+    if pipe.is_none() && io::stdin().is_terminal() {
+        return Err(Failure::new(FailureKind::Invalid, "`-` stands for standard input, and nothing is piped into it"));
+    }
+    let unreadable = |cause| Failure::new(FailureKind::File, format!("cannot read {name}: {cause}"));
+    let folder = tempfile::tempdir().map_err(unreadable)?;
+    let copy = folder.path().join("stream.jsonl");
+    let mut file = std::fs::File::create(&copy).map_err(unreadable)?;
+    match pipe {
+        Some(pipe) => std::fs::File::open(pipe).and_then(|mut pipe| io::copy(&mut pipe, &mut file)),
+        None => io::copy(&mut io::stdin().lock(), &mut file),
+    }
+    .map_err(unreadable)?;
+
+    let rename = |text: &mut String| *text = text.replace(&*copy.to_string_lossy(), &name);
+    let mut loaded = load(&Target::at(&copy), environment, progress).map_err(|mut failure| {
+        rename(&mut failure.message);
+        failure
+    })?;
+    loaded.report.problems.iter_mut().for_each(|problem| rename(&mut problem.file));
+    loaded.report.runs.iter_mut().for_each(|run| rename(&mut run.info.log));
+    Ok(loaded)
+}
+
+fn read_logs(path: Option<&Path>, environment: &Environment, progress: Progress) -> Result<Loaded> {
     told_core::tokens::warm_up();
     let sets = told_sources::discover(path, &environment.machine)?;
     // Kept copies of files only improve the evidence, so logs are read even if the library cannot be.
@@ -49,15 +71,14 @@ fn read_logs(path: Option<&Path>, environment: &Environment, progress: Progress)
     let context = Context { snapshots: kept.as_ref().map(|kept| kept as &dyn Snapshots), ..environment.context() };
     let read = |_: &LogSet, mut reading: Reading| {
         let inspect = |run: told_core::Run| {
-            let config = environment.configs.load(run.info.local_project.as_deref().map(Path::new))?;
-            Ok(told_core::inspect(run, &config))
+            let config = config_of(&run.info, environment, &mut reading.problems);
+            told_core::inspect(run, &config)
         };
-        let runs = reading.runs.drain(..).map(inspect).collect::<Result<Vec<_>, Error>>()?;
-        Ok::<_, Error>((runs, reading.problems, reading.skipped))
+        let runs: Vec<_> = reading.runs.drain(..).map(inspect).collect();
+        (runs, reading.problems, reading.skipped)
     };
     let mut all = Loaded::default();
-    for outcome in read_each(&sets, &context, progress, read).into_iter().rev() {
-        let (runs, problems, skipped) = outcome?;
+    for (runs, problems, skipped) in read_each(&sets, &context, progress, read).into_iter().rev() {
         all.report.runs.extend(runs);
         all.report.problems.extend(problems);
         skipped.into_iter().for_each(|(name, count)| *all.skipped.entry(name).or_default() += count);
@@ -86,59 +107,40 @@ pub(crate) fn read_each<T: Send>(
     sets.par_iter().map(read).collect()
 }
 
-fn from_library(given: &str, environment: &Environment) -> Result<Loaded, Error> {
-    let library = environment.library()?;
-    if given == LAST {
-        index_newer_logs(&library, environment)?;
-    }
-    let run = match library.resolve(given) {
-        Err(StoreError::NotFound(_)) => return Err(Error::UnknownTarget(given.into())),
-        Err(other) => return Err(other.into()),
-        Ok(Found::Run(id)) => library.run(&id)?,
-        Ok(Found::Delegation { id, run }) => {
-            let mut turns = Vec::new();
-            for (index, turn) in library.window(&id)? {
-                turns.resize(turns.len().max(index + 1), Turn::new(TurnRole::Result, ""));
-                turns[index] = turn;
+impl Library {
+    /// A stored run or delegation, judged as its logs would be now: by today's rules and configuration.
+    pub fn report(&self, found: &Found) -> Result<Report> {
+        let mut run = match found {
+            Found::Run(id) => self.store.run(id)?,
+            Found::Delegation { id, run } => {
+                let mut turns = Vec::new();
+                for (index, turn) in self.store.window(id)? {
+                    turns.resize(turns.len().max(index + 1), Turn::new(TurnRole::Result, ""));
+                    turns[index] = turn;
+                }
+                // Some rules compare a child with its siblings, so these are judged too.
+                let (mut delegations, own) = (self.store.inspections(run)?, self.store.delegation(id)?);
+                if let Some(entry) = delegations.iter_mut().find(|child| child.facts.id == *id) {
+                    // This copy numbers its turns as `window` does.
+                    *entry = own;
+                }
+                InspectedRun { info: self.store.run_info(run)?, turns, delegations }
             }
-            InspectedRun { info: library.run_info(&run)?, turns, delegations: vec![library.delegation(&id)?] }
-        }
-    };
-    let mut report = Report { runs: vec![run], ..Report::default() };
-    report.retain(|_| true);
-    Ok(Loaded { report, ..Loaded::default() })
+        };
+        let mut problems = Vec::new();
+        told_core::judge(&mut run.delegations, &config_of(&run.info, &self.environment, &mut problems));
+        let mut report = Report { runs: vec![run], problems, ..Report::default() };
+        report.retain(|child| !matches!(found, Found::Delegation { id, .. } if *id != child.facts.id));
+        Ok(report)
+    }
 }
 
-/// The last delegation may have been made since the library was last brought up to date.
-fn index_newer_logs(library: &Store, environment: &Environment) -> Result<(), Error> {
-    let newest =
-        library.list(&Filter { limit: Some(1), ..Filter::default() })?.rows.pop().and_then(|row| row.spawned_at);
-    let mut sets = told_sources::discover(None, &environment.machine)?;
-    sets.retain(|set| Timestamp::try_from(set.modified()).ok() >= newest);
-    let (context, configs) = (environment.context(), &environment.configs);
-    library.index(&sets, &IndexOptions { context, configs, progress: &|_| {}, cancel: &AtomicBool::new(false) })?;
-    Ok(())
-}
-
-/// Keeps the run or delegation that an id, the start of one, or `last` stands for.
-fn keep_only(report: &mut Report, given: &str) -> Result<(), Error> {
-    let all = report.delegations().map(|(_, inspection)| &inspection.facts);
-    let ids: BTreeSet<&str> = if given == LAST {
-        all.max_by_key(|facts| facts.spawned_at).map(|facts| &*facts.id).into_iter().collect()
-    } else {
-        all.filter_map(|facts| [&*facts.run, &*facts.id].into_iter().find(|id| id.starts_with(given))).collect()
-    };
-    let id = match ids.first() {
-        None => return Err(Error::UnknownTarget(given.into())),
-        // A whole id sorts before those that it is the start of.
-        Some(&first) if first == given || ids.len() == 1 => first.to_owned(),
-        Some(_) => {
-            return Err(Error::AmbiguousId { given: given.into(), ids: ids.into_iter().map(Into::into).collect() });
-        }
-    };
-    report.retain(|Inspection { facts, .. }| facts.id == id || facts.run == id);
-    report.problems.clear();
-    Ok(())
+/// The defaults stand in for a broken `told.toml`, so that one project's does not stop the others from being read.
+fn config_of(run: &RunInfo, environment: &Environment, problems: &mut Vec<Problem>) -> Config {
+    environment.configs.load(run.local_project.as_deref().map(Path::new)).unwrap_or_else(|error| {
+        problems.push(Problem::new(&error.path, None, error.cause));
+        Config::default()
+    })
 }
 
 /// A forked or resumed session repeats earlier spawns. Each stays with the first run that saw most of it.

@@ -25,6 +25,10 @@ impl Configs {
         Self { named, personal: machine.folder("XDG_CONFIG_HOME", ".config").join("told").join(FILE_NAME) }
     }
 
+    pub fn named(&self) -> Option<&Path> {
+        self.named.as_deref()
+    }
+
     /// The named file, else the nearest at or above the project, else the person's own.
     pub fn path(&self, project: Option<&Path>) -> Option<PathBuf> {
         let near = project.into_iter().flat_map(Path::ancestors).map(|folder| folder.join(FILE_NAME));

@@ -27,9 +27,9 @@ const REPEATABLE: Rust.Request["ask"][] = [
 const recent = new RecentAnswers();
 
 /** Asks about the source that is on screen. */
-function ask<Answer>(request: Rust.Request): Promise<Answer> {
+export function ask<Asked extends Rust.Request>(request: Asked): Promise<Rust.Answers[Asked["ask"]]> {
   const question = { source: sourceOf(parseRoute(location.hash)), request };
-  const send = () => invoke<Answer>("ask", question);
+  const send = () => invoke<Rust.Answers[Asked["ask"]]>("ask", question);
   return REPEATABLE.includes(request.ask) ? recent.get(request.ask, JSON.stringify(question), send) : send();
 }
 
@@ -66,25 +66,24 @@ export const backend: Backend = {
 
 /** What only the app can do. */
 export const app = {
-  list: (filter: Rust.Filter) => ask<Rust.Page>({ ask: "list", filter }),
-  excerpt: (id: string, text: string) => ask<Rust.Excerpt | null>({ ask: "excerpt", id, text }),
-  runs: (filter: Rust.Filter) => ask<Rust.RunSummary[]>({ ask: "runs", filter }),
-  facets: () => ask<Rust.Facets>({ ask: "facets" }),
-  stats: (filter: Rust.Filter) => ask<Rust.Stats>({ ask: "stats", filter }),
-  compare: (id: string, other: string | null) => ask<Rust.Comparison | null>({ ask: "compare", id, other }),
-  check: (project: Rust.Project) => ask<Rust.CheckPage>({ ask: "check", project }),
-  forget: (what: Rust.Forget) => ask<number>({ ask: "forget", what }).finally(() => recent.clear()),
-  openExamples: () => ask<null>({ ask: "open_examples" }),
+  list: (filter: Rust.Filter) => ask({ ask: "list", filter }),
+  excerpt: (id: string, text: string) => ask({ ask: "excerpt", id, text }),
+  runs: (filter: Rust.Filter) => ask({ ask: "runs", filter }),
+  facets: () => ask({ ask: "facets" }),
+  stats: (filter: Rust.Filter) => ask({ ask: "stats", filter }),
+  compare: (id: string, other: string | null) => ask({ ask: "compare", id, other }),
+  check: (project: Rust.Project) => ask({ ask: "check", project }),
+  forget: (what: Rust.Forget) => ask({ ask: "forget", what }).finally(() => recent.clear()),
+  openExamples: () => ask({ ask: "open_examples" }),
   chooseLogs: (folder: boolean) => invoke<null>("choose_logs", { folder }),
   chooseProject: () => invoke<number | null>("choose_project"),
-  annotations: (scope: Rust.Scope) => ask<Rust.Annotations>({ ask: "annotations", scope }),
-  saveNote: (note: Rust.Note) => ask<null>({ ask: "save_note", note }),
-  deleteNote: (id: string) => ask<null>({ ask: "delete_note", id }),
-  saveWriteup: (scope: string, writeup: Rust.Writeup) => ask<null>({ ask: "save_writeup", scope, writeup }),
-  preview: (plan: Rust.ExportPlan) => ask<Rust.Preview>({ ask: "preview", plan }),
+  annotations: (scope: Rust.Scope) => ask({ ask: "annotations", scope }),
+  saveNote: (note: Rust.Note) => ask({ ask: "save_note", note }),
+  deleteNote: (id: string) => ask({ ask: "delete_note", id }),
+  saveWriteup: (scope: string, writeup: Rust.Writeup) => ask({ ask: "save_writeup", scope, writeup }),
+  preview: (plan: Rust.ExportPlan) => ask({ ask: "preview", plan }),
   previewAddress: (serial: number) => convertFileSrc(String(serial), "preview"),
   saveExport: (serial: number) => invoke<string | null>("save_export", { serial }),
-  send: (serial: number, endpoint: string, headers: string[]) =>
-    ask<string>({ ask: "send", serial, endpoint, headers }),
+  send: (serial: number, endpoint: string, headers: string[]) => ask({ ask: "send", serial, endpoint, headers }),
   listen,
 };

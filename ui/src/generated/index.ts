@@ -60,6 +60,11 @@ export type Annotations = { writeup: Writeup, notes: Array<Note>,
  */
 fixed: Array<string>, };
 
+/**
+ * The type of the answer to each request.
+ */
+export type Answers = { list: Page, excerpt: Excerpt | null, runs: Array<RunSummary>, facets: Facets, stats: Stats, run: RunOverview, run_outline: RunOutline, delegation: DelegationPage, turns: Array<Turn>, compare: Comparison | null, tokens: number, rules: Array<RuleInfo>, check: CheckPage, forget: Forgotten, open_examples: null, annotations: Annotations, save_note: null, delete_note: null, save_writeup: null, preview: Preview, send: string, };
+
 export type Arrival = {
 /**
  * Tells one arrival from the next.
@@ -367,7 +372,17 @@ redaction: RedactOptions | null, writeup: Writeup, };
  */
 export type Facets = { total: number, projects: Array<Count>, agents: Array<Count>, rules: Array<Count>, tools: Array<Count>, models: Array<Count>, harnesses: Array<Count>, };
 
-export type Failure = { message: string, next_step: string | null, };
+export type Failure = { kind: FailureKind,
+/**
+ * What went wrong, as a clause that can follow "error:".
+ */
+message: string,
+/**
+ * What the person can do about it, as a sentence.
+ */
+next_step: string | null, };
+
+export type FailureKind = "not_found" | "ambiguous" | "invalid" | "file" | "config" | "library" | "network" | "internal";
 
 export type Figures = { runs: number,
 /**
@@ -451,6 +466,12 @@ occurrences: Array<Occurrence>, };
 export type FindingTag = { rule: string, severity: Severity, tool: string | null, };
 
 export type Forget = { "delegation": string } | { "run": string } | { "project": string } | { "before": string };
+
+export type Forgotten = { delegations: number,
+/**
+ * The runs of which nothing is left.
+ */
+runs: number, };
 
 export type Format = "html" | "md" | "json" | "sarif" | "otlp" | "request";
 
@@ -822,7 +843,7 @@ remedy: string | null,
  */
 retold: string | null, };
 
-export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets" } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "turns", id: string, } | { "ask": "tokens", text: string, } | { "ask": "compare", id: string, other: string | null, } | { "ask": "rules" } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "open_examples" } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
+export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets", } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "turns", id: string, } | { "ask": "compare", id: string, other: string | null, } | { "ask": "tokens", text: string, } | { "ask": "rules", } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "open_examples", } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
 
 /**
  * The provider's counts for one request. The classes do not overlap.

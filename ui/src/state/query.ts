@@ -12,7 +12,7 @@ export interface Query<T> {
 
 export function asFailure(error: unknown): Failure {
   if (typeof error === "object" && error !== null && "next_step" in error) return error as Failure;
-  return { message: error instanceof Error ? error.message : String(error), next_step: null };
+  return { kind: "internal", message: error instanceof Error ? error.message : String(error), next_step: null };
 }
 
 /**

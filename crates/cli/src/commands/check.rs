@@ -60,7 +60,7 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
             terminal::warn(&checked.problems);
         }
     }
-    Ok(args.fail_on.verdict(severities))
+    args.fail_on.verdict_on_files(severities, &checked.problems)
 }
 
 fn page(checked: &CheckPage, severities: &[Severity], full: bool) -> Page {

@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 use told_core::text::listed;
 use told_core::{Boundary, Comparison, InspectedRun, Inspection, Part, Turn};
 use told_report::Report;
-use told_service::Environment;
+use told_service::{Environment, Library};
 
 /// Compare a child with its parent's window, or with another child
 #[derive(clap::Args)]
@@ -63,7 +63,7 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
         (Some(other), _) => compare(&child, &find(other)?, &args)?,
         (None, true) => {
             let facts = &child.delegations[0].facts;
-            let previous = environment.library()?.previous(&facts.id)?;
+            let previous = Library::existing(environment)?.previous(&facts.id)?;
             let none = || format!("the library has no earlier run of {}; `told index` fills it", facts.agent_type);
             compare(&find(&previous.with_context(none)?)?, &child, &args)?;
         }

@@ -2,13 +2,12 @@ use super::Verdict;
 use super::options::ProjectOption;
 use crate::terminal;
 use anyhow::{bail, ensure};
-use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use told_core::PartKind;
 use told_core::text::visible;
 use told_report::{Content, RedactOptions, Redaction};
-use told_service::Environment;
 use told_service::export::{self, Export, Format};
+use told_service::{Environment, Library};
 
 /// Write a report that is safe to attach to a ticket
 #[derive(clap::Args)]
@@ -96,7 +95,10 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     let mut report = args.project.load(Some(&args.target), environment)?.report;
     args.only.as_ref().map(|wanted| export::choose(&mut report, wanted)).transpose()?;
     terminal::warn(&report.problems);
-    export::add_notes(&mut report, &environment.library()?)?;
+    let noted = Library::existing(environment).and_then(|library| Ok(export::add_notes(&mut report, &library)?));
+    if let Err(failure) = noted {
+        terminal::warning(&format!("any notes on these delegations are left out: {failure}"));
+    }
     report.writeup.title = args.title.clone().unwrap_or(report.writeup.title);
     report.writeup.summary = args.summary.clone().unwrap_or(report.writeup.summary);
     let export = Export::new(report, format, args.redaction().as_ref(), environment)?;
@@ -107,8 +109,7 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     } else if let Some(path) = file {
         Some(export.save(path, environment)?)
     } else {
-        let text = if std::io::stdout().is_terminal() { visible(&export.text) } else { export.text.as_str().into() };
-        std::io::stdout().lock().write_all(text.as_bytes())?;
+        terminal::print_file(&export.text)?;
         None
     };
     if args.json && done.is_some() {

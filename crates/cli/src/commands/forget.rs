@@ -2,8 +2,8 @@ use super::{Verdict, library};
 use crate::terminal;
 use jiff::Timestamp;
 use told_core::text::counted;
-use told_service::Environment;
-use told_store::{Forget, Found, Store, StoreError};
+use told_service::library::{Forget, Found};
+use told_service::{Environment, FailureKind, Library};
 
 /// Remove delegations from the library for good; the harness's logs are left alone
 #[derive(clap::Args)]
@@ -31,22 +31,23 @@ pub struct Args {
 }
 
 pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
-    // A date also keeps out logs that were never indexed, so it needs a library to be remembered in.
-    let store = match args.before.filter(|_| !args.dry_run) {
-        Some(_) => Store::open(&environment.library_folder())?,
-        None => environment.library()?,
-    };
+    // Logs that were never indexed are kept out too, and that needs a library to be remembered in.
+    let library = if args.dry_run { Library::existing(environment)? } else { Library::open(environment)? };
     let what = match (args.before, args.project) {
         (Some(time), _) => Forget::Before(time),
         (_, Some(project)) => Forget::Project(library::project(&project)?),
-        _ => match store.resolve(&args.id.unwrap_or_default()) {
-            Ok(Found::Run(id)) => Forget::Run(id),
-            // Notes can be kept on a delegation that was never indexed.
-            Ok(Found::Delegation { id, .. }) | Err(StoreError::NotFound(id)) => Forget::Delegation(id),
-            Err(error) => return Err(error.into()),
-        },
+        _ => {
+            let name = args.id.unwrap_or_default();
+            match library.find(&name) {
+                Ok(Found::Run(id)) => Forget::Run(id),
+                Ok(Found::Delegation { id, .. }) => Forget::Delegation(id),
+                // Notes can be kept on a delegation that was never indexed.
+                Err(failure) if failure.kind == FailureKind::NotFound => Forget::Delegation(name),
+                Err(failure) => return Err(failure.into()),
+            }
+        }
     };
-    let forgotten = if args.dry_run { store.forgettable(&what)? } else { store.forget(&what)? };
+    let forgotten = if args.dry_run { library.forgettable(&what)? } else { library.forget(&what)? };
     if args.json {
         terminal::print_json(&forgotten)?;
     } else {

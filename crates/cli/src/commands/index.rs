@@ -1,16 +1,14 @@
 use super::Verdict;
-use super::library::local_time;
 use super::options::ProjectOption;
 use crate::terminal::style::{self, BOLD, DIM, paint};
-use crate::terminal::{self, ProgressBar, safe};
+use crate::terminal::{self, ProgressBar, local_time, safe};
 use std::collections::{HashMap, HashSet};
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use told_core::text::{counted, outline, thousands};
 use told_core::{Inspection, Status};
-use told_service::Environment;
-use told_store::{Filter, IndexOptions, IndexReport, Store};
+use told_service::library::{IndexReport, Monitor};
+use told_service::{Environment, Library, Target};
 
 /// Add new and changed logs to the library, which keeps them after the harness deletes its own
 #[derive(clap::Args)]
@@ -45,37 +43,34 @@ type Shown = HashMap<String, (Status, HashSet<String>)>;
 
 pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     let environment = &args.project.apply(environment)?;
-    let (path, cancel) = (args.path.as_deref(), AtomicBool::new(false));
+    let (target, cancel) = (Target::parse(args.path), AtomicBool::new(false));
     if !environment.has_library() {
         told_core::tokens::warm_up();
     }
-    let sets = if args.watch { Vec::new() } else { told_sources::discover(path, &environment.machine)? };
-    let store = Store::open(&environment.library_folder())?;
+    let library = Library::open(environment)?;
     let bar = std::cell::RefCell::new(Some(ProgressBar::new("indexing")));
-    let options = IndexOptions {
-        context: environment.context(),
-        configs: &environment.configs,
+    let monitor = Monitor {
         progress: &|progress| bar.borrow().iter().for_each(|bar| bar.set(progress.bytes_done, progress.bytes_total)),
         cancel: &cancel,
     };
     let mut shown = Shown::new();
     let mut print = |report: &IndexReport| -> anyhow::Result<()> {
         let is_first = bar.take().is_some();
-        let delegations = store.list(&Filter { limit: Some(0), ..Filter::default() })?.total;
+        let delegations = library.count()?;
         match (args.json, is_first) {
             (true, _) => terminal::print_json(&Output { delegations, report })?,
             (false, true) => terminal::print(&summary(report, delegations, args.watch))?,
-            (false, false) => terminal::print(&news(&store, report, &mut shown))?,
+            (false, false) => terminal::print(&news(&library, report, &mut shown))?,
         }
-        Ok(std::io::stdout().flush()?)
+        Ok(())
     };
     if !args.watch {
-        return print(&store.index(&sets, &options)?).map(|()| Verdict::Passed);
+        return print(&library.index(&target, monitor)?).map(|()| Verdict::Passed);
     }
     let mut printed = Ok(());
-    store.watch(path, &options, &mut |report| {
+    library.watch(&target, monitor, &mut |report| {
         printed = print(report);
-        cancel.store(printed.is_err(), Ordering::Relaxed);
+        cancel.store(printed.is_err() || terminal::is_closed(), Ordering::Relaxed);
     })?;
     printed.map(|()| Verdict::Passed)
 }
@@ -98,10 +93,10 @@ fn summary(report: &IndexReport, delegations: usize, is_watching: bool) -> Strin
 }
 
 /// A line for each delegation that is new, has a new status or has new findings, and those findings.
-fn news(store: &Store, report: &IndexReport, shown: &mut Shown) -> String {
+fn news(library: &Library, report: &IndexReport, shown: &mut Shown) -> String {
     let mut text = String::new();
     // One that was forgotten meanwhile is no news.
-    let changed = report.added.iter().chain(&report.updated).filter_map(|id| store.delegation(id).ok());
+    let changed = report.added.iter().chain(&report.updated).filter_map(|id| library.inspection(id).ok());
     for Inspection { facts, mut findings, .. } in changed {
         let is_new = !shown.contains_key(&facts.id);
         let (status, messages) = shown.entry(facts.id.clone()).or_default();
@@ -112,7 +107,7 @@ fn news(store: &Store, report: &IndexReport, shown: &mut Shown) -> String {
         text += &format!(
             "{}  {}  {}  {}  {}\n",
             paint(DIM, &local_time(Some(jiff::Timestamp::now()), "%H:%M:%S")),
-            safe(store.short_id(&facts.id)),
+            safe(library.short_id(&facts.id)),
             paint(BOLD, &outline(&facts.agent_type, 40)),
             format!("{:?}", facts.status).to_lowercase(),
             safe(&outline(facts.description.as_deref().or(facts.task()).unwrap_or_default(), 60)),

@@ -80,7 +80,7 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
         page(report, &severities, args.full).print()?;
         terminal::warn(&report.problems);
     }
-    Ok(args.fail_on.verdict(severities))
+    args.fail_on.verdict_on_files(severities, &report.problems)
 }
 
 fn overview(run: &InspectedRun) -> RunOverview {

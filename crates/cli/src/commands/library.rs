@@ -7,7 +7,8 @@ use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, Zoned, civil};
 use std::path::Path;
 use told_core::Severity;
-use told_store::{Filter, Store};
+use told_service::Library;
+use told_service::library::Filter;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Filters")]
@@ -45,8 +46,8 @@ pub struct Filters {
 }
 
 impl Filters {
-    pub fn resolve(self, store: &Store) -> anyhow::Result<Filter> {
-        let run = self.run.map(|given| store.resolve(&given)).transpose()?.map(|found| found.run().to_string());
+    pub fn resolve(self, library: &Library) -> anyhow::Result<Filter> {
+        let run = self.run.map(|given| library.find(&given)).transpose()?.map(|found| found.run().to_string());
         Ok(Filter {
             project: self.project.as_deref().map(project).transpose()?,
             agent: self.agent,
@@ -64,8 +65,8 @@ impl Filters {
 }
 
 /// Says why there is nothing to show.
-pub fn print_nothing(store: &Store) -> anyhow::Result<()> {
-    let is_empty = store.list(&Filter { limit: Some(0), ..Filter::default() })?.total == 0;
+pub fn print_nothing(library: &Library) -> anyhow::Result<()> {
+    let is_empty = library.count()? == 0;
     let message = if is_empty { "The library is empty. `told index` fills it.\n" } else { "No delegation matches.\n" };
     Ok(terminal::print(message)?)
 }
@@ -86,10 +87,6 @@ pub fn moment(text: &str) -> Result<Timestamp, &'static str> {
     let age = || Ok::<_, jiff::Error>(Zoned::now().checked_sub(text.parse::<Span>()?.abs())?.timestamp());
     (text.parse().or_else(|_: jiff::Error| local()).or_else(|_: jiff::Error| age()))
         .map_err(|_| "give a date (2026-03-01), a time (2026-03-01T14:30) or an age (12h, 7d, 2w, 3mo)")
-}
-
-pub fn local_time(at: Option<Timestamp>, format: &str) -> String {
-    at.map_or("-".into(), |at| at.to_zoned(TimeZone::system()).strftime(format).to_string())
 }
 
 /// The last part of a project's folder, whichever system wrote it.

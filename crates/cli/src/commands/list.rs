@@ -1,13 +1,13 @@
 use super::Verdict;
-use super::library::{self, Filters, local_time, project_name};
+use super::library::{self, Filters, project_name};
 use super::options::FailOn;
 use crate::terminal::columns::{self, Cell};
 use crate::terminal::style::{BOLD, DIM, WARNING, paint};
-use crate::terminal::{self, safe};
+use crate::terminal::{self, local_time, safe};
 use told_core::Row;
 use told_core::text::{percent, thousands};
-use told_service::Environment;
-use told_store::{Excerpt, Filter, Store};
+use told_service::library::{Excerpt, Filter};
+use told_service::{Environment, Library};
 
 const USUAL_LIMIT: usize = 30;
 
@@ -53,16 +53,16 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
 
 impl Listing {
     pub fn print(self, text: Option<String>, environment: &Environment) -> anyhow::Result<Verdict> {
-        let store = environment.library()?;
+        let library = Library::existing(environment)?;
         let limit = self.limit.or((!self.json).then_some(USUAL_LIMIT));
-        let filter = Filter { text, limit, offset: self.skip, ..self.filters.resolve(&store)? };
-        let page = store.list(&filter)?;
+        let filter = Filter { text, limit, offset: self.skip, ..self.filters.resolve(&library)? };
+        let page = library.list(&filter)?;
         if self.json {
             terminal::print_json(&Output { delegations: page.rows, total: page.total })?;
         } else if page.total == 0 {
-            library::print_nothing(&store)?;
+            library::print_nothing(&library)?;
         } else {
-            let mut text = table(&store, &page.rows, filter.text.as_deref())?;
+            let mut text = table(&library, &page.rows, filter.text.as_deref())?;
             if page.rows.len() < page.total {
                 let (shown, total) = (thousands(page.rows.len()), thousands(page.total));
                 text +=
@@ -75,22 +75,22 @@ impl Listing {
     }
 }
 
-fn table(store: &Store, rows: &[Row], query: Option<&str>) -> anyhow::Result<String> {
-    let cells: Vec<_> = rows.iter().map(|row| cells(store, row)).collect();
+fn table(library: &Library, rows: &[Row], query: Option<&str>) -> anyhow::Result<String> {
+    let cells: Vec<_> = rows.iter().map(|row| cells(library, row)).collect();
     let mut lines =
         columns::lines(["spawned", "id", "project", "agent", "tokens", "inherited", "task", "findings"], &cells);
     for (line, row) in lines[1..].iter_mut().zip(rows) {
-        if let Some(excerpt) = query.map(|query| store.excerpt(&row.id, query)).transpose()?.flatten() {
+        if let Some(excerpt) = query.map(|query| library.excerpt(&row.id, query)).transpose()?.flatten() {
             *line += &format!("    {} {}\n", paint(DIM, &format!("{}:", excerpt.field)), marked(&excerpt));
         }
     }
     Ok(lines.concat())
 }
 
-fn cells(store: &Store, row: &Row) -> [Cell; 8] {
+fn cells(library: &Library, row: &Row) -> [Cell; 8] {
     [
         Cell::text(&local_time(row.spawned_at.or(row.ended_at), "%Y-%m-%d %H:%M"), 16).styled(DIM),
-        Cell::text(store.short_id(&row.id), usize::MAX),
+        Cell::text(library.short_id(&row.id), usize::MAX),
         Cell::text(project_name(row.project.as_deref()), 18),
         Cell::text(&row.agent_type, 24).styled(BOLD),
         Cell::number(Some(thousands(row.input_tokens))),

@@ -17,8 +17,6 @@ mod rules;
 mod search;
 mod stats;
 
-pub use library::local_time;
-
 use told_service::Environment;
 
 #[derive(clap::Subcommand)]
@@ -58,7 +56,7 @@ impl Command {
             Self::Stats(args) => stats::run(args, environment),
             Self::Export(args) => export::run(args, environment),
             Self::Forget(args) => forget::run(args, environment),
-            Self::Open(args) => open::run(args),
+            Self::Open(args) => open::run(args, environment),
             Self::Rules(args) => rules::run(args),
             Self::Doctor(args) => doctor::run(args, environment),
             Self::Completions(args) => completions::run(args),

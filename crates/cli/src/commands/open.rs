@@ -3,6 +3,7 @@ use anyhow::Context;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use told_service::{Environment, Target};
 
 /// Open the desktop app
 #[derive(clap::Args)]
@@ -16,9 +17,14 @@ pub struct Args {
     target: Option<OsString>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Verdict> {
+pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
+    let is_stream = matches!(Target::parse(args.target.as_ref()), Target::Stream(_));
+    anyhow::ensure!(!is_stream, "the app cannot read a pipe; save it to a file, and open that");
     let missing = "the desktop app, told-app, is not installed; `told export TARGET -o report.html` gives the same views in a browser";
     let mut app = Command::new(find_app().context(missing)?);
+    if let Some(config) = environment.configs.named() {
+        app.arg("--config").arg(config);
+    }
     app.args(args.target).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     // The window outlives the terminal's Ctrl+C.
     #[cfg(unix)]

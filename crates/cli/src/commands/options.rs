@@ -4,11 +4,13 @@ use super::Verdict;
 use crate::terminal;
 use anyhow::Context;
 use std::path::PathBuf;
-use told_core::Severity;
-use told_service::{Environment, Loaded};
+use told_core::text::counted;
+use told_core::{Problem, Severity};
+use told_service::{Environment, Loaded, Target};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum FailOn {
+    #[value(name = "info", alias = "note")]
     Note,
     Warning,
     Error,
@@ -24,6 +26,22 @@ impl FailOn {
             Self::Never => return Verdict::Passed,
         };
         if severities.into_iter().any(|severity| severity >= threshold) { Verdict::Failed } else { Verdict::Passed }
+    }
+
+    /// The verdict on files that were just read. What could not be read may hide a finding, so it cannot pass.
+    pub fn verdict_on_files(
+        self,
+        severities: impl IntoIterator<Item = Severity>,
+        problems: &[Problem],
+    ) -> anyhow::Result<Verdict> {
+        match (self, self.verdict(severities)) {
+            (Self::Never, verdict) | (_, verdict @ Verdict::Failed) => Ok(verdict),
+            _ if problems.is_empty() => Ok(Verdict::Passed),
+            _ => {
+                let problems = counted(problems.len(), "problem");
+                anyhow::bail!("not everything could be read ({problems}), so --fail-on cannot pass")
+            }
+        }
     }
 }
 
@@ -44,6 +62,6 @@ impl ProjectOption {
     /// Loads a target, with a progress bar if that takes a while.
     pub fn load(&self, target: Option<&str>, environment: &Environment) -> anyhow::Result<Loaded> {
         let bar = terminal::ProgressBar::new("reading");
-        Ok(told_service::load(target, &self.apply(environment)?, &|done, total| bar.set(done, total))?)
+        Ok(told_service::load(&Target::parse(target), &self.apply(environment)?, &|done, total| bar.set(done, total))?)
     }
 }

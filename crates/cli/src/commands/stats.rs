@@ -1,13 +1,13 @@
 use super::Verdict;
-use super::library::{self, Filters, local_time, project_name};
+use super::library::{self, Filters, project_name};
 use super::options::FailOn;
-use crate::terminal;
 use crate::terminal::columns::{self, Cell};
 use crate::terminal::style::{self, BOLD, DIM, paint};
+use crate::terminal::{self, local_time};
 use jiff::Timestamp;
 use told_core::text::{percent, thousands};
-use told_service::Environment;
-use told_store::{AgentStats, Alert, Count, Figures, Stats};
+use told_service::library::{AgentStats, Alert, Count, Figures, Stats};
+use told_service::{Environment, Library};
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const CHART_PERIODS: i64 = 20;
@@ -31,12 +31,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
-    let store = environment.library()?;
-    let stats = store.stats(&args.filters.resolve(&store)?)?;
+    let library = Library::existing(environment)?;
+    let stats = library.stats(&args.filters.resolve(&library)?)?;
     if args.json {
         terminal::print_json(&stats)?;
     } else if stats.agents.is_empty() {
-        library::print_nothing(&store)?;
+        library::print_nothing(&library)?;
     } else {
         let mut text = match &stats.agents[..] {
             [agent] => periods(agent, &stats),
@@ -46,7 +46,7 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
             counts(&stats, "findings", |agent| &agent.findings),
             counts(&stats, "missing tools", |agent| &agent.missing_tools),
         ]);
-        text.extend(stats.alerts.iter().map(|alert| describe(alert, store.short_id(&alert.delegation))));
+        text.extend(stats.alerts.iter().map(|alert| describe(alert, library.short_id(&alert.delegation))));
         terminal::print(&text)?;
     }
     Ok(args.fail_on.verdict(stats.alerts.iter().map(|alert| alert.severity)))

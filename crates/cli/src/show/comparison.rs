@@ -1,6 +1,6 @@
 //! Two delegations, part by part.
 
-use crate::commands::local_time;
+use crate::terminal::local_time;
 use crate::terminal::style::{ERROR, GOOD, paint};
 use crate::terminal::{Page, safe};
 use told_core::text::outline;

@@ -1,8 +1,8 @@
 //! A run: its tree of delegations, and whether the split was worth it.
 
-use crate::commands::local_time;
 use crate::terminal::Page;
 use crate::terminal::columns::{self, Cell};
+use crate::terminal::local_time;
 use crate::terminal::style::{self, BOLD, DIM};
 use std::collections::{HashMap, HashSet};
 use told_core::text::{counted, percent, thousands};

@@ -1,15 +1,8 @@
 //! `inspect`, `diff` and `doctor`, run as a user runs them.
 
-use crate::library::{add_examples, json, text, told};
+use crate::library::{json, text, told};
+use crate::targets::{AUDITOR, home};
 use told_sources::LogFile;
-
-const AUDITOR: &str = ".claude/projects/-home-dev-lending-desk";
-
-fn home() -> tempfile::TempDir {
-    let home = tempfile::tempdir().unwrap();
-    add_examples(home.path(), 0);
-    home
-}
 
 fn edit_logs(folder: &std::path::Path, edit: impl Fn(&str) -> String) {
     for log in LogFile::under(folder, |name| name.ends_with(".jsonl")) {

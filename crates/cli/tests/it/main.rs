@@ -1,4 +1,6 @@
 mod before_run;
 mod export;
+mod gates;
 mod inspect;
 mod library;
+mod targets;

@@ -3,12 +3,11 @@
 mod endpoint;
 mod file;
 
-use crate::Environment;
+use crate::{Environment, Library};
 use std::path::PathBuf;
 use told_core::text::listed;
 use told_core::{Inspection, exported};
 use told_report::{RedactOptions, Report};
-use told_store::Store;
 
 exported! {
     #[derive(Copy, Eq, clap::ValueEnum)]
@@ -77,8 +76,9 @@ pub fn choose(report: &mut Report, wanted: &str) -> Result<(), ExportError> {
     Ok(())
 }
 
-/// Adds the notes and the write-up that the store keeps for these delegations.
-pub fn add_notes(report: &mut Report, store: &Store) -> Result<(), ExportError> {
+/// Adds the notes and the write-up that the library keeps for these delegations.
+pub fn add_notes(report: &mut Report, library: &Library) -> Result<(), ExportError> {
+    let store = &library.store;
     let ids: Vec<_> = report.delegations().map(|(_, child)| child.facts.id.clone()).collect();
     for note in store.notes(&ids)? {
         // A report that is exported again has its own, redacted copy, which points into its shortened texts.

@@ -1,12 +1,14 @@
-//! Fills each source's store in the background, and keeps it up with its logs.
+//! Fills each source's library in the background, and keeps it up with its logs.
 
-use super::{Failure, LIBRARY, Landing, Origin, ReadProgress, SourceState, Window, lock};
+use super::{LIBRARY, Landing, Origin, ReadProgress, SourceState, Window, lock};
+use crate::library::Monitor;
+use crate::{Failure, FailureKind, Library, Result, Target};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use told_core::Problem;
-use told_store::{Filter, Found, IndexOptions, Progress, Store, StoreError};
+use told_store::{Found, Progress};
 
 /// The state is sent whole on every change, so it stays small.
 const MOST_PROBLEMS: usize = 200;
@@ -24,29 +26,30 @@ impl Window {
             return;
         }
         self.in_background(LIBRARY, move |window| {
-            let store = window.library()?;
-            window.follow(LIBRARY, &store, None, || window.land(&store, then))
+            let library = window.library()?;
+            window.follow(LIBRARY, &library, &Target::Machine, || window.land(&library, then))
         });
     }
 
-    pub(super) fn open_examples(self: &Arc<Self>) {
-        self.open_in_memory(Origin::Examples, |window, source, store| {
-            let home = tempfile::tempdir().map_err(Failure::new)?;
-            (window.unpack_examples)(home.path()).map_err(Failure::new)?;
-            let sets = told_sources::discover(Some(home.path()), &window.environment.machine).map_err(Failure::new)?;
-            let report = window.with_options(source, |options| store.index(&sets, options))?;
+    pub(super) fn open_examples(self: &Arc<Self>, _source: usize) -> Result<()> {
+        self.open_in_memory(Origin::Examples, |window, source, library| {
+            let unwritable = |cause| Failure::new(FailureKind::File, format!("cannot unpack the examples: {cause}"));
+            let home = tempfile::tempdir().map_err(unwritable)?;
+            (window.unpack_examples)(home.path()).map_err(unwritable)?;
+            let report = window.monitored(source, |monitor| library.index(&Target::at(home.path()), monitor))?;
             window.has_read(source, &report.problems);
             Ok(())
         });
+        Ok(())
     }
 
     /// Goes to the source, after starting to fill it if it is new or had failed.
     pub(super) fn open_in_memory(
         self: &Arc<Self>,
         origin: Origin,
-        fill: impl FnOnce(&Self, usize, &Store) -> Result<(), Failure> + Send + 'static,
+        fill: impl FnOnce(&Self, usize, &Library) -> Result<()> + Send + 'static,
     ) {
-        let store = Store::in_memory().map(Arc::new);
+        let library = Library::in_memory(&self.environment).map(Arc::new);
         let unfilled = self.change(|shared| {
             let sources = &mut shared.state.sources;
             let source = sources.iter().position(|known| known.origin == origin).unwrap_or(sources.len());
@@ -57,24 +60,25 @@ impl Window {
                 Some(known) if is_unfilled => *known = SourceState { revision: known.revision + 1, ..fresh },
                 Some(_) => {}
             }
-            if let (true, Ok(store)) = (is_unfilled, &store) {
-                shared.opened.insert(source, store.clone());
+            if let (true, Ok(library)) = (is_unfilled, &library) {
+                shared.opened.insert(source, library.clone());
             }
             shared.state.arrive(source, Landing::Library);
             is_unfilled.then_some(source)
         });
         if let Some(source) = unfilled {
-            self.in_background(source, move |window| fill(window, source, &*store?));
+            self.in_background(source, move |window| fill(window, source, &*library?));
         }
     }
 
-    pub(super) fn fill_from_path(&self, source: usize, store: &Store, path: &Path) -> Result<(), Failure> {
-        if !told_report::is_report(path) {
-            return self.follow(source, store, Some(path), || Ok(()));
+    pub(super) fn fill_from_path(&self, source: usize, library: &Library, path: &Path) -> Result<()> {
+        let target = Target::at(path);
+        if !matches!(target, Target::Report(_)) {
+            return self.follow(source, library, &target, || Ok(()));
         }
-        let mut report = told_report::open(path).map_err(Failure::new)?;
+        let mut report = told_report::open(path)?;
         for run in std::mem::take(&mut report.runs) {
-            store.import(run)?;
+            library.store.import(run)?;
         }
         lock(&self.reports).opened.insert(source, report.clone());
         self.has_read(source, &report.problems);
@@ -85,53 +89,47 @@ impl Window {
     fn follow(
         &self,
         source: usize,
-        store: &Store,
-        target: Option<&Path>,
-        when_read: impl FnOnce() -> Result<(), Failure>,
-    ) -> Result<(), Failure> {
+        library: &Library,
+        target: &Target,
+        when_read: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
         let mut when_read = Some(when_read);
-        let watched = self.with_options(source, |options| {
-            store.watch(target, options, &mut |report| {
+        self.monitored(source, |monitor| {
+            library.watch(target, monitor, &mut |report| {
                 if let Some(Err(failure)) = when_read.take().map(|when_read| when_read()) {
                     self.revise(source, |state| state.failure = Some(failure));
                 }
                 self.has_read(source, &report.problems);
             })
-        });
-        Ok(watched?)
+        })
     }
 
-    fn land(self: &Arc<Self>, library: &Store, then: Then) -> Result<(), Failure> {
+    fn land(self: &Arc<Self>, library: &Library, then: Then) -> Result<()> {
         let at = match then {
             Then::Stay => return Ok(()),
             Then::ExamplesIfEmpty => {
                 let went_elsewhere = lock(&self.shared).state.arrival.is_some();
-                if !went_elsewhere && library.list(&Filter { limit: Some(0), ..Filter::default() })?.total == 0 {
-                    self.open_examples();
+                if !went_elsewhere && library.count()? == 0 {
+                    self.open_examples(LIBRARY)?;
                 }
                 return Ok(());
             }
-            Then::Find(given) => match library.resolve(&given) {
-                Ok(Found::Run(id)) => Landing::Run { id },
-                Ok(Found::Delegation { id, .. }) => Landing::Delegation { id },
-                Err(StoreError::NotFound(_)) => {
-                    return Err(Failure::new(format!("`{given}` is neither a file nor an id in the library")));
-                }
-                Err(error) => return Err(error.into()),
+            Then::Find(name) => match library.find(&name)? {
+                Found::Run(id) => Landing::Run { id },
+                Found::Delegation { id, .. } => Landing::Delegation { id },
             },
         };
         self.change(|shared| shared.state.arrive(LIBRARY, at));
         Ok(())
     }
 
-    fn with_options<T>(&self, source: usize, work: impl FnOnce(&IndexOptions) -> T) -> T {
+    fn monitored<T>(&self, source: usize, work: impl FnOnce(Monitor) -> T) -> T {
         let progress = |&Progress { bytes_done, bytes_total, .. }: &Progress| {
             self.revise(source, |state| {
                 state.reading = state.reading.and(Some(ReadProgress { bytes_done, bytes_total }))
             });
         };
-        let (context, configs) = (self.environment.context(), &self.environment.configs);
-        work(&IndexOptions { context, configs, progress: &progress, cancel: &self.closed })
+        work(Monitor { progress: &progress, cancel: &self.closed })
     }
 
     fn has_read(&self, source: usize, problems: &[Problem]) {
@@ -145,16 +143,13 @@ impl Window {
         });
     }
 
-    fn in_background(
-        self: &Arc<Self>,
-        source: usize,
-        work: impl FnOnce(&Arc<Self>) -> Result<(), Failure> + Send + 'static,
-    ) {
+    fn in_background(self: &Arc<Self>, source: usize, work: impl FnOnce(&Arc<Self>) -> Result<()> + Send + 'static) {
         let window = self.clone();
         std::thread::spawn(move || {
             // Otherwise a fault in a reader would leave the window reading for ever.
-            let outcome = catch_unwind(AssertUnwindSafe(|| work(&window)))
-                .unwrap_or_else(|_| Err(Failure::new("told stopped reading these logs, through a fault of its own")));
+            let outcome = catch_unwind(AssertUnwindSafe(|| work(&window))).unwrap_or_else(|_| {
+                Err(Failure::internal("told stopped reading these logs, through a fault of its own"))
+            });
             if let Err(failure) = outcome {
                 window.revise(source, |state| (state.reading, state.failure) = (None, Some(failure)));
             }

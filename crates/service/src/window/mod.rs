@@ -1,22 +1,24 @@
-//! Everything behind the desktop window. Each source of delegations is a store, filled on a thread of its own.
+//! Everything behind the desktop window. Each source of delegations is a `Library`, filled on a thread of its own.
 //!
 //! Invariant: the page names sources, projects and delegations by id. Paths come only from the person, through the
 //! command line, a dialog or a drop.
 
 mod fill;
+mod projects;
 mod reports;
 mod requests;
 mod state;
 
+pub use projects::Project;
 pub use reports::{Annotations, ExportPlan, Preview, Scope};
 pub use requests::*;
 pub use state::*;
 
-use crate::Environment;
+use crate::{Environment, Failure, FailureKind, Library, Result, Target};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use told_store::Store;
+use told_store::{Forget, Forgotten};
 
 /// The source that holds this machine's own delegations.
 pub const LIBRARY: usize = 0;
@@ -31,7 +33,7 @@ pub struct Window {
     unpack_examples: UnpackExamples,
     shared: Mutex<Shared>,
     /// Opened when first needed, so that looking at one log writes nothing.
-    library: Mutex<Option<Arc<Store>>>,
+    library: Mutex<Option<Arc<Library>>>,
     reports: Mutex<reports::Reports>,
     following_library: AtomicBool,
     closed: AtomicBool,
@@ -40,15 +42,15 @@ pub struct Window {
 #[derive(Default)]
 struct Shared {
     state: WindowState,
-    /// The stores in memory, by source.
-    opened: std::collections::HashMap<usize, Arc<Store>>,
+    /// The libraries in memory, by source.
+    opened: std::collections::HashMap<usize, Arc<Library>>,
     projects: Vec<PathBuf>,
     listener: Option<Listener>,
 }
 
 impl Window {
-    /// Starts on `target`, a path or an id; without one, on the library, or on the examples if that is empty.
-    pub fn start(environment: Environment, target: Option<&Path>, unpack_examples: UnpackExamples) -> Arc<Self> {
+    /// Starts on `target`. For this machine, that is the library, or the examples if that is empty.
+    pub fn start(environment: Environment, target: Target, unpack_examples: UnpackExamples) -> Arc<Self> {
         let state = WindowState { sources: vec![SourceState::new(Origin::Library)], ..WindowState::default() };
         let window = Arc::new(Self {
             environment,
@@ -60,11 +62,10 @@ impl Window {
             closed: AtomicBool::new(false),
         });
         match target {
-            Some(path) if path.exists() || path.components().count() > 1 || path.extension().is_some_and(is_log) => {
-                window.open(path);
-            }
-            Some(id) => window.follow_library(fill::Then::Find(id.to_string_lossy().into())),
-            None => window.follow_library(fill::Then::ExamplesIfEmpty),
+            Target::Machine => window.follow_library(fill::Then::ExamplesIfEmpty),
+            Target::Name(name) => window.follow_library(fill::Then::Find(name)),
+            Target::Logs(path) | Target::Report(path) => window.open(&path),
+            Target::Stream(pipe) => window.open(pipe.as_deref().unwrap_or("-".as_ref())),
         }
         window
     }
@@ -78,18 +79,7 @@ impl Window {
     pub fn open(self: &Arc<Self>, path: &Path) {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
         let origin = Origin::Path { path: path.display().to_string() };
-        self.open_in_memory(origin, move |window, source, store| window.fill_from_path(source, store, &path));
-    }
-
-    /// Makes a folder available for checking, and returns its id.
-    pub fn add_project(&self, folder: PathBuf) -> usize {
-        self.change(|shared| {
-            shared.projects.iter().position(|known| *known == folder).unwrap_or_else(|| {
-                shared.state.projects.push(folder.display().to_string());
-                shared.projects.push(folder);
-                shared.projects.len() - 1
-            })
-        })
+        self.open_in_memory(origin, move |window, source, library| window.fill_from_path(source, library, &path));
     }
 
     pub fn set_dragging(&self, dragging: bool) {
@@ -101,21 +91,28 @@ impl Window {
         self.closed.store(true, Ordering::Relaxed);
     }
 
-    /// The user's own store, which also keeps the notes on delegations of any source.
-    pub fn library(&self) -> Result<Arc<Store>, Failure> {
+    /// The user's own library, which also keeps the notes on delegations of any source.
+    fn library(&self) -> Result<Arc<Library>> {
         let mut library = lock(&self.library);
         match &*library {
-            Some(store) => Ok(store.clone()),
-            None => Ok(library.insert(Arc::new(Store::open(&self.environment.library_folder())?)).clone()),
+            Some(library) => Ok(library.clone()),
+            None => Ok(library.insert(Arc::new(Library::open(&self.environment)?)).clone()),
         }
     }
 
-    pub fn store(self: &Arc<Self>, source: usize) -> Result<Arc<Store>, Failure> {
+    fn source(self: &Arc<Self>, source: usize) -> Result<Arc<Library>> {
         if source == LIBRARY {
             self.follow_library(fill::Then::Stay);
             return self.library();
         }
-        lock(&self.shared).opened.get(&source).cloned().ok_or_else(|| Failure::new("Those logs are not open"))
+        let opened = lock(&self.shared).opened.get(&source).cloned();
+        opened.ok_or_else(|| Failure::new(FailureKind::NotFound, "those logs are not open"))
+    }
+
+    fn forget(self: &Arc<Self>, source: usize, what: &Forget) -> Result<Forgotten> {
+        let forgotten = self.source(source)?.forget(what);
+        self.revise(source, |_| {});
+        forgotten
     }
 
     fn change<T>(&self, change: impl FnOnce(&mut Shared) -> T) -> T {
@@ -136,11 +133,6 @@ impl Window {
             }
         });
     }
-}
-
-/// A mistyped file name is not an id.
-fn is_log(extension: &std::ffi::OsStr) -> bool {
-    extension == "json" || extension == "jsonl"
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -1,7 +1,8 @@
 //! Notes, write-ups and exports in the window. What is saved or sent is the very export that was previewed.
 
-use super::{Failure, Window, lock};
-use crate::export::{self, Export, ExportError, Format};
+use super::{Window, lock};
+use crate::export::{self, Export, Format};
+use crate::{Failure, FailureKind, Library, Result};
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -51,8 +52,8 @@ pub(super) struct Reports {
 }
 
 impl Window {
-    pub(super) fn annotations(self: &Arc<Self>, source: usize, scope: &Scope) -> Result<Annotations, Failure> {
-        let store = self.store(source)?;
+    pub(super) fn annotations(self: &Arc<Self>, source: usize, scope: &Scope) -> Result<Annotations> {
+        let store = &self.source(source)?.store;
         let ids = match scope {
             Scope::Run { id } => store.rows(id)?.into_iter().map(|row| row.id).collect(),
             Scope::Delegation { id } => vec![id.clone()],
@@ -60,7 +61,7 @@ impl Window {
         let opened = lock(&self.reports).opened.get(&source).cloned().unwrap_or_default();
         let fixed = opened.notes.iter().map(|note| note.id.clone()).collect();
         let (Scope::Run { id } | Scope::Delegation { id }) = scope;
-        let library = self.library_as_it_is()?;
+        let library = &self.library_as_it_is()?.store;
         // Placing notes reads the parent's whole window, which most delegations can be spared.
         let has_notes = !opened.notes.is_empty() || !library.notes(&ids)?.is_empty();
         let notes = if has_notes { self.report(source, scope)?.notes } else { Vec::new() };
@@ -68,19 +69,28 @@ impl Window {
         Ok(Annotations { writeup: library.writeup(id)?.or(own).unwrap_or_default(), notes, fixed })
     }
 
-    /// Changes the person's own store, whichever source is on screen.
-    pub(super) fn annotate(
-        &self,
-        source: usize,
-        change: impl FnOnce(&Store) -> told_store::Result<()>,
-    ) -> Result<(), Failure> {
-        change(&*self.library()?)?;
+    pub(super) fn save_note(&self, source: usize, note: &Note) -> Result<()> {
+        self.annotate(source, |store| store.save_note(note))
+    }
+
+    pub(super) fn delete_note(&self, source: usize, id: &str) -> Result<()> {
+        self.annotate(source, |store| store.delete_note(id))
+    }
+
+    /// `scope` is the id of a run or a delegation.
+    pub(super) fn save_writeup(&self, source: usize, scope: &str, writeup: &Writeup) -> Result<()> {
+        self.annotate(source, |store| store.save_writeup(scope, writeup))
+    }
+
+    /// Changes the person's own library, whichever source is on screen.
+    fn annotate(&self, source: usize, change: impl FnOnce(&Store) -> told_store::Result<()>) -> Result<()> {
+        change(&self.library()?.store)?;
         self.revise(source, |_| {});
         Ok(())
     }
 
-    pub(super) fn preview(self: &Arc<Self>, source: usize, plan: ExportPlan) -> Result<Preview, Failure> {
-        let report = Report { writeup: plan.writeup, ..self.report(source, &plan.scope)? };
+    pub(super) fn preview(self: &Arc<Self>, source: usize, plan: &ExportPlan) -> Result<Preview> {
+        let report = Report { writeup: plan.writeup.clone(), ..self.report(source, &plan.scope)? };
         let export = Export::new(report, plan.format, plan.redaction.as_ref(), &self.environment)?;
         let text = if plan.format == Format::Html { told_report::json(&export.report) } else { export.text.clone() };
         let replaced = export.report.redaction.iter().flat_map(|redaction| redaction.replaced.clone()).collect();
@@ -97,10 +107,17 @@ impl Window {
         Ok(preview)
     }
 
-    pub fn previewed(&self, serial: usize) -> Result<Arc<Export>, Failure> {
+    pub fn previewed(&self, serial: usize) -> Result<Arc<Export>> {
         let reports = lock(&self.reports);
         let current = reports.previewed.clone().filter(|_| reports.serial == serial);
-        current.ok_or_else(|| Failure::new("The preview has changed since; look it over and try again"))
+        current.ok_or_else(|| {
+            Failure::new(FailureKind::Invalid, "the preview has changed since; look it over and try again")
+        })
+    }
+
+    /// Sends the previewed export as a trace.
+    pub(super) fn send(&self, _source: usize, serial: &usize, endpoint: &str, headers: &[String]) -> Result<String> {
+        Ok(self.previewed(*serial)?.send(endpoint, headers)?)
     }
 
     /// Saves the previewed export where `choose` says, given a name for it. Returns what was done, if anything.
@@ -108,13 +125,13 @@ impl Window {
         &self,
         serial: usize,
         choose: impl FnOnce(&str) -> Option<P>,
-    ) -> Result<Option<String>, Failure> {
+    ) -> Result<Option<String>> {
         let export = self.previewed(serial)?;
         Ok(choose(&export.file_name()).map(|path| export.save(path.as_ref(), &self.environment)).transpose()?)
     }
 
-    fn report(self: &Arc<Self>, source: usize, scope: &Scope) -> Result<Report, Failure> {
-        let store = self.store(source)?;
+    fn report(self: &Arc<Self>, source: usize, scope: &Scope) -> Result<Report> {
+        let store = &self.source(source)?.store;
         let run = match scope {
             Scope::Run { id } => store.run(id)?,
             Scope::Delegation { id } => store.run(&store.delegation(id)?.facts.run)?,
@@ -127,16 +144,10 @@ impl Window {
     }
 
     /// The library, without creating it.
-    fn library_as_it_is(&self) -> Result<Arc<Store>, Failure> {
+    fn library_as_it_is(&self) -> Result<Arc<Library>> {
         match lock(&self.library).clone() {
             Some(library) => Ok(library),
-            None => Ok(self.environment.library()?.into()),
+            None => Ok(Library::existing(&self.environment)?.into()),
         }
-    }
-}
-
-impl From<ExportError> for Failure {
-    fn from(error: ExportError) -> Self {
-        Self::new(error)
     }
 }

@@ -1,8 +1,7 @@
 //! What the window is told whenever it changes.
 
-use crate::Error;
+use crate::Failure;
 use told_core::Problem;
-use told_store::StoreError;
 
 told_core::exported! {
     #[derive(Default)]
@@ -55,11 +54,6 @@ told_core::exported! {
         Run { id: String },
         Delegation { id: String },
     }
-
-    pub struct Failure {
-        pub message: String,
-        pub next_step: Option<String>,
-    }
 }
 
 impl WindowState {
@@ -72,28 +66,5 @@ impl WindowState {
 impl SourceState {
     pub(super) fn new(origin: Origin) -> Self {
         Self { origin, reading: Some(ReadProgress::default()), revision: 0, problems: Vec::new(), failure: None }
-    }
-}
-
-impl Failure {
-    pub fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string(), next_step: None }
-    }
-}
-
-impl From<StoreError> for Failure {
-    fn from(error: StoreError) -> Self {
-        let next_step = match error {
-            StoreError::NotFound(_) => Some("It may have been forgotten. Search the library for it."),
-            StoreError::Discovery(_) => Some("Open a log, a folder of logs, a copy of a home folder or a JSON report."),
-            _ => None,
-        };
-        Self { next_step: next_step.map(Into::into), ..Self::new(error) }
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::new(error)
     }
 }

@@ -1,4 +1,4 @@
-//! The UI's types are generated from Rust's. `UPDATE=1 cargo test -p told-service typescript` writes them again.
+//! The UI's types are generated from Rust's. `UPDATE=1 cargo test --test it typescript` writes them again.
 
 use std::any::TypeId;
 use std::collections::{BTreeMap, HashSet};
@@ -7,24 +7,10 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 /// The types that cross to the UI. Each brings along those that it names.
 fn visit_roots(types: &mut Declarations) {
-    types.visit::<told_core::Comparison>();
-    types.visit::<told_core::Note>();
-    types.visit::<told_core::RunOverview>();
-    types.visit::<told_core::Turn>();
-    types.visit::<told_core::rules::RuleInfo>();
     types.visit::<told_report::PageData>();
-    types.visit::<told_service::window::Annotations>();
-    types.visit::<told_service::window::Preview>();
-    types.visit::<told_service::CheckPage>();
-    types.visit::<told_service::window::DelegationPage>();
+    types.visit::<told_service::window::Answers>();
     types.visit::<told_service::window::Request>();
-    types.visit::<told_service::window::RunOutline>();
     types.visit::<told_service::window::WindowState>();
-    types.visit::<told_store::Excerpt>();
-    types.visit::<told_store::Facets>();
-    types.visit::<told_store::Page>();
-    types.visit::<told_store::RunSummary>();
-    types.visit::<told_store::Stats>();
 }
 
 struct Declarations {
@@ -60,5 +46,5 @@ fn the_generated_types_are_current() {
         std::fs::write(&path, &generated).unwrap();
     }
     let committed = std::fs::read_to_string(&path).unwrap();
-    assert!(committed.lines().eq(generated.lines()), "stale: run `UPDATE=1 cargo test -p told-service typescript`");
+    assert!(committed.lines().eq(generated.lines()), "stale: run `UPDATE=1 cargo test --test it typescript`");
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 use tempfile::TempDir;
-use told_service::Environment;
-use told_service::window::{Failure, LIBRARY, Landing, Origin, Window, WindowState};
+use told_service::window::{LIBRARY, Landing, Origin, Window, WindowState};
+use told_service::{Environment, Failure, Target};
 use told_sources::{LogFile, Machine};
 
 /// Only a hang waits this long.
@@ -31,7 +31,8 @@ struct Open {
 
 impl Open {
     fn on(home: &TempDir, target: Option<&Path>) -> Self {
-        let window = Window::start(Environment::new(Machine::at(home.path()), None), target, copy_examples);
+        let window =
+            Window::start(Environment::new(Machine::at(home.path()), None), Target::parse(target), copy_examples);
         let (sender, states) = mpsc::channel();
         window.listen(move |state| drop(sender.send(state.clone())));
         Self { window, states }
@@ -145,6 +146,6 @@ fn a_forgotten_delegation_fails_with_a_next_step() {
     let open = Open::on(&home, None);
     open.has_read(LIBRARY);
     let id = open.newest(LIBRARY, "scripts-auditor");
-    assert_eq!(open.ask(LIBRARY, json!({"ask": "forget", "what": {"delegation": id}})), 1);
+    assert_eq!(open.ask(LIBRARY, json!({"ask": "forget", "what": {"delegation": id}}))["delegations"], 1);
     assert!(open.try_ask(LIBRARY, json!({"ask": "delegation", "id": id})).unwrap_err().next_step.is_some());
 }

@@ -1,0 +1,98 @@
+//! Questions that change nothing. They take whole ids, as `Library::find` and the lists give them.
+
+use super::Library;
+use crate::Result;
+use told_core::{Comparison, Inspection, Row, RunInfo, RunOverview, Turn};
+use told_store::{Excerpt, Facets, Filter, Page, RunSummary, Stats};
+
+told_core::exported! {
+    pub struct RunOutline {
+        pub info: RunInfo,
+        pub rows: Vec<Row>,
+    }
+
+    pub struct DelegationPage {
+        pub run: RunInfo,
+        pub inspection: Inspection,
+        /// The ids of the run's delegations, this one included, in the order of spawning.
+        pub siblings: Vec<String>,
+    }
+}
+
+impl Library {
+    pub fn list(&self, filter: &Filter) -> Result<Page> {
+        Ok(self.store.list(filter)?)
+    }
+
+    /// How many delegations it has.
+    pub fn count(&self) -> Result<usize> {
+        Ok(self.list(&Filter { limit: Some(0), ..Filter::default() })?.total)
+    }
+
+    /// Why a delegation matches a search.
+    pub fn excerpt(&self, id: &str, text: &str) -> Result<Option<Excerpt>> {
+        Ok(self.store.excerpt(id, text)?)
+    }
+
+    pub fn runs(&self, filter: &Filter) -> Result<Vec<RunSummary>> {
+        let runs = self.store.runs(filter)?.into_iter();
+        Ok(runs.map(|run| RunSummary { info: as_of_now(run.info), ..run }).collect())
+    }
+
+    pub fn facets(&self) -> Result<Facets> {
+        Ok(self.store.facets()?)
+    }
+
+    pub fn stats(&self, filter: &Filter) -> Result<Stats> {
+        Ok(self.store.stats(filter)?)
+    }
+
+    pub fn run(&self, id: &str) -> Result<RunOverview> {
+        Ok(RunOverview::of(&as_of_now(self.store.run_info(id)?), &self.store.inspections(id)?))
+    }
+
+    /// Enough for a timeline, where the whole overview of a large run takes a moment.
+    pub fn run_outline(&self, id: &str) -> Result<RunOutline> {
+        Ok(RunOutline { info: self.store.run_info(id)?, rows: self.store.rows(id)? })
+    }
+
+    pub fn inspection(&self, id: &str) -> Result<Inspection> {
+        Ok(self.store.delegation(id)?)
+    }
+
+    pub fn delegation(&self, id: &str) -> Result<DelegationPage> {
+        let inspection = self.inspection(id)?;
+        let run = self.store.run_info(&inspection.facts.run)?;
+        let siblings = self.store.rows(&run.id)?.into_iter().map(|Row { id, .. }| id).collect();
+        Ok(DelegationPage { run, inspection, siblings })
+    }
+
+    /// The parent's context window at that delegation's spawn, in order.
+    pub fn turns(&self, id: &str) -> Result<Vec<Turn>> {
+        Ok(self.store.window(id)?.into_iter().map(|(_, turn)| turn).collect())
+    }
+
+    /// The same agent's delegation before this one.
+    pub fn previous(&self, id: &str) -> Result<Option<String>> {
+        Ok(self.store.previous(id)?)
+    }
+
+    /// Against `other`, or else the previous delegation, if there is one. That one is on the left, as the older usually is.
+    pub fn compare(&self, id: &str, other: &Option<String>) -> Result<Option<Comparison>> {
+        let other = if other.is_some() { other.clone() } else { self.previous(id)? };
+        let Some(other) = other else { return Ok(None) };
+        let (left, right) = (self.inspection(&other)?, self.inspection(id)?);
+        let (left_run, right_run) = (self.store.run_info(&left.facts.run)?, self.store.run_info(&right.facts.run)?);
+        Ok(Some(Comparison::of((&left, &left_run), (&right, &right_run))))
+    }
+
+    /// A start of the id that `find` takes for it alone.
+    pub fn short_id<'a>(&self, id: &'a str) -> &'a str {
+        self.store.short_id(id)
+    }
+}
+
+/// A project that has since been removed is not offered for checking.
+fn as_of_now(info: RunInfo) -> RunInfo {
+    RunInfo { local_project: info.local_project.filter(|folder| std::path::Path::new(folder).is_dir()), ..info }
+}

@@ -1,0 +1,84 @@
+//! The one resolver of names: an id, the start of one, or `last`.
+//!
+//! A name means the same whether or not the library is up to date, or exists. The logs that could change the answer
+//! are indexed first, and no others. Going through the index keeps what was forgotten from coming back.
+
+use super::{Library, Monitor};
+use crate::load::read_each;
+use crate::target::LAST;
+use crate::{Failure, FailureKind, Result};
+use told_core::Timestamp;
+use told_sources::{Configs, LogSet, Reading};
+use told_store::{Filter, Found, IndexOptions, StoreError};
+
+impl Library {
+    pub fn find(&self, name: &str) -> Result<Found> {
+        if name == LAST {
+            self.index_newest()?;
+        } else if self.resolve(name)?.is_none() && !name.is_empty() {
+            self.index_holders_of(name)?;
+        }
+        self.resolve(name)?.ok_or_else(|| not_found(name))
+    }
+
+    fn resolve(&self, name: &str) -> Result<Option<Found>> {
+        match self.store.resolve(name) {
+            Err(StoreError::NotFound(_)) => Ok(None),
+            other => Ok(Some(other?)),
+        }
+    }
+
+    /// Indexes logs, the most recently written first, until the rest are older than the newest delegation found.
+    fn index_newest(&self) -> Result<()> {
+        let sets = told_sources::discover(None, &self.environment.machine)?;
+        let mut done = 0;
+        loop {
+            let newest = self.list(&Filter { limit: Some(1), ..Filter::default() })?.rows.pop();
+            let newest = newest.and_then(|row| row.spawned_at);
+            let recent = sets.partition_point(|set| Timestamp::try_from(set.modified()).ok() >= newest);
+            if recent <= done {
+                return Ok(());
+            }
+            // The batches double, so that a long stretch of logs without a delegation is read in parallel.
+            let end = recent.min(2 * done + 1);
+            self.index_for_lookup(&sets[done..end])?;
+            done = end;
+        }
+    }
+
+    /// Indexes the logs that hold a run or a delegation whose id starts so.
+    fn index_holders_of(&self, start: &str) -> Result<()> {
+        let sets = told_sources::discover(None, &self.environment.machine)?;
+        let holder = |set: &LogSet, reading: Reading| {
+            let mut all = reading.runs.iter().flat_map(|run| &run.delegations);
+            all.any(|facts| facts.id.starts_with(start) || facts.run.starts_with(start)).then(|| set.clone())
+        };
+        let holders = read_each(&sets, &self.environment.context(), &|_, _| {}, holder);
+        self.index_for_lookup(&holders.into_iter().flatten().collect::<Vec<_>>())
+    }
+
+    fn index_for_lookup(&self, sets: &[LogSet]) -> Result<()> {
+        // A `--config` is meant for this one command, so it must not change the findings that the library keeps.
+        let configs = &Configs::new(&self.environment.machine, None);
+        if !sets.is_empty() {
+            self.store.index(sets, &IndexOptions { configs, ..self.index_options(Monitor::none()) })?;
+        }
+        Ok(())
+    }
+}
+
+fn not_found(name: &str) -> Failure {
+    let (message, next_step) = match name {
+        LAST => (
+            "there is no last delegation: the library and this machine's logs hold none".into(),
+            "`told doctor` says where told looks for logs.",
+        ),
+        _ => (
+            format!(
+                "`{name}` is neither a file nor the id of a run or delegation in the library or this machine's logs"
+            ),
+            "`told list` and `told inspect` show ids. One that was forgotten is not found.",
+        ),
+    };
+    Failure::new(FailureKind::NotFound, message).with_next_step(next_step)
+}

@@ -1,0 +1,33 @@
+//! A collection of delegations to search and open: the person's own, or one in memory for logs that are only looked at.
+
+mod browse;
+mod find;
+mod upkeep;
+
+pub use browse::{DelegationPage, RunOutline};
+pub use told_store::{AgentStats, Alert, Count, Excerpt, Figures, Filter, Forget, Found, IndexReport, Stats};
+pub use upkeep::Monitor;
+
+use crate::{Environment, Result};
+use told_store::Store;
+
+pub struct Library {
+    pub(crate) store: Store,
+    pub(crate) environment: Environment,
+}
+
+impl Library {
+    /// The person's own library, which is created if there is none.
+    pub fn open(environment: &Environment) -> Result<Self> {
+        Ok(Self { store: Store::open(&environment.library_folder())?, environment: environment.clone() })
+    }
+
+    /// The person's own library. If there is none, nothing is created, and an empty one in memory stands in.
+    pub fn existing(environment: &Environment) -> Result<Self> {
+        Ok(Self { store: environment.library()?, environment: environment.clone() })
+    }
+
+    pub fn in_memory(environment: &Environment) -> Result<Self> {
+        Ok(Self { store: Store::in_memory()?, environment: environment.clone() })
+    }
+}

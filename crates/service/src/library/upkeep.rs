@@ -1,0 +1,70 @@
+//! Fills the library from logs, and forgets.
+
+use super::Library;
+use crate::{Failure, FailureKind, Result, Target};
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use told_store::{Forget, Forgotten, IndexOptions, IndexReport, Progress};
+
+/// How the caller of an index follows it and stops it.
+#[derive(Clone, Copy)]
+pub struct Monitor<'a> {
+    pub progress: &'a dyn Fn(&Progress),
+    /// Set it to stop. What was read so far is kept.
+    pub cancel: &'a AtomicBool,
+}
+
+impl Monitor<'_> {
+    /// Nobody follows it, and it runs to its end.
+    pub fn none() -> Self {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Self { progress: &|_| {}, cancel: &NEVER }
+    }
+}
+
+impl Library {
+    /// Adds the target's new and changed logs.
+    pub fn index(&self, target: &Target, monitor: Monitor) -> Result<IndexReport> {
+        let sets = told_sources::discover(lasting_logs(target)?, &self.environment.machine)?;
+        Ok(self.store.index(&sets, &self.index_options(monitor))?)
+    }
+
+    /// Indexes the target and then every change to it, until it is cancelled.
+    ///
+    /// `changed` is told of the first index, and of each later one that changed something.
+    pub fn watch(&self, target: &Target, monitor: Monitor, changed: &mut dyn FnMut(&IndexReport)) -> Result<()> {
+        Ok(self.store.watch(lasting_logs(target)?, &self.index_options(monitor), changed)?)
+    }
+
+    /// What `forget` would remove.
+    pub fn forgettable(&self, what: &Forget) -> Result<Forgotten> {
+        Ok(self.store.forgettable(what)?)
+    }
+
+    pub fn forget(&self, what: &Forget) -> Result<Forgotten> {
+        Ok(self.store.forget(what)?)
+    }
+
+    pub(crate) fn index_options<'a>(&'a self, Monitor { progress, cancel }: Monitor<'a>) -> IndexOptions<'a> {
+        IndexOptions { context: self.environment.context(), configs: &self.environment.configs, progress, cancel }
+    }
+}
+
+/// The path of the target's logs; none for this machine's own.
+fn lasting_logs(target: &Target) -> Result<Option<&Path>> {
+    let refusal =
+        |message: String, next_step| Err(Failure::new(FailureKind::Invalid, message).with_next_step(next_step));
+    match target {
+        Target::Machine => Ok(None),
+        Target::Logs(path) => Ok(Some(path)),
+        Target::Name(missing) => Ok(Some(Path::new(missing))),
+        Target::Report(path) => refusal(
+            format!("{} is an exported report, and the library is filled from logs alone", path.display()),
+            "`told inspect` and `told open` show a report.",
+        ),
+        Target::Stream(_) => refusal(
+            "a pipe cannot be indexed, because the library follows logs by their files".into(),
+            "Save it to a file, and index that.",
+        ),
+    }
+}
