@@ -14,6 +14,7 @@ macro_rules! exported {
 mod boundary;
 mod compare;
 pub mod config;
+pub mod effects;
 mod format;
 mod inspect;
 mod inspection;

@@ -9,6 +9,7 @@ mod compressed;
 mod configs;
 mod discover;
 mod disk;
+mod excerpt;
 mod family;
 mod followed;
 mod front_matter;
@@ -20,6 +21,7 @@ mod machine;
 mod opencode;
 mod otlp;
 mod recent;
+mod tool_table;
 
 pub use configs::{ConfigError, Configs};
 pub use discover::{DiscoveryError, discover, usual_folders};

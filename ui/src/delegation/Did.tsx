@@ -15,6 +15,7 @@ const TROUBLE: Partial<Record<Outcome, string>> = {
   unavailable: "no such tool",
   denied: "denied",
   declined: "declined",
+  cancelled: "cancelled",
 };
 
 function callSection(key: string, ordinal: string, call: Call): Section {

@@ -200,7 +200,7 @@ export type Change = "same" | "edited" | "different" | "only_left" | "only_right
 /**
  * Where in the request a part was sent.
  */
-export type Channel = "system" | "user" | "assistant";
+export type Channel = "system" | "user" | "assistant" | "result";
 
 export type CheckPage = { folder: string,
 /**
@@ -679,7 +679,7 @@ finding: number, };
 
 export type Origin = { "kind": "library" } | { "kind": "examples" } | { "kind": "path", path: string, };
 
-export type Outcome = "worked" | "failed" | "unavailable" | "denied" | "declined" | "pending";
+export type Outcome = "worked" | "failed" | "unavailable" | "denied" | "declined" | "cancelled" | "pending";
 
 export type Page = {
 /**

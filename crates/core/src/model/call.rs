@@ -60,6 +60,8 @@ exported! {
         Denied,
         /// The person said no, or interrupted.
         Declined,
+        /// The harness called it off, as when another call of the same batch failed.
+        Cancelled,
         /// No result is recorded.
         #[default]
         Pending,
@@ -140,7 +142,7 @@ impl Effect {
 impl Outcome {
     /// Whether a call that ended this way proves that the agent had the tool.
     pub fn proves_presence(self) -> bool {
-        !matches!(self, Self::Unavailable | Self::Pending)
+        !matches!(self, Self::Unavailable | Self::Cancelled | Self::Pending)
     }
 
     /// Whether the call went wrong, as opposed to being called off by the person.

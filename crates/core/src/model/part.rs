@@ -75,6 +75,8 @@ exported! {
         System,
         User,
         Assistant,
+        /// Inside the result of a call, which holds its text too.
+        Result,
     }
 }
 

@@ -25,7 +25,7 @@ fn check(case: &Case) -> Vec<Finding> {
         Outcome::Unavailable | Outcome::Denied => true,
         // Stopping a child also declines the call that it was making.
         Outcome::Declined => case.facts.status != Status::Interrupted,
-        Outcome::Worked | Outcome::Failed | Outcome::Pending => false,
+        Outcome::Worked | Outcome::Failed | Outcome::Cancelled | Outcome::Pending => false,
     };
     for (step, call) in case.facts.calls().filter(|(_, call)| is_refused(call)) {
         match groups.iter_mut().find(|calls| calls[0].1.tool == call.tool && calls[0].1.outcome == call.outcome) {

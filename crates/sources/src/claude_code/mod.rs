@@ -12,6 +12,7 @@ mod project;
 mod rebuilt;
 mod release;
 mod session;
+pub mod tool_table;
 
 pub use hook::{Announced, SpawnEvent};
 

@@ -1,13 +1,14 @@
 //! What a call was to, and how it ended.
 
 use super::blocks::is_ciphertext;
+use super::tool_table::script_effects;
 use crate::family::ToolCall;
 use crate::json::SUBJECT_CHARS;
 use regex::Regex;
 use serde_json::Value;
 use std::sync::LazyLock;
 use told_core::text::{outline, start_of};
-use told_core::{Outcome, Text};
+use told_core::{EffectKind, Outcome, Text};
 
 pub const SPAWN: &str = "spawn_agent";
 const FOLLOW_UPS: [&str; 3] = ["send_input", "followup_task", "send_message"];
@@ -20,7 +21,8 @@ pub struct Address {
 }
 
 pub fn call(name: &str, arguments: &Text) -> (ToolCall, Option<Address>) {
-    let call = ToolCall::new(name, arguments.clone());
+    let effects = (name == "exec").then(|| script_effects(arguments));
+    let call = ToolCall { effects, ..ToolCall::new(name, arguments.clone()) };
     if name != SPAWN && !FOLLOW_UPS.contains(&name) {
         return (call, None);
     }
@@ -75,7 +77,11 @@ pub fn settle(call: &mut ToolCall, output: &str) -> Outcome {
         {
             name_after_script(call, tool);
         }
-        Outcome::Worked
+        // A script completes whether or not the command that it ran has failed.
+        let commands = call.effects.iter().flatten().filter(|effect| effect.kind == EffectKind::Run).count();
+        let codes = || output.match_indices("\"exit_code\":").map(|(at, key)| output[at + key.len()..].trim_start());
+        let has_failed = |code: &str| code.starts_with(|first: char| matches!(first, '-' | '1'..='9'));
+        if commands == 1 && codes().next().is_some_and(has_failed) { Outcome::Failed } else { Outcome::Worked }
     }
 }
 
@@ -95,6 +101,6 @@ fn name_after_script(call: &mut ToolCall, tool: String) {
     call.tool = tool;
 }
 
-fn pattern(source: &str) -> Regex {
+pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }

@@ -10,6 +10,7 @@ mod roles;
 mod rollout;
 mod run;
 mod thread;
+mod tool_table;
 mod tools;
 
 use crate::disk::{Disk, Period};

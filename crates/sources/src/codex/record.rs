@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use told_core::{Text, Timestamp};
+use told_core::{RequestUsage, Text, Timestamp};
 
 #[derive(Clone, Default)]
 pub struct Meta {
@@ -70,8 +70,9 @@ pub enum Item {
     Error(String),
     RolledBack(usize),
     Usage {
-        input: Option<usize>,
-        output: Option<usize>,
+        last: Option<RequestUsage>,
+        /// The thread's running total, which tells a new request from a repeat of the last one's counts.
+        total: Option<usize>,
     },
     ChildStarted {
         call: String,

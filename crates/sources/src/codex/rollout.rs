@@ -3,7 +3,7 @@
 use super::record::{Block, Item, Meta, Record, ThreadSpawn};
 use crate::abridge::Abridged;
 use crate::lines::{Records, Taken};
-use crate::{json, recent};
+use crate::{family, json, recent};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::Deserialize;
 use serde_json::Value;
@@ -205,14 +205,20 @@ impl<'a> Payload<'a> {
                 #[derive(Deserialize)]
                 struct Info {
                     last_token_usage: Counts,
+                    total_token_usage: Option<Counts>,
                 }
-                #[derive(Deserialize)]
+                #[derive(Default, Deserialize)]
+                #[serde(default)]
                 struct Counts {
                     input_tokens: Option<usize>,
-                    output_tokens: Option<usize>,
+                    cached_input_tokens: usize,
+                    output_tokens: usize,
                 }
-                let counts = self.get::<Info>(self.info)?.last_token_usage;
-                Item::Usage { input: counts.input_tokens, output: counts.output_tokens }
+                let Info { last_token_usage: last, total_token_usage: total } = self.get(self.info)?;
+                Item::Usage {
+                    last: family::usage(last.input_tokens, last.cached_input_tokens, 0, last.output_tokens),
+                    total: total.and_then(|total| total.input_tokens),
+                }
             }
             "item_completed" => {
                 let is_activity =

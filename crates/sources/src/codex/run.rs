@@ -176,6 +176,7 @@ impl Family<'_> {
         );
         own.transcript.describe(child, |part| self.instructions.attribute(&self.setup, part));
         child.mechanism = if own.meta.is_fork { Mechanism::Fork } else { Mechanism::Call };
+        child.folder.clone_from(&own.meta.cwd);
         child.model.ran = own.model.map(Into::into);
         if own.was_aborted {
             child.status = Status::Interrupted;

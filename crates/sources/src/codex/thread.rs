@@ -4,6 +4,7 @@ use super::blocks::{self, Mail, SYSTEM_PROMPT};
 use super::calls::{self, Address, SPAWN};
 use super::earlier::{first_own, kept_turns};
 use super::record::{Block, Item, Meta, Record};
+use super::tool_table::TOOL_TABLE;
 use super::tools::Offer;
 use crate::family::{Event, Transcript};
 use rustc_hash::FxHashMap;
@@ -23,6 +24,7 @@ pub struct Thread<'a> {
     /// When it last ended a turn, if it has done nothing since.
     pub idle_since: Option<Timestamp>,
     error: Option<&'a str>,
+    total_tokens: Option<usize>,
     developer_instructions: Vec<&'a str>,
     /// The agent type for each child's id and path.
     types: &'a FxHashMap<&'a str, &'a str>,
@@ -54,7 +56,7 @@ impl<'a> Thread<'a> {
         developer_instructions.dedup();
         let mut thread = Self {
             meta,
-            transcript: Transcript::default(),
+            transcript: Transcript::new(TOOL_TABLE),
             offer: Offer::default(),
             model: None,
             spawns: Vec::new(),
@@ -63,6 +65,7 @@ impl<'a> Thread<'a> {
             was_aborted: false,
             idle_since: None,
             error: None,
+            total_tokens: None,
             developer_instructions,
             types,
             turn_starts: Vec::new(),
@@ -81,7 +84,7 @@ impl<'a> Thread<'a> {
         for record in records {
             match &record.item {
                 Item::Compacted { summary, kept } => {
-                    self.transcript = Transcript::default();
+                    self.transcript = Transcript::new(TOOL_TABLE);
                     kept.iter().for_each(|item| self.take(record.at, item));
                     if kept.is_empty() {
                         self.transcript.tell(record.at, Part::history(TurnRole::Summary, summary.clone()));
@@ -145,7 +148,11 @@ impl<'a> Thread<'a> {
                 let start = self.roll_back(*turns);
                 self.transcript.push(at, Event::Rewound(start));
             }
-            Item::Usage { input, output } => self.transcript.push(at, Event::Usage { input: *input, output: *output }),
+            Item::Usage { last, total } => {
+                if total.is_none() || std::mem::replace(&mut self.total_tokens, *total) != *total {
+                    self.transcript.push(at, Event::Usage(*last));
+                }
+            }
             Item::ChildStarted { call, thread } => {
                 if let Some(spawn) = self.spawns.iter_mut().rfind(|spawn| spawn.id == call) {
                     spawn.thread = Some(thread.clone());
@@ -157,7 +164,7 @@ impl<'a> Thread<'a> {
 
     fn take_block(&mut self, at: Option<Timestamp>, role: &str, block: &'a Block) {
         if let Some((child, status)) = blocks::notification(block) {
-            return self.take_status(at, &child, &status);
+            return self.take_status(at, &child, &status, block.text.clone());
         }
         if role != "user" {
             self.offer.note(block.text.as_deref().unwrap_or_default());
@@ -170,14 +177,15 @@ impl<'a> Thread<'a> {
     fn take_mail(&mut self, at: Option<Timestamp>, author: &str, blocks: &[Block]) {
         let own_path = self.meta.spawn.as_ref().and_then(|spawn| spawn.agent_path.as_deref()).unwrap_or("/root");
         let is_from_above = own_path.strip_prefix(author).is_some_and(|rest| rest.starts_with('/'));
+        let message = || Some(blocks.iter().filter_map(|block| block.text.as_deref()).collect::<String>().into());
         match blocks::mail(blocks) {
-            Mail::Answer(text) => self.take_reply(at, author, text),
+            Mail::Answer(text) => self.take_reply(at, author, text, message()),
             Mail::Addressed(envelope, payload) if is_from_above => {
                 self.transcript.tell(at, Part::recorded(PartKind::Harness, envelope).labelled("envelope"));
                 self.transcript.tell(at, blocks::task(payload));
             }
             Mail::Addressed(_, Some(text)) => {
-                self.transcript.push(at, Event::Report { agent: self.type_of(author), text })
+                self.transcript.push(at, Event::Report { agent: self.type_of(author), text, message: message() })
             }
             Mail::Addressed(_, None) => {}
         }
@@ -234,26 +242,28 @@ impl<'a> Thread<'a> {
         let closed = answer.get("previous_status").map(|status| (call.parsed(), status));
         self.transcript.answer(at, id, outcome, Some(text.clone()), None);
         for (child, status) in statuses.into_iter().flatten() {
-            self.take_status(at, child, status);
+            self.take_status(at, child, status, None);
         }
         if let Some((arguments, status)) = closed {
-            self.take_status(at, arguments["target"].as_str().unwrap_or_default(), status);
+            self.take_status(at, arguments["target"].as_str().unwrap_or_default(), status, None);
         }
     }
 
-    fn take_status(&mut self, at: Option<Timestamp>, child: &str, status: &Value) {
+    fn take_status(&mut self, at: Option<Timestamp>, child: &str, status: &Value, message: Option<Text>) {
         if let Some(text) = status.get("completed") {
-            self.take_reply(at, child, text.as_str().unwrap_or_default().into());
+            self.take_reply(at, child, text.as_str().unwrap_or_default().into(), message);
         }
     }
 
     /// One reply can arrive three times: in a notification, from a wait and on closing.
-    fn take_reply(&mut self, at: Option<Timestamp>, child: &str, text: Text) {
+    fn take_reply(&mut self, at: Option<Timestamp>, child: &str, text: Text, message: Option<Text>) {
         let agent = self.type_of(child);
         let received = self.received.entry(child.into()).or_default();
         if received.last() != Some(&text) {
             received.push(text.clone());
-            self.transcript.push(at, Event::Report { agent, text });
+            self.transcript.push(at, Event::Report { agent, text, message });
+        } else if let Some(message) = message {
+            self.transcript.tell(at, Part::recorded(PartKind::Harness, message).labelled(format!("reply of {agent}")));
         }
     }
 

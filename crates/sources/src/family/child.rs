@@ -1,6 +1,5 @@
-//! A transcript as the child's side of a delegation: what it was told, did and returned.
+//! What follows about a child from its own log and its parent's together: its status, its tools, its replies' fate.
 
-use super::{Event, Transcript};
 use jiff::SignedDuration;
 use told_core::text::flattened;
 use told_core::{Delegation, Delivery, Part, PartKind, Reply, Status, Step, Text, Timestamp, tool_matches};
@@ -8,55 +7,8 @@ use told_core::{Delegation, Delivery, Part, PartKind, Reply, Status, Step, Text,
 /// No harness leaves a working agent silent for this long.
 const LONGEST_SILENCE: SignedDuration = SignedDuration::from_mins(30);
 
-impl Transcript {
-    /// Appends to the delegation's input, and fills in its steps, replies, usage, end and status.
-    ///
-    /// `refine` may split a part, or say more about it.
-    pub fn describe<P: IntoIterator<Item = Part>>(&self, child: &mut Delegation, refine: impl Fn(Part) -> P) {
-        let (mut replies, mut answers) = (Vec::new(), None);
-        let (mut has_begun, mut has_usage, mut is_idle) = (false, false, false);
-        for entry in &self.entries {
-            match &entry.event {
-                Event::Told(part) => {
-                    let mut part = Part { late: has_begun, ..(**part).clone() };
-                    if part.kind == PartKind::Task {
-                        part.kind = if has_begun { PartKind::FollowUp } else { PartKind::Task };
-                        (answers, is_idle) = (Some(child.input.len()), false);
-                    }
-                    child.input.extend(refine(part));
-                    continue;
-                }
-                Event::Said(text) => child.steps.push(Step::Said { text: text.clone() }),
-                Event::Thought(text) => child.steps.push(Step::Thought { text: text.clone() }),
-                Event::Call(call) => {
-                    child.steps.push(Step::Call(call.step(entry.at)));
-                    is_idle = false;
-                }
-                Event::Usage { input, output } => {
-                    if !std::mem::replace(&mut has_usage, true) {
-                        child.usage.first_request_tokens = *input;
-                    }
-                    let window = input.map(|input| input.saturating_add(output.unwrap_or(0)));
-                    child.usage.peak_window_tokens = child.usage.peak_window_tokens.max(window);
-                }
-                Event::Replied(reply) => {
-                    child.steps.pop_if(|step| matches!(step, Step::Said { text } if text.trim() == reply.text.trim()));
-                    replies.push(Reply { answers, ..(**reply).clone() });
-                    is_idle = true;
-                }
-                _ => continue,
-            }
-            has_begun = true;
-        }
-        child.set_replies(replies);
-        child.started = true;
-        child.ended_at = self.last_at();
-        child.status = if is_idle { Status::Finished } else { unfinished(child.ended_at) };
-    }
-}
-
 /// The status of a child whose log has no ending.
-fn unfinished(last_seen: Option<Timestamp>) -> Status {
+pub fn unfinished(last_seen: Option<Timestamp>) -> Status {
     if is_recent(last_seen) { Status::Running } else { Status::Unknown }
 }
 

@@ -4,6 +4,7 @@
 
 mod child;
 pub mod files;
+mod life;
 mod transcript;
 mod windows;
 
@@ -12,7 +13,7 @@ pub use transcript::{Event, ToolCall, Transcript};
 
 use std::collections::BTreeMap;
 use told_core::text::outline;
-use told_core::{Delegation, Run, RunInfo, Status, Text, TurnRole};
+use told_core::{Delegation, RequestUsage, Run, RunInfo, Status, Text, TurnRole};
 use windows::Windows;
 
 pub const TITLE_CHARS: usize = 120;
@@ -67,6 +68,8 @@ pub fn assemble(mut info: RunInfo, agents: &[&Transcript], mut spawns: Vec<Spawn
             delegation.parent = parent_id;
             delegation.asked = asked.or(delegation.asked.take());
             delegation.depth = if delegation.depth == 0 { depth } else { delegation.depth };
+            let tool_table = agents.first().map(|agent| agent.tool_table).unwrap_or_default();
+            delegation.tools.abilities = tool_table.abilities(&delegation.tools);
             delegation.run.clone_from(&info.id);
             delegation.harness.clone_from(&info.harness);
             is_done[number] = true;
@@ -88,6 +91,14 @@ pub fn refuse(child: &mut Delegation, words: Option<Text>) {
     child.status = Status::Refused;
     child.refusal = words;
     child.ended_at = child.spawned_at;
+}
+
+/// The counts of a provider whose `sent` includes what it read from its cache and wrote to it.
+pub fn usage(sent: Option<usize>, cache_read: usize, cache_write: usize, output: usize) -> Option<RequestUsage> {
+    let sent = sent?;
+    let cache_read = cache_read.min(sent);
+    let cache_write = cache_write.min(sent - cache_read);
+    Some(RequestUsage { input: sent - cache_read - cache_write, cache_write, cache_read, output })
 }
 
 /// Owned copies of a table of names.

@@ -1,12 +1,15 @@
 //! What went through one agent's window, in order, in terms that no harness owns.
 
-use crate::json::{self, argument_text, call_subject, excerpt};
+use crate::excerpt;
+use crate::json::{self, argument_text, call_subject};
+use crate::tool_table::ToolTable;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
-use told_core::{Call, Outcome, Part, PartKind, Reply, Text, Timestamp, Turn, TurnRole};
+use told_core::{Call, Effect, Outcome, Part, PartKind, Reply, RequestUsage, Text, Timestamp, Turn, TurnRole};
 
 #[derive(Default)]
 pub struct Transcript {
+    pub tool_table: ToolTable,
     pub entries: Vec<Entry>,
     calls: FxHashMap<String, usize>,
 }
@@ -28,12 +31,11 @@ pub enum Event {
     Report {
         agent: String,
         text: Text,
+        /// The whole message, where it came as one of its own and not as a call's result.
+        message: Option<Text>,
     },
-    /// The provider's counts for the request that produced the entries before this one.
-    Usage {
-        input: Option<usize>,
-        output: Option<usize>,
-    },
+    /// The end of a request, with the provider's counts. The agent's entries before this one are its response.
+    Usage(Option<RequestUsage>),
     /// The agent ended its turn.
     Replied(Box<Reply>),
     /// The window was replaced by these turns.
@@ -44,11 +46,15 @@ pub enum Event {
 
 #[derive(Default)]
 pub struct ToolCall {
+    /// The provider's id, where it is not the one that the transcript knows the call by.
+    pub id: Option<String>,
     pub tool: String,
     /// JSON, or free text for a tool that takes that.
     pub arguments: Text,
     /// Set where the arguments do not give it away.
     pub subject: Option<String>,
+    /// Set where the table of tools does not give them.
+    pub effects: Option<Vec<Effect>>,
     /// It starts or addresses a child, so its arguments are no part of the conversation.
     pub delegates: bool,
     pub outcome: Outcome,
@@ -56,6 +62,10 @@ pub struct ToolCall {
 }
 
 impl Transcript {
+    pub fn new(tool_table: ToolTable) -> Self {
+        Self { tool_table, entries: Vec::new(), calls: FxHashMap::default() }
+    }
+
     pub fn push(&mut self, at: Option<Timestamp>, event: Event) {
         self.entries.push(Entry { at, event });
     }
@@ -70,7 +80,8 @@ impl Transcript {
         self.push(at, Event::Replied(Box::new(Reply { at, ..reply })));
     }
 
-    pub fn call(&mut self, at: Option<Timestamp>, id: &str, call: ToolCall) {
+    pub fn call(&mut self, at: Option<Timestamp>, id: &str, mut call: ToolCall) {
+        call.id = call.id.or_else(|| (!id.is_empty()).then(|| id.into()));
         self.calls.insert(id.into(), self.entries.len());
         self.push(at, Event::Call(Box::new(call)));
     }
@@ -110,7 +121,7 @@ impl Transcript {
         call.outcome = outcome;
         call.result.clone_from(&text);
         match (agent, text) {
-            (Some(agent), Some(text)) => self.push(at, Event::Report { agent: agent.into(), text }),
+            (Some(agent), Some(text)) => self.push(at, Event::Report { agent: agent.into(), text, message: None }),
             _ => self.push(at, Event::Returned(index)),
         }
     }
@@ -134,7 +145,7 @@ impl Transcript {
             };
             parts.extend(part.map(|part| (entry.at, part)));
         }
-        *self = Self::default();
+        *self = Self::new(self.tool_table);
         for (at, part) in parts {
             self.tell(at, part);
         }
@@ -155,11 +166,35 @@ impl Transcript {
                 let result = Turn::new(TurnRole::Result, call.result.clone()?);
                 Some(Turn { name: Some(call.tool.clone()), subject: call.subject(&call.parsed()), ..result })
             }
-            Event::Report { agent, text } => {
+            Event::Report { agent, text, .. } => {
                 Some(Turn { name: Some(agent.clone()), ..Turn::new(TurnRole::Report, text.clone()) })
             }
             _ => None,
         }
+    }
+
+    /// The call at this index as a step, with its long texts cut.
+    pub fn step(&self, index: usize) -> Option<Call> {
+        let call = self.call_at(index)?;
+        let arguments = call.parsed();
+        let (input, input_cuts) = excerpt::of_arguments(&call.arguments);
+        let kept =
+            |result: &Text| if call.outcome.is_error() { (result.clone(), None) } else { excerpt::of_text(result) };
+        let (result, result_cut) = call.result.as_ref().map(kept).unzip();
+        Some(Call {
+            id: call.id.clone(),
+            tool: call.tool.clone(),
+            subject: call.subject(&arguments),
+            input,
+            input_cuts,
+            outcome: call.outcome,
+            result,
+            result_cut: result_cut.flatten(),
+            result_bytes: call.result.as_deref().map_or(0, str::len),
+            effects: call.effects.clone().unwrap_or_else(|| self.tool_table.effects(&call.tool, &arguments)),
+            spawned: None,
+            at: self.entries[index].at,
+        })
     }
 
     /// The first message that was addressed to the agent, where it is readable.
@@ -182,19 +217,6 @@ impl ToolCall {
 
     pub fn parsed(&self) -> Value {
         json::parse(&self.arguments).unwrap_or_else(|_| Value::String(self.arguments.to_string()))
-    }
-
-    pub fn step(&self, at: Option<Timestamp>) -> Call {
-        Call {
-            tool: self.tool.clone(),
-            subject: self.subject(&self.parsed()),
-            input: excerpt(&self.arguments),
-            outcome: self.outcome,
-            result: self.result.as_deref().map(excerpt),
-            result_bytes: self.result.as_deref().map_or(0, str::len),
-            at,
-            ..Call::default()
-        }
     }
 
     fn subject(&self, arguments: &Value) -> Option<String> {

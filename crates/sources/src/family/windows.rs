@@ -2,7 +2,7 @@
 
 use super::{Event, MOST_PARENT_ERRORS, Transcript};
 use std::rc::Rc;
-use told_core::{Call, Delegation, Span, Text, Turn, TurnRole};
+use told_core::{Call, Delegation, RequestUsage, Span, Text, Turn, TurnRole};
 
 /// The window at one moment. Only a rewind leaves anything in `earlier`.
 #[derive(Clone, Default)]
@@ -57,7 +57,7 @@ impl<'a> Windows<'a> {
         for (index, entry) in transcript.entries.iter().enumerate() {
             match &entry.event {
                 Event::Told(part) if part.kind == told_core::PartKind::Task => messages.push(index),
-                Event::Usage { input, .. } => usages.push((index, *input)),
+                Event::Usage(usage) => usages.push((index, usage.map(RequestUsage::sent))),
                 Event::Call(call) => {
                     if call.outcome.is_error() {
                         failures.push(index);
@@ -90,8 +90,7 @@ impl<'a> Windows<'a> {
         let after = |indexes: &[usize]| indexes.partition_point(|&index| index <= spawn);
         let next_message = self.messages.get(after(&self.messages)).copied().unwrap_or(usize::MAX);
         let failures = self.failures[after(&self.failures)..].iter().take_while(|&&index| index < next_message);
-        let step = |&index: &usize| Some(self.transcript.call_at(index)?.step(self.transcript.entries[index].at));
-        failures.take(MOST_PARENT_ERRORS).filter_map(step).collect()
+        failures.take(MOST_PARENT_ERRORS).filter_map(|&index| self.transcript.step(index)).collect()
     }
 }
 

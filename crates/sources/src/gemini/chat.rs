@@ -2,12 +2,13 @@
 
 use super::instructions::{LOADED_CONTEXT, recorded_parts};
 use super::journal::{Journal, LoggedCall, Message, Slot};
+use super::tool_table::TOOL_TABLE;
 use super::tools;
-use crate::family::{Event, ToolCall, Transcript, between};
+use crate::family::{self, Event, ToolCall, Transcript, between};
 use crate::json::argument_text;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
-use told_core::{Outcome, Part, PartKind, Reply, Text, Timestamp, TurnRole};
+use told_core::{Channel, Outcome, Part, PartKind, Reply, Text, Timestamp, TurnRole};
 
 const DISCOVERED: &str = "\n--- Newly Discovered Project Context ---";
 const GENERIC_SPAWNS: [&str; 2] = ["invoke_agent", "delegate_to_agent"];
@@ -41,7 +42,7 @@ impl<'a> Chat<'a> {
         let responses = results.flat_map(parts).filter_map(|part| part.get("functionResponse"));
         let responses: FxHashMap<&str, &Value> =
             responses.filter_map(|response| Some((response["id"].as_str()?, response))).collect();
-        let mut chat = Self { is_child, ..Self::default() };
+        let mut chat = Self { transcript: Transcript::new(TOOL_TABLE), is_child, ..Self::default() };
         let mut starts = Vec::with_capacity(journal.slots.len());
         for slot in &journal.slots {
             starts.push(chat.transcript.entries.len());
@@ -108,8 +109,11 @@ impl<'a> Chat<'a> {
             );
             self.spawns.extend(spawn);
         }
-        let (input, output) = message.tokens.map_or((None, None), |tokens| (tokens.input, tokens.output));
-        self.transcript.push(at, Event::Usage { input, output });
+        let usage = message.tokens.and_then(|tokens| {
+            let output = tokens.output.unwrap_or(0).saturating_add(tokens.thoughts.unwrap_or(0));
+            family::usage(tokens.input, tokens.cached.unwrap_or(0), 0, output)
+        });
+        self.transcript.push(at, Event::Usage(usage));
         for call in &message.calls {
             let own = parts(&call.result)
                 .filter_map(|part| part.get("functionResponse"))
@@ -137,6 +141,7 @@ impl<'a> Chat<'a> {
             (_, Some(error)) if error.contains("denied by policy") => Outcome::Denied,
             ("cancelled", _) => Outcome::Declined,
             ("error", _) | (_, Some(_)) => Outcome::Failed,
+            _ if call.name == "run_shell_command" && text.as_deref().is_some_and(has_exit_code) => Outcome::Failed,
             ("success", _) => Outcome::Worked,
             _ if response.is_some() => Outcome::Worked,
             _ => return,
@@ -152,7 +157,9 @@ impl<'a> Chat<'a> {
         let text = text.unwrap_or_default();
         if let Some(mark) = memchr::memmem::find_iter(text.as_bytes(), DISCOVERED).last() {
             let parts = recorded_parts(&text[mark + DISCOVERED.len()..]).into_iter();
-            parts.filter(|part| part.kind == PartKind::Instructions).for_each(|part| self.transcript.tell(at, part));
+            parts
+                .filter(|part| part.kind == PartKind::Instructions)
+                .for_each(|part| self.transcript.tell(at, part.through(Channel::Result)));
         }
     }
 }
@@ -188,6 +195,12 @@ impl<'a> SpawnCall<'a> {
             is_certain,
         })
     }
+}
+
+/// A command's call succeeds whatever its exit code, which is one of the last lines of the result.
+fn has_exit_code(result: &str) -> bool {
+    let mut codes = result.lines().rev().take(6).filter_map(|line| line.strip_prefix("Exit Code: "));
+    codes.next().is_some_and(|code| code.trim().parse::<i32>().is_ok_and(|code| code != 0))
 }
 
 /// A built-in agent wraps the task in a sentence of the vendor's.

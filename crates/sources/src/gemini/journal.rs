@@ -46,6 +46,8 @@ pub struct Message {
 pub struct Tokens {
     pub input: Option<usize>,
     pub output: Option<usize>,
+    pub cached: Option<usize>,
+    pub thoughts: Option<usize>,
 }
 
 #[derive(Default, Deserialize)]

@@ -6,6 +6,7 @@ mod find;
 mod instructions;
 mod journal;
 mod run;
+mod tool_table;
 mod tools;
 
 use crate::disk::{Disk, Period};

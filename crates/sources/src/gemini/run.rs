@@ -54,7 +54,8 @@ pub fn read(id: &str, logs: &[Log], context: &Context, reading: &mut Reading) ->
         personal: instructions.personal(find::chats_folder(top.path).and_then(Path::parent)),
         project: instructions.of_project(),
     };
-    let spawns = links.into_iter().filter_map(|link| session.spawn(link)).collect();
+    let mut spawns: Vec<Spawn> = links.into_iter().filter_map(|link| session.spawn(link)).collect();
+    spawns.iter_mut().for_each(|spawn| spawn.delegation.folder.clone_from(&cwd));
     let info = RunInfo {
         id: id.into(),
         harness: NAME.into(),

@@ -4,7 +4,7 @@ use super::records::{Piece, State};
 use super::replay::Replay;
 use crate::family::{ToolCall, between};
 use serde_json::Value;
-use told_core::{Outcome, Part, PartKind, Text, Timestamp};
+use told_core::{Channel, Outcome, Part, PartKind, Text, Timestamp};
 
 pub const SPAWNS: [&str; 2] = ["task", "subagent"];
 
@@ -19,6 +19,7 @@ pub struct SpawnCall {
 impl Replay {
     pub fn open_call(&mut self, at: Option<Timestamp>, id: &str, piece: &Piece, state: &State, is_own: bool) {
         let mut call = ToolCall::new(&piece.tool, state.input.as_ref().map_or("", |input| input.get()));
+        call.id = piece.call_id.clone().or_else(|| piece.id.clone());
         call.delegates = SPAWNS.contains(&piece.tool.as_str());
         if call.delegates && is_own {
             let named = state.metadata.as_ref().and_then(|metadata| metadata.session.clone());
@@ -58,7 +59,8 @@ impl Replay {
         {
             let arguments = call.parsed();
             let error = arguments["error"].as_str().unwrap_or_default();
-            *call = ToolCall::new(arguments["tool"].as_str().unwrap_or("invalid"), "");
+            *call =
+                ToolCall { id: call.id.take(), ..ToolCall::new(arguments["tool"].as_str().unwrap_or("invalid"), "") };
             outcome = if error.contains("unavailable tool") { Outcome::Unavailable } else { Outcome::Failed };
             if let Some((_, list)) = error.split_once("Available tools: ") {
                 let names = list.trim_end_matches('.').split(',').map(str::trim).filter(|name| *name != "invalid");
@@ -79,8 +81,13 @@ impl Replay {
         for (path, output) in loaded.zip(text.iter().cycle()) {
             let file = between(output, &format!("Instructions from: {path}\n"), "\n</system-reminder>");
             if let Some(file) = file.and_then(|file| file.split("\n\nInstructions from: ").next()) {
-                self.transcript
-                    .tell(at, Part { first_line: Some(1), ..Part::recorded(PartKind::Instructions, file).at(path) });
+                self.transcript.tell(
+                    at,
+                    Part {
+                        first_line: Some(1),
+                        ..Part::recorded(PartKind::Instructions, file).at(path).through(Channel::Result)
+                    },
+                );
             }
         }
     }

@@ -13,6 +13,7 @@ mod run;
 mod settings;
 mod storage;
 mod store;
+mod tool_table;
 
 use crate::disk::{Disk, Period};
 use crate::family::files;

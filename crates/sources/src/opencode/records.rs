@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
-use told_core::Text;
+use told_core::{RequestUsage, Text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -44,6 +44,7 @@ pub struct Times {
 pub struct Tokens {
     input: f64,
     output: f64,
+    reasoning: f64,
     cache: Cache,
 }
 
@@ -68,6 +69,10 @@ pub struct Piece {
     pub mime: Option<String>,
     #[serde(alias = "name")]
     pub tool: String,
+    /// In 1.x, the provider's id for a call; in 2.x `id` is.
+    #[serde(rename = "callID")]
+    pub call_id: Option<String>,
+    pub id: Option<String>,
     pub state: Option<State>,
     pub time: Times,
 }
@@ -102,13 +107,15 @@ impl Message {
 
 impl Tokens {
     /// A request that failed is stored with zeros.
-    pub fn request(&self) -> Option<usize> {
-        Some((self.input + self.cache.read + self.cache.write) as usize).filter(|&tokens| tokens > 0)
-    }
-
-    /// It is a difference of two of the provider's counts, so it can be negative.
-    pub fn reply(&self) -> usize {
-        self.output as usize
+    pub fn usage(&self) -> Option<RequestUsage> {
+        let usage = RequestUsage {
+            input: self.input as usize,
+            cache_write: self.cache.write as usize,
+            cache_read: self.cache.read as usize,
+            // `output` is the provider's count less `reasoning`, so it can even be negative.
+            output: (self.output + self.reasoning) as usize,
+        };
+        (usage.sent() > 0).then_some(usage)
     }
 }
 

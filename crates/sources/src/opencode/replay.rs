@@ -1,8 +1,9 @@
 //! Replays a session's records into a transcript, with the calls that reached its children.
 
 use super::calls::{SPAWNS, SpawnCall, unwrapped};
-use super::records::{Message, Piece, error_message};
+use super::records::{Message, Piece, Tokens, error_message};
 use super::store::{Generation, Records, Session, StoredMessage, time};
+use super::tool_table::TOOL_TABLE;
 use crate::family::{Event, Transcript};
 use crate::json;
 use rustc_hash::FxHashMap;
@@ -41,7 +42,8 @@ pub fn mentions_spawn(records: &Records) -> bool {
 
 impl Replay {
     pub fn new(session: &Session, records: Records) -> Self {
-        let mut replay = Self { instructions: records.instructions, ..Self::default() };
+        let mut replay =
+            Self { transcript: Transcript::new(TOOL_TABLE), instructions: records.instructions, ..Self::default() };
         for stored in &records.messages {
             let Some(mut message) = replay.decode::<Message>(session, stored, &stored.json) else { continue };
             let mut pieces = std::mem::take(&mut message.content);
@@ -139,7 +141,7 @@ impl Replay {
                 let spawn = self.spawns.iter().rfind(|spawn| spawn.child.as_deref() == Some(child));
                 let agent = spawn.map_or(child, SpawnCall::agent).into();
                 self.received.entry(child.into()).or_default().extend(unwrapped(&text));
-                self.transcript.push(at, Event::Report { agent, text });
+                self.transcript.push(at, Event::Report { agent, message: Some(text.clone()), text });
             }
             None => {
                 let part = Part::recorded(PartKind::Harness, text).labelled(if is_attachment {
@@ -179,15 +181,8 @@ impl Replay {
                 (kind, ..) => self.skip(kind),
             }
         }
-        let tokens = message.tokens.as_ref();
         if !pieces.is_empty() || message.time.completed.is_some() {
-            self.transcript.push(
-                ended,
-                Event::Usage {
-                    input: tokens.and_then(|tokens| tokens.request()),
-                    output: tokens.map(|tokens| tokens.reply()),
-                },
-            );
+            self.transcript.push(ended, Event::Usage(message.tokens.as_ref().and_then(Tokens::usage)));
         }
         for (id, piece, state) in &open {
             self.close_call(time(state.time.completed.or(piece.time.completed)).or(ended), id, piece, state);

@@ -136,6 +136,7 @@ impl Family<'_> {
                 .or(own.and_then(|(own, _)| own.created)),
             parent_log: above.map(|(above, _)| above.log.display().to_string()),
             child_log: own.map(|(own, _)| own.log.display().to_string()),
+            folder: Some(session.directory.clone()).filter(|directory| !directory.is_empty()),
             ..Delegation::default()
         };
         child.model.asked_by_call = argument("model").map(agents::model_id);

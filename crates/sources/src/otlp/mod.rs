@@ -10,6 +10,7 @@ mod replay;
 mod request;
 mod run;
 mod span;
+mod tool_table;
 mod tree;
 mod wire;
 

@@ -4,8 +4,9 @@ use super::messages::{Item, Role, plain};
 use super::opening::{self, Opening, add};
 use super::request::{self, Messages, text_gap};
 use super::span::{Dialect, Span};
+use super::tool_table::TOOL_TABLE;
 use super::tree::{Agent, Origin};
-use crate::family::{Event, ToolCall, Transcript};
+use crate::family::{self, Event, ToolCall, Transcript};
 use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
@@ -58,6 +59,7 @@ pub fn replay<'a>(agent: &Agent<'a>, children: &Children) -> Replay<'a> {
         has_replied = replay.take_output(span, &output, tools, children, next.is_none());
     }
     replay.close_calls(children);
+    replay.transcript.tool_table = TOOL_TABLE;
     replay
 }
 
@@ -148,7 +150,11 @@ impl<'a> Replay<'a> {
         let input = span.count(&["gen_ai.usage.input_tokens", "llm.token_count.prompt", "gen_ai.usage.prompt_tokens"]);
         let written =
             span.count(&["gen_ai.usage.output_tokens", "llm.token_count.completion", "gen_ai.usage.completion_tokens"]);
-        self.transcript.push(at, Event::Usage { input, output: written });
+        let read = span.count(&["gen_ai.usage.cache_read.input_tokens", "llm.token_count.prompt_details.cache_read"]);
+        let cached =
+            span.count(&["gen_ai.usage.cache_creation.input_tokens", "llm.token_count.prompt_details.cache_write"]);
+        let usage = family::usage(input, read.unwrap_or(0), cached.unwrap_or(0), written.unwrap_or(0));
+        self.transcript.push(at, Event::Usage(usage));
         if !self.has_gap {
             self.readable_until = self.transcript.entries.len();
         }

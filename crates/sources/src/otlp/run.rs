@@ -101,18 +101,14 @@ pub fn read(spans: &[&Span], log: &Path) -> Option<Run> {
 impl Replay<'_> {
     /// The index that stands for the agent's whole conversation, with its last reply.
     fn readable_end(&self) -> usize {
-        self.transcript
-            .entries
-            .iter()
-            .rposition(|entry| matches!(entry.event, family::Event::Usage { .. }))
-            .unwrap_or(0)
+        self.transcript.entries.iter().rposition(|entry| matches!(entry.event, family::Event::Usage(_))).unwrap_or(0)
     }
 }
 
 /// The parent's place when a child started that no tool call encloses: the end of the latest request before it.
 fn entry_at(parent: &Transcript, child: &Agent) -> Option<usize> {
     let start = child.first_span()?.started_at();
-    parent.entries.iter().rposition(|entry| matches!(entry.event, family::Event::Usage { .. }) && entry.at <= start)
+    parent.entries.iter().rposition(|entry| matches!(entry.event, family::Event::Usage(_)) && entry.at <= start)
 }
 
 /// Links each agent whose enclosing spans are still open to the unanswered call that holds its task, and gives that call's index.

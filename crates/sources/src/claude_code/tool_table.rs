@@ -1,0 +1,43 @@
+//! What each of Claude Code's own tools does.
+
+use crate::tool_table::{ToolKind, ToolTable};
+
+pub const TOOL_TABLE: ToolTable = ToolTable(&[
+    (ToolKind::Read, &["Read", "NotebookRead"]),
+    (ToolKind::Shell, &["Bash", "PowerShell", "Monitor"]),
+    (ToolKind::Search, &["Grep", "Glob", "LS", "LSP"]),
+    (ToolKind::Write, &["Edit", "Write", "MultiEdit", "NotebookEdit"]),
+    (ToolKind::Fetch, &["WebFetch"]),
+    (ToolKind::WebSearch, &["WebSearch"]),
+    (ToolKind::Ask, &["AskUserQuestion"]),
+    (ToolKind::Message, &["SendMessage"]),
+    (ToolKind::Spawn, &["Agent", "Task", "Workflow"]),
+    (
+        ToolKind::Inert,
+        &[
+            "BashOutput",
+            "EnterPlanMode",
+            "ExitPlanMode",
+            "KillBash",
+            "KillShell",
+            "ListAgents",
+            "ListMcpResourcesTool",
+            "ReadMcpResourceTool",
+            "ReportFindings",
+            "ScheduleWakeup",
+            "Skill",
+            "SlashCommand",
+            "StructuredOutput",
+            "SubagentHandback",
+            "TaskCreate",
+            "TaskGet",
+            "TaskList",
+            "TaskOutput",
+            "TaskStop",
+            "TaskUpdate",
+            "TodoRead",
+            "TodoWrite",
+            "ToolSearch",
+        ],
+    ),
+]);
