@@ -2,7 +2,7 @@
 //!
 //! Invariant: a setting that could have no effect is an error, with the line that holds it.
 
-use crate::{Finding, Severity, rules, tool_matches};
+use crate::{Finding, RuleName, Severity, tool_matches};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -30,6 +30,7 @@ pub struct Thresholds {
 #[serde(rename_all = "kebab-case")]
 pub enum Level {
     Off,
+    #[serde(alias = "info")]
     Note,
     Warning,
     Error,
@@ -59,10 +60,6 @@ pub struct VerdictPatterns {
 #[serde(try_from = "f64")]
 pub struct Fraction(pub f64);
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub struct RuleName(String);
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Reason(pub String);
@@ -76,15 +73,15 @@ impl Config {
         toml::from_str(text)
     }
 
-    pub(crate) fn level(&self, rule: &str) -> Option<Level> {
-        self.severity.iter().find_map(|(name, level)| (name.0 == rule).then_some(*level))
+    pub(crate) fn level(&self, rule: RuleName) -> Option<Level> {
+        self.severity.get(&rule).copied()
     }
 
     /// Why this finding is silenced for this agent, if it is.
     pub(crate) fn silences(&self, finding: &Finding, agent_type: &str) -> Option<&str> {
         let applies = |silence: &&Silence| {
             let names_tool = |pattern: &String| finding.tool.as_ref().is_some_and(|tool| tool_matches(pattern, tool));
-            silence.rule.0 == finding.rule
+            silence.rule == finding.rule
                 && tool_matches(&silence.agent, agent_type)
                 && silence.tool.as_ref().is_none_or(names_tool)
         };
@@ -153,17 +150,6 @@ impl TryFrom<f64> for Fraction {
 
     fn try_from(value: f64) -> Result<Self, String> {
         if (0.0..=1.0).contains(&value) { Ok(Self(value)) } else { Err(format!("{value} is not between 0 and 1")) }
-    }
-}
-
-impl TryFrom<String> for RuleName {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Self, String> {
-        if rules::names().any(|known| known == name) {
-            return Ok(Self(name));
-        }
-        Err(format!("there is no rule `{name}`; the rules are {}", rules::names().collect::<Vec<_>>().join(", ")))
     }
 }
 

@@ -1,7 +1,7 @@
 //! A delegation in one line, for lists, trees and timelines.
 
 use crate::text::outline;
-use crate::{Inspection, Mechanism, RunInfo, Severity, Status, Timestamp};
+use crate::{Inspection, Mechanism, RuleName, RunInfo, Severity, Status, Timestamp};
 
 const TASK_OUTLINE_CHARS: usize = 200;
 
@@ -42,7 +42,7 @@ exported! {
     }
 
     pub struct FindingTag {
-        pub rule: String,
+        pub rule: RuleName,
         pub severity: Severity,
         pub tool: Option<String>,
     }
@@ -52,7 +52,7 @@ impl Row {
     pub fn of(inspection: &Inspection, run: &RunInfo) -> Self {
         let facts = &inspection.facts;
         let tags = inspection.findings.iter().map(|finding| FindingTag {
-            rule: finding.rule.clone(),
+            rule: finding.rule,
             severity: finding.severity,
             tool: finding.tool.clone(),
         });

@@ -100,7 +100,7 @@ impl Page {
         };
         self.add(format!("### {severity}: {}", prose(&finding.message)));
         let source = quote.as_ref().map_or_else(String::new, |quote| format!(", at {}:", prose(quote.source)));
-        self.add(format!("Rule {} in {}{source}", code(&finding.rule), agents(group)));
+        self.add(format!("Rule {} in {}{source}", code(finding.rule.as_str()), agents(group)));
         if let Some(quote) = quote {
             self.add(block(told_core::text::start_of(quote.text(), LONGEST_UNFOLDED)));
         }
@@ -170,7 +170,7 @@ fn table(all: &[&Inspection]) -> String {
     let row = |child: &&Inspection| {
         let figures = measured(child).map(|it| [thousands(it.input_tokens), percent(it.inherited_fraction)]);
         let [input, inherited] = figures.unwrap_or_else(|| ["unknown".into(), "unknown".into()]);
-        let rules = distinct(child.findings.iter().map(|finding| code(&finding.rule)));
+        let rules = distinct(child.findings.iter().map(|finding| code(finding.rule.as_str())));
         let cells =
             [code(&child.facts.agent_type), input, inherited, thousands(child.worth.returned_tokens), rules.join(" ")];
         format!("\n| {} |", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))

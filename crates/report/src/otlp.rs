@@ -9,7 +9,7 @@ use opentelemetry_proto::tonic::common::v1::any_value::Value;
 use opentelemetry_proto::tonic::common::v1::{AnyValue, ArrayValue, InstrumentationScope, KeyValue};
 use opentelemetry_proto::tonic::resource::v1::Resource;
 use opentelemetry_proto::tonic::trace::v1::{ResourceSpans, ScopeSpans, Span, Status, span, status};
-use told_core::{InspectedRun, Inspection, Severity, Timestamp};
+use told_core::{InspectedRun, Inspection, RuleName, Severity, Timestamp};
 
 pub fn otlp(report: &Report) -> ExportTraceServiceRequest {
     let scope =
@@ -70,7 +70,7 @@ fn spans(run: &InspectedRun) -> Vec<Span> {
 fn facts_of(child: &Inspection) -> Vec<KeyValue> {
     let (facts, findings) = (&child.facts, &child.findings);
     let with = |severity| count(findings.iter().filter(|finding| finding.severity == severity).count());
-    let missing = findings.iter().filter(|finding| finding.rule == "missing-tool");
+    let missing = findings.iter().filter(|finding| finding.rule == RuleName::MissingTool);
     attributes([
         ("gen_ai.operation.name", text("invoke_agent")),
         ("gen_ai.agent.name", text(&facts.agent_type)),

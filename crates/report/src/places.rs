@@ -9,6 +9,10 @@ use told_core::{Anchor, Delegation, Inspection, Note, Place, Span, Text, Turn};
 pub(crate) enum Site {
     Part(usize),
     Reply(usize),
+    /// An index in `person_said`.
+    Person(usize),
+    /// What the parent said after the reply with this index.
+    Retold(usize),
     /// An index in the run's turns.
     Turn(usize),
 }
@@ -18,6 +22,8 @@ impl Site {
         match self {
             Self::Part(part) => facts.input.get(part)?.text.as_ref(),
             Self::Reply(reply) => facts.replies().nth(reply).map(|reply| &reply.text),
+            Self::Person(message) => facts.person_said.get(message).map(|message| &message.text),
+            Self::Retold(reply) => facts.replies().nth(reply)?.retold.as_ref(),
             Self::Turn(turn) => turns.get(turn).map(|turn| &turn.text),
         }
     }
@@ -36,7 +42,9 @@ pub(crate) fn each_span(inspection: &mut Inspection, mut visit: impl FnMut(&Dele
                 std::iter::once(span).chain(focus).for_each(|span| visit(Site::Part(*part), span));
             }
             Place::Reply { reply, span } => visit(Site::Reply(*reply), span),
-            _ => {}
+            Place::Person { message, span } => visit(Site::Person(*message), span),
+            Place::Retold { reply, span } => visit(Site::Retold(*reply), span),
+            Place::FrontMatter { .. } | Place::Step { .. } => {}
         }
     }
     let Some(boundary) = &mut inspection.boundary else { return };

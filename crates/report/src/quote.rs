@@ -40,6 +40,13 @@ impl<'a> Quote<'a> {
                 let text = format!("{} {}", call.tool, call.subject.as_deref().unwrap_or_default());
                 whole("the sub-agent's call", text.trim_end().to_owned().into(), None)
             }
+            Place::Person { message, span } => {
+                Self { span, ..whole("the person's message", (*facts.person_said.get(message)?.text).into(), Some(1)) }
+            }
+            Place::Retold { reply, span } => {
+                let text = facts.replies().nth(reply)?.retold.as_deref()?;
+                Self { span, ..whole("what the parent then said", text.into(), Some(1)) }
+            }
             Place::Reply { reply, span } => {
                 Self { span, ..whole("the sub-agent's reply", (*facts.replies().nth(reply)?.text).into(), Some(1)) }
             }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use std::path::Path;
 use std::time::Duration;
 use told_core::text::{listed, outline, visible};
-use told_core::{Finding, Inspection, PartKind, Place, Severity};
+use told_core::{DetailValue, Finding, Inspection, PartKind, Place, RuleName, Severity};
 use told_sources::claude_code::SpawnEvent;
 
 const QUOTED_CHARS: usize = 200;
@@ -37,7 +37,7 @@ pub fn answer(event: &str, block: bool, environment: &Environment) -> Option<Val
     let missing = inspection
         .findings
         .iter()
-        .filter(|finding| finding.rule == "missing-tool" && finding.severity > Severity::Note);
+        .filter(|finding| finding.rule == RuleName::MissingTool && finding.severity > Severity::Note);
     let missing: Vec<&Finding> = missing.collect();
     let tools: Vec<&str> = missing.iter().filter_map(|finding| finding.tool.as_deref()).collect();
     if tools.is_empty() {
@@ -66,8 +66,10 @@ fn explain(missing: &[&Finding], task: &str) -> String {
             Place::Input { span, .. } => Some(format!(" It says: \"{}\"", outline(span.of(task), QUOTED_CHARS))),
             _ => None,
         });
-        let details = finding.details.iter().map(|detail| match &*detail.label {
-            "allowed" => format!(" Its tools: {}", detail.text.replacen("At most ", "", 1)),
+        let details = finding.details.iter().map(|detail| match &detail.value {
+            Some(DetailValue::AllowedTools { tools, .. }) if !tools.is_empty() => {
+                format!(" Its tools: {}.", listed(tools, 12))
+            }
             _ => format!(" {}", detail.text),
         });
         for sentence in quote.into_iter().chain(details) {

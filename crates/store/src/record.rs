@@ -8,7 +8,7 @@ use crate::texts::{Hash, Packer, Record, Storable, hash};
 use crate::verdict::Verdict;
 use rusqlite::{Connection, params};
 use std::collections::{BTreeMap, BTreeSet};
-use told_core::{Delegation, Inspection, Row, RunInfo, Severity, Step, Text, Timestamp};
+use told_core::{Delegation, Inspection, Row, RuleName, RunInfo, Severity, Step, Text, Timestamp};
 
 /// A severity is stored as its place here, and so is a verdict.
 pub const SEVERITIES: [Severity; 3] = [Severity::Note, Severity::Warning, Severity::Error];
@@ -97,7 +97,7 @@ impl Entry {
     ) -> Result<()> {
         let row = &self.row;
         let definition = self.definition.map(|(hash, text)| words.definition(connection, hash, &text)).transpose()?;
-        let missing = row.findings.iter().filter(|finding| finding.rule == "missing-tool");
+        let missing = row.findings.iter().filter(|finding| finding.rule == RuleName::MissingTool);
         let worst = row.findings.iter().map(|finding| finding.severity).max();
         let values = params![
             key,
@@ -116,7 +116,7 @@ impl Entry {
             self.has_returned.then_some(row.returned_tokens),
             VERDICTS.iter().position(|&verdict| Some(verdict) == self.verdict),
             SEVERITIES.iter().position(|&severity| Some(severity) == worst),
-            lines(row.findings.iter().map(|finding| &finding.rule)),
+            lines(row.findings.iter().map(|finding| finding.rule.as_str())),
             self.tools,
             lines(missing.filter_map(|finding| finding.tool.as_ref())),
             self.completeness,
@@ -174,8 +174,8 @@ pub fn time_of(facts: &Delegation, run: &RunInfo) -> Option<Timestamp> {
 }
 
 /// The distinct names, each between two line ends.
-fn lines<'a>(names: impl Iterator<Item = &'a String>) -> String {
-    names.collect::<BTreeSet<_>>().into_iter().flat_map(|name| ["\n", name, "\n"]).collect()
+fn lines<'a>(names: impl Iterator<Item = &'a (impl AsRef<str> + ?Sized + 'a)>) -> String {
+    names.map(AsRef::as_ref).collect::<BTreeSet<_>>().into_iter().flat_map(|name| ["\n", name, "\n"]).collect()
 }
 
 pub fn names_in(lines: &str) -> impl Iterator<Item = &str> {

@@ -54,6 +54,10 @@ function describe(inspection: Inspection, place: Place) {
         step?.kind === "call" ? `${step.tool} ${step.subject ?? ""}` : step && "text" in step ? step.text : undefined;
       return { where: `Step ${place.step + 1}`, quote: oneLine(quote) };
     }
+    case "person":
+      return { where: "You", quote: <Excerpt text={inspection.person_said[place.message]?.text ?? ""} {...place} /> };
+    case "retold":
+      return { where: "Parent", quote: <Excerpt text={repliesOf(inspection)[place.reply]?.retold ?? ""} {...place} /> };
     case "reply":
       return { where: "Reply", quote: <Excerpt text={repliesOf(inspection)[place.reply]?.text ?? ""} {...place} /> };
   }

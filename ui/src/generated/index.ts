@@ -322,7 +322,17 @@ export type Detail = {
 /**
  * A word or two, such as "allowed" or "instead".
  */
-label: string, text: string, };
+label: string, text: string,
+/**
+ * The data from which `text` was written. Null where the detail is only prose.
+ */
+value: DetailValue | null, };
+
+export type DetailValue = { "kind": "allowed_tools", tools: Array<string>,
+/**
+ * False when it may have lacked some of these too.
+ */
+is_exact: boolean, } | { "kind": "missing_fields", fields: Array<string>, } | { "kind": "unsent_files", paths: Array<string>, };
 
 /**
  * Words on the left that are other words on the right. Either span may be empty.
@@ -431,7 +441,7 @@ severity: Severity | null, since: string | null,
  */
 until: string | null, offset: number, limit: number | null, };
 
-export type Finding = { rule: string, severity: Severity, tool: string | null,
+export type Finding = { rule: RuleName, severity: Severity, tool: string | null,
 /**
  * One sentence.
  */
@@ -447,7 +457,11 @@ details: Array<Detail>, fix: string,
 /**
  * It rests on a commit alone, which uncommitted edits may have differed from.
  */
-unverified: boolean, };
+unverified: boolean,
+/**
+ * Where it rests on a reading of prose, the name of the pattern that matched.
+ */
+pattern: string | null, };
 
 export type FindingGroup = {
 /**
@@ -463,7 +477,7 @@ quote: string | null,
  */
 occurrences: Array<Occurrence>, };
 
-export type FindingTag = { rule: string, severity: Severity, tool: string | null, };
+export type FindingTag = { rule: RuleName, severity: Severity, tool: string | null, };
 
 export type Forget = { "delegation": string } | { "run": string } | { "project": string } | { "before": string };
 
@@ -516,7 +530,11 @@ findings: Array<Finding>,
 /**
  * What `told.toml` kept out of `findings`.
  */
-silenced: Array<SilencedFinding>, worth: Worth,
+silenced: Array<SilencedFinding>,
+/**
+ * The rules that could not run, or not on everything. Their silence proves nothing.
+ */
+unchecked: Array<Unchecked>, worth: Worth,
 /**
  * From the harness's own ids, so it holds when either log appears or disappears.
  */
@@ -765,7 +783,7 @@ export type PersonMessage = { text: string,
  */
 in_view: boolean, };
 
-export type Place = { "in": "input", part: number, span: Span, focus: Span | null, } | { "in": "front_matter", line: number, } | { "in": "step", step: number, } | { "in": "reply", reply: number, span: Span, };
+export type Place = { "in": "input", part: number, span: Span, focus: Span | null, } | { "in": "front_matter", line: number, } | { "in": "step", step: number, } | { "in": "reply", reply: number, span: Span, } | { "in": "person", message: number, span: Span, } | { "in": "retold", reply: number, span: Span, };
 
 export type Preview = {
 /**
@@ -871,7 +889,7 @@ classes: TokenClasses | null, returned_tokens: number, findings: Array<FindingTa
 /**
  * A rule's manual. The texts are plain sentences, with `code` in backticks.
  */
-export type RuleInfo = { name: string,
+export type RuleInfo = { name: RuleName,
 /**
  * The usual one; `explanation` says when it differs.
  */
@@ -884,6 +902,8 @@ explanation: string, stays_quiet: string, fix: string,
  * It can fire with no run, as in `told check`.
  */
 before_run: boolean, };
+
+export type RuleName = "missing-tool" | "definition-fault" | "spawn-refused" | "impossible-task" | "unavailable-call" | "imagined-calls" | "report-lost" | "unsupported-claim" | "constraint-dropped" | "constraint-broken" | "context-lost" | "edit-collision" | "inherited-context" | "format-ignored" | "instructions-absent" | "model-mismatch" | "heavy-return";
 
 export type RunInfo = {
 /**
@@ -963,7 +983,7 @@ differences: Array<Difference>, };
 
 export type Severity = "note" | "warning" | "error";
 
-export type SilencedFinding = { rule: string, tool: string | null, reason: string, };
+export type SilencedFinding = { rule: RuleName, tool: string | null, reason: string, };
 
 export type SourceState = { origin: Origin,
 /**
@@ -1141,6 +1161,12 @@ export type TurnCount = { role: TurnRole, turns: number,
 crossed: number, };
 
 export type TurnRole = "person" | "brief" | "prose" | "thinking" | "call" | "result" | "report" | "summary";
+
+export type Unchecked = { rules: Array<RuleName>,
+/**
+ * One sentence.
+ */
+reason: string, };
 
 export type UnsentInstructions = { paths: Array<string>,
 /**

@@ -16,14 +16,14 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Verdict> {
     let mut catalogue = rules::catalogue();
-    catalogue.retain(|rule| args.rule.as_ref().is_none_or(|wanted| rule.name == *wanted));
+    catalogue.retain(|rule| args.rule.as_ref().is_none_or(|wanted| rule.name.as_str() == wanted));
     if args.json {
         terminal::print_json(&serde_json::json!({ "rules": catalogue }))?;
         return Ok(Verdict::Passed);
     }
     let mut page = Page::new();
     for rule in catalogue {
-        page.heading(&rule.name, &word(rule.severity));
+        page.heading(rule.name.as_str(), &word(rule.severity));
         page.field("finds", &rule.summary);
         if args.rule.is_some() {
             page.field("why", &rule.explanation);

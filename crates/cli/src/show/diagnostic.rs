@@ -7,7 +7,7 @@ use anstyle::Style;
 use std::ops::Range;
 use textwrap::core::display_width;
 use told_core::text::{counted, listed};
-use told_core::{Delegation, Finding, FindingGroup, Inspection, Severity, Span};
+use told_core::{Delegation, Finding, FindingGroup, Inspection, RuleName, Severity, Span};
 use told_report::Quote;
 
 const GUTTER: usize = 4;
@@ -56,7 +56,7 @@ fn render(page: &mut Page, finding: &Finding, facts: &Delegation, project: Optio
         let line = line.map(|line| format!(":{line}")).unwrap_or_default();
         page.line(&format!(" {} {}{line}", paint(NOTE, "-->"), safe(short_path(path, project))));
     };
-    if quotes.is_empty() && finding.rule == "definition-fault" {
+    if quotes.is_empty() && finding.rule == RuleName::DefinitionFault {
         facts.definition.iter().flat_map(|definition| &definition.path).for_each(|path| origin(page, path, None));
     }
     for (number, (quote, label)) in quotes.iter().enumerate() {

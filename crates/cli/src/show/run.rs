@@ -44,7 +44,7 @@ pub fn tree(page: &mut Page, rows: &[Row]) {
 pub fn findings(row: &Row) -> Cell {
     let mut names: Vec<String> = Vec::new();
     for finding in &row.findings {
-        let name = finding.tool.as_ref().map_or(finding.rule.clone(), |tool| format!("{}({tool})", finding.rule));
+        let name = finding.tool.as_ref().map_or(finding.rule.to_string(), |tool| format!("{}({tool})", finding.rule));
         if !names.contains(&name) {
             names.push(name);
         }

@@ -3,7 +3,7 @@
 mod words;
 
 use crate::text::{counted, listed};
-use crate::{Delegation, Inspection, Part, PartKind, Row, RunInfo, Span, Text, tools};
+use crate::{Delegation, Finding, Inspection, Part, PartKind, Row, RunInfo, Span, Text, tools};
 
 exported! {
     pub struct Comparison {
@@ -213,9 +213,7 @@ fn report(facts: &Delegation) -> Side {
 }
 
 fn findings(inspection: &Inspection) -> Vec<String> {
-    let name =
-        |rule: &String, tool: &Option<String>| tool.as_ref().map_or(rule.clone(), |tool| format!("{rule} ({tool})"));
-    inspection.findings.iter().map(|finding| name(&finding.rule, &finding.tool)).collect()
+    inspection.findings.iter().map(Finding::title).collect()
 }
 
 fn summary(sections: &[Section]) -> String {

@@ -1,10 +1,10 @@
 //! A fault, where it is, who wrote it, and what to change.
 
-use crate::{Author, InputSpan, Span};
+use crate::{Author, Detail, InputSpan, RuleName, Span};
 
 exported! {
     pub struct Finding {
-        pub rule: String,
+        pub rule: RuleName,
         pub severity: Severity,
         pub tool: Option<String>,
         /// One sentence.
@@ -17,6 +17,9 @@ exported! {
         pub fix: String,
         /// It rests on a commit alone, which uncommitted edits may have differed from.
         pub unverified: bool,
+        /// Where it rests on a reading of prose, the name of the pattern that matched.
+        #[serde(default)]
+        pub pattern: Option<String>,
     }
 
     #[derive(Copy, Eq, Hash, PartialOrd, Ord)]
@@ -28,8 +31,14 @@ exported! {
     }
 
     pub struct SilencedFinding {
-        pub rule: String,
+        pub rule: RuleName,
         pub tool: Option<String>,
+        pub reason: String,
+    }
+
+    pub struct Unchecked {
+        pub rules: Vec<RuleName>,
+        /// One sentence.
         pub reason: String,
     }
 
@@ -50,12 +59,10 @@ exported! {
         Step { step: usize },
         /// An index in the replies: the earlier ones, then the report.
         Reply { reply: usize, span: Span },
-    }
-
-    pub struct Detail {
-        /// A word or two, such as "allowed" or "instead".
-        pub label: String,
-        pub text: String,
+        /// An index in `person_said`.
+        Person { message: usize, span: Span },
+        /// What the parent said after it got the reply with this index.
+        Retold { reply: usize, span: Span },
     }
 
     /// A place where the input directs the child to a tool.
@@ -74,5 +81,23 @@ exported! {
         Missing,
         /// Neither presence nor absence is proved.
         Unverified,
+    }
+}
+
+impl Severity {
+    /// The word that people see. In JSON the lowest is `note`, which on screen means what an author wrote.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+impl Finding {
+    /// The rule, with the tool where there is one: "missing-tool (Bash)".
+    pub fn title(&self) -> String {
+        self.tool.as_ref().map_or_else(|| self.rule.to_string(), |tool| format!("{} ({tool})", self.rule))
     }
 }

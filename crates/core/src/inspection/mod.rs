@@ -1,10 +1,14 @@
 //! What told concludes from the facts. Plain data: the terminal, the window and the reports only draw it.
 
 mod boundary;
+mod detail;
 mod finding;
+mod rule_name;
 
 pub use boundary::*;
+pub use detail::*;
 pub use finding::*;
+pub use rule_name::*;
 
 use crate::{Delegation, RunInfo, Turn, Worth};
 
@@ -29,6 +33,9 @@ exported! {
         pub findings: Vec<Finding>,
         /// What `told.toml` kept out of `findings`.
         pub silenced: Vec<SilencedFinding>,
+        /// The rules that could not run, or not on everything. Their silence proves nothing.
+        #[serde(default)]
+        pub unchecked: Vec<Unchecked>,
         pub worth: Worth,
     }
 }

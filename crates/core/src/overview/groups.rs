@@ -32,7 +32,7 @@ impl FindingGroup {
         for Inspection { facts, findings, .. } in inspections {
             for (index, finding) in findings.iter().enumerate() {
                 let quote = shared_sentence(facts, finding);
-                let key = (&finding.rule, finding.severity, &finding.tool, &finding.message, quote.clone());
+                let key = (finding.rule, finding.severity, &finding.tool, &finding.message, quote.clone());
                 let place = *places.entry(key).or_insert_with(|| {
                     groups.push(Self { finding: finding.clone(), quote, occurrences: Vec::new() });
                     groups.len() - 1

@@ -1,8 +1,8 @@
-use super::{Case, Rule};
-use crate::{Author, DefectKind, Evidence, Finding, Place, Severity};
+use super::{Case, Need, Rule};
+use crate::{Author, DefectKind, Evidence, Finding, Place, RuleName, Severity};
 
 pub(super) const RULE: Rule = Rule {
-    name: "definition-fault",
+    name: RuleName::DefinitionFault,
     severity: Severity::Warning,
     summary: "The harness did not load the definition as it was written.",
     explanation: "The definition did not load, which is an error. Or it hides or is hidden by another of the same name, \
@@ -11,6 +11,7 @@ pub(super) const RULE: Rule = Rule {
     stays_quiet: "Only a version of the file from after the run exists.",
     fix: "Each finding gives the line, what the harness did with it, and what to write instead.",
     before_run: true,
+    needs: &[Need::Definition],
     check,
 };
 

@@ -1,12 +1,12 @@
 use super::references::is_pasted;
 use super::wording::part_name;
-use super::{Case, Rule};
+use super::{Case, Need, Rule};
 use crate::format::{self, Format};
-use crate::text::{counted, first_line, listed};
-use crate::{Author, Delivery, Finding, Part, PartKind, Place, Reply, Severity, Span, Status};
+use crate::text::{counted, first_line};
+use crate::{Author, Delivery, DetailValue, Finding, Part, PartKind, Place, Reply, RuleName, Severity, Span, Status};
 
 pub(super) const RULE: Rule = Rule {
-    name: "format-ignored",
+    name: RuleName::FormatIgnored,
     severity: Severity::Warning,
     summary: "The report lacks fields that its instructions named.",
     explanation: "The definition, the task or a follow-up sets out the shape of the answer, as headings, labels, a list \
@@ -18,6 +18,7 @@ pub(super) const RULE: Rule = Rule {
     fix: "Keep one direction about output. Say in the agent's description that it has its own report format, so that \
         the orchestrator does not write another.",
     before_run: false,
+    needs: &[Need::Reply, Need::Input],
     check,
 };
 
@@ -77,7 +78,7 @@ fn finding(case: &Case, (number, reply): (usize, &Reply), index: usize, format: 
         rivals.push(&facts.input[other]);
     }
     finding.mark(Place::Reply { reply: number, span: first_line(&reply.text) }, "what came back");
-    finding.detail("missing", listed(lacking, 10));
+    finding.value(DetailValue::MissingFields { fields: lacking.iter().map(|&field| field.into()).collect() });
     finding.fix = match rivals.first() {
         None => format!("Move the format to the end of {}, with one filled-in example.", part_name(part)),
         Some(rival) if rival.author == Author::Orchestrator && part.kind == PartKind::Definition => {

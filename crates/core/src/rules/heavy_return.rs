@@ -1,9 +1,9 @@
-use super::{Case, Rule};
+use super::{Case, Need, Rule};
 use crate::text::{counted, first_line};
-use crate::{Author, Finding, Place, Severity, Status};
+use crate::{Author, Finding, Place, RuleName, Severity, Status};
 
 pub(super) const RULE: Rule = Rule {
-    name: "heavy-return",
+    name: RuleName::HeavyReturn,
     severity: Severity::Note,
     summary: "A reply took up much of the parent's window.",
     explanation: "A reply put more than 10,000 tokens (`heavy-return-tokens`) into the parent's window. The parent \
@@ -12,6 +12,7 @@ pub(super) const RULE: Rule = Rule {
     fix: "Give the report a size limit in the definition, such as \"the ten most serious findings, a line each\". If the \
         child may write files, have it save the rest and return the path.",
     before_run: false,
+    needs: &[Need::Reply],
     check,
 };
 

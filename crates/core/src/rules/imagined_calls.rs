@@ -1,12 +1,12 @@
-use super::{Case, Rule};
+use super::{Case, Need, Rule};
 use crate::mentions::Lexicon;
 use crate::prose::{self, BlockKind};
 use crate::tools::allowlist;
-use crate::{Author, Finding, Place, Severity, Span, Status};
+use crate::{Author, DetailValue, Finding, Place, RuleName, Severity, Span, Status};
 use std::cell::LazyCell;
 
 pub(super) const RULE: Rule = Rule {
-    name: "imagined-calls",
+    name: RuleName::ImaginedCalls,
     severity: Severity::Error,
     summary: "The child wrote tool calls as text, and made none.",
     explanation: "A model that is told to use tools and has none often writes the calls out, invents their results, and \
@@ -14,6 +14,7 @@ pub(super) const RULE: Rule = Rule {
     stays_quiet: "The child made a real call, its own log is missing, or the text is an example or was in its input.",
     fix: "Discard the report. Check that the definition's tool list loads, then run the child again.",
     before_run: false,
+    needs: &[Need::ChildLog, Need::Reply],
     check,
 };
 
@@ -47,7 +48,7 @@ fn check(case: &Case) -> Vec<Finding> {
         RULE.finding(Author::Child, "The child wrote tool calls as text and made none, so their results are invented.");
     finding.mark(place, "this is text, not a call");
     if allowlist(&facts.tools).is_some_and(|allowed| allowed.is_empty()) {
-        finding.detail("allowed", "No tools at all.");
+        finding.value(DetailValue::AllowedTools { tools: Vec::new(), is_exact: true });
         finding.fix =
             "Discard the report. Correct the definition's tool list so that the child has tools, then run it again."
                 .into();

@@ -1,11 +1,11 @@
-use super::{Case, Rule};
+use super::{Case, Need, Rule};
 use crate::text::{counted, listed, percent, thousands};
-use crate::{Author, Boundary, Finding, Mechanism, PartKind, Passage, Place, Severity, TurnRole};
+use crate::{Author, Boundary, Finding, Mechanism, PartKind, Passage, Place, RuleName, Severity, TurnRole};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 pub(super) const RULE: Rule = Rule {
-    name: "inherited-context",
+    name: RuleName::InheritedContext,
     severity: Severity::Warning,
     summary: "Most of what the child was told is a copy of its parent's conversation.",
     explanation: "More than half of the child's input, setup aside, is inherited (`inherited-fraction`), that is at least \
@@ -17,6 +17,7 @@ pub(super) const RULE: Rule = Rule {
     fix: "Hand over the thing to be judged and the standard to judge it by, and nothing else. Say so in the agent's \
         description, which the orchestrator reads. Where inheriting is the point, silence the rule for that agent.",
     before_run: false,
+    needs: &[Need::ParentLog, Need::Input],
     check,
 };
 

@@ -1,9 +1,8 @@
-use super::{Case, Rule};
-use crate::text::listed;
-use crate::{Author, Finding, Severity};
+use super::{Case, Need, Rule};
+use crate::{Author, DetailValue, Finding, RuleName, Severity};
 
 pub(super) const RULE: Rule = Rule {
-    name: "instructions-absent",
+    name: RuleName::InstructionsAbsent,
     severity: Severity::Warning,
     summary: "The project has instruction files, and the child got none of them.",
     explanation: "The child worked without the conventions that the parent follows. It is a note for agent types that \
@@ -11,6 +10,7 @@ pub(super) const RULE: Rule = Rule {
     stays_quiet: "The project has no instruction files, or the logs do not show whether they were sent.",
     fix: "Use an agent type that gets them, or put the rules that matter into the definition or the task.",
     before_run: true,
+    needs: &[Need::ChildLog],
     check,
 };
 
@@ -21,7 +21,7 @@ fn check(case: &Case) -> Vec<Finding> {
             finding.severity = Severity::Note;
         }
         if !unsent.paths.is_empty() {
-            finding.detail("not sent", listed(&unsent.paths, 4));
+            finding.value(DetailValue::UnsentFiles { paths: unsent.paths.clone() });
         }
         finding.detail("why", &unsent.cause);
         finding.fix.clone_from(&unsent.remedy);

@@ -1,12 +1,12 @@
 //! The rules as people read them: in the app's help, in SARIF and in the docs.
 
 use super::{RULES, Rule};
-use crate::Severity;
+use crate::{RuleName, Severity};
 
 exported! {
     /// A rule's manual. The texts are plain sentences, with `code` in backticks.
     pub struct RuleInfo {
-        pub name: String,
+        pub name: RuleName,
         /// The usual one; `explanation` says when it differs.
         pub severity: Severity,
         pub summary: String,
@@ -20,12 +20,12 @@ exported! {
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    RULES.iter().map(|rule| rule.name)
+    RULES.iter().map(|rule| rule.name.as_str())
 }
 
 pub fn catalogue() -> Vec<RuleInfo> {
     let info = |rule: &Rule| RuleInfo {
-        name: rule.name.into(),
+        name: rule.name,
         severity: rule.severity,
         summary: rule.summary.into(),
         explanation: rule.explanation.into(),

@@ -1,13 +1,13 @@
 use super::references::Reference;
 use super::wording::{explain_lack, is_grantable, is_known, near_miss, part_name, part_title, quoted_error, times};
-use super::{Case, Rule};
+use super::{Case, Need, Rule};
 use crate::mentions::Force;
 use crate::text::{counted, first_line, listed};
 use crate::tools::{Standing, spellings};
-use crate::{Author, Delegation, Finding, Outcome, PartKind, Place, Severity, Status};
+use crate::{Author, Delegation, Finding, Outcome, PartKind, Place, RuleName, Severity, Status};
 
 pub(super) const RULE: Rule = Rule {
-    name: "missing-tool",
+    name: RuleName::MissingTool,
     severity: Severity::Error,
     summary: "The child is directed to a tool that it does not have.",
     explanation: "The definition, an instruction file, a skill, a hook, the task or a follow-up tells the child to use a \
@@ -21,6 +21,7 @@ pub(super) const RULE: Rule = Rule {
     fix: "Give the child the tool, or take the direction out. Listing a tool does not always grant it, so each finding \
         says what works for that tool.",
     before_run: true,
+    needs: &[Need::Input, Need::ToolList],
     check,
 };
 

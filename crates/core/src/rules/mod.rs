@@ -11,6 +11,7 @@ mod instructions_absent;
 mod manual;
 mod missing_tool;
 mod model_mismatch;
+mod needs;
 mod references;
 mod report_lost;
 mod unavailable_call;
@@ -18,11 +19,15 @@ mod wording;
 
 pub use manual::{RuleInfo, catalogue, names};
 
-use crate::{Author, Config, Delegation, Detail, Finding, Inspection, Mark, Place, Severity, SilencedFinding, Worth};
+use crate::{
+    Author, Config, Delegation, Detail, DetailValue, Finding, Inspection, Mark, Place, RuleName, Severity,
+    SilencedFinding, Worth,
+};
+use needs::Need;
 use references::Reference;
 
 /// Moves whenever a rule's results do, so that stored findings are computed again.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Causes come before their effects.
 const RULES: [&Rule; 10] = [
@@ -39,13 +44,15 @@ const RULES: [&Rule; 10] = [
 ];
 
 struct Rule {
-    name: &'static str,
+    name: RuleName,
     severity: Severity,
     summary: &'static str,
     explanation: &'static str,
     stays_quiet: &'static str,
     fix: &'static str,
     before_run: bool,
+    /// Without these it may miss a fault, so the inspection lists it as unchecked.
+    needs: &'static [Need],
     check: fn(&Case) -> Vec<Finding>,
 }
 
@@ -62,13 +69,19 @@ pub fn apply(inspection: &mut Inspection, config: &Config) {
     let facts = &inspection.facts;
     let references = if facts.started { references::find(inspection) } else { Vec::new() };
     let case = Case { inspection, facts, references: &references, config };
-    let (mut findings, mut silenced) = (Vec::new(), Vec::new());
+    let (mut findings, mut silenced, mut unchecked) = (Vec::new(), Vec::new(), Vec::new());
     // Of a child that never started, only the reason can be told.
     for rule in RULES.into_iter().filter(|rule| facts.started || rule.name == definition_fault::RULE.name) {
         let configured = match config.level(rule.name).map(|level| level.severity()) {
-            Some(None) => continue,
+            Some(None) => {
+                needs::record(&mut unchecked, rule.name, "Switched off in told.toml.".into());
+                continue;
+            }
             level => level.flatten(),
         };
+        if let Some(reason) = rule.needs.iter().filter(|_| facts.started).find_map(|need| need.unmet(&case)) {
+            needs::record(&mut unchecked, rule.name, reason);
+        }
         for mut finding in (rule.check)(&case) {
             finding.severity = if finding.unverified { Severity::Note } else { configured.unwrap_or(finding.severity) };
             match config.silences(&finding, &facts.agent_type) {
@@ -82,14 +95,14 @@ pub fn apply(inspection: &mut Inspection, config: &Config) {
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     inspection.references = references.iter().map(Reference::exported).collect();
     inspection.worth = Worth::of(inspection);
-    (inspection.findings, inspection.silenced) = (findings, silenced);
+    (inspection.findings, inspection.silenced, inspection.unchecked) = (findings, silenced, unchecked);
 }
 
 impl Rule {
     /// A finding with the rule's own severity and fix.
     fn finding(&self, author: Author, message: impl Into<String>) -> Finding {
         Finding {
-            rule: self.name.into(),
+            rule: self.name,
             severity: self.severity,
             tool: None,
             message: message.into(),
@@ -98,6 +111,7 @@ impl Rule {
             details: Vec::new(),
             fix: self.fix.into(),
             unverified: false,
+            pattern: None,
         }
     }
 }
@@ -108,6 +122,10 @@ impl Finding {
     }
 
     fn detail(&mut self, label: &str, text: impl Into<String>) {
-        self.details.push(Detail { label: label.into(), text: text.into() });
+        self.details.push(Detail { label: label.into(), text: text.into(), value: None });
+    }
+
+    fn value(&mut self, value: DetailValue) {
+        self.details.push(value.into());
     }
 }

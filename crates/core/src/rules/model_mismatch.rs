@@ -1,8 +1,8 @@
-use super::{Case, Rule};
-use crate::{Author, Finding, Place, Severity};
+use super::{Case, Need, Rule};
+use crate::{Author, Finding, Place, RuleName, Severity};
 
 pub(super) const RULE: Rule = Rule {
-    name: "model-mismatch",
+    name: RuleName::ModelMismatch,
     severity: Severity::Warning,
     summary: "The child ran on another model than the one asked for.",
     explanation: "The call or the definition named a model, and the replies came from another. Quality and cost are then \
@@ -11,6 +11,7 @@ pub(super) const RULE: Rule = Rule {
     fix: "Remove whatever overrides the choice, usually an environment variable or a setting. If the orchestrator chose, \
         say in the agent's description that its model is not to be overridden.",
     before_run: false,
+    needs: &[Need::Model],
     check,
 };
 

@@ -1,9 +1,9 @@
-use super::{Case, Rule};
+use super::{Case, Need, Rule};
 use crate::text::{counted, first_line};
-use crate::{Author, Delivery, Finding, Mechanism, Place, Reply, Severity, Status};
+use crate::{Author, Delivery, Finding, Mechanism, Place, Reply, RuleName, Severity, Status};
 
 pub(super) const RULE: Rule = Rule {
-    name: "report-lost",
+    name: RuleName::ReportLost,
     severity: Severity::Error,
     summary: "The child's report is empty or cut, or never reached the parent.",
     explanation: "The child ran out of turns or output tokens, ended without an answer, wrote more than the harness \
@@ -13,6 +13,7 @@ pub(super) const RULE: Rule = Rule {
         what arrived.",
     fix: "Each finding gives the cause and its remedy. In general, tell the child to end with one complete, short message.",
     before_run: false,
+    needs: &[Need::Reply, Need::Delivery],
     check,
 };
 

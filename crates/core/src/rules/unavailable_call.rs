@@ -1,10 +1,10 @@
 use super::wording::{explain_lack, is_grantable, near_miss, quoted_error, times};
-use super::{Case, Rule};
+use super::{Case, Need, Rule};
 use crate::tools::{Standing, standing};
-use crate::{Author, Call, Delegation, Finding, Outcome, Place, Severity, Status};
+use crate::{Author, Call, Delegation, Finding, Outcome, Place, RuleName, Severity, Status};
 
 pub(super) const RULE: Rule = Rule {
-    name: "unavailable-call",
+    name: RuleName::UnavailableCall,
     severity: Severity::Error,
     summary: "The child called a tool that it lacks, or a granted tool was refused.",
     explanation: "A call came back with \"no such tool\", or a permission rule or mode refused a tool that the child had \
@@ -14,6 +14,7 @@ pub(super) const RULE: Rule = Rule {
     fix: "For a tool that it lacks, grant it or say in the definition how to work without it. For a refused call, allow \
         it in the permission settings: a child often cannot ask.",
     before_run: false,
+    needs: &[Need::ChildLog],
     check,
 };
 

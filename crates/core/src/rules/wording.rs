@@ -1,8 +1,8 @@
 //! Phrases that several rules share.
 
-use crate::text::{listed, outline};
+use crate::text::outline;
 use crate::tools::{allowlist, spellings};
-use crate::{BarredTool, Call, Delegation, Finding, Part, PartKind, Place, tool_matches};
+use crate::{BarredTool, Call, Delegation, DetailValue, Finding, Part, PartKind, Place, tool_matches};
 
 /// What a part is called within a sentence in which it may speak.
 pub(super) fn part_name(part: &Part) -> String {
@@ -73,11 +73,8 @@ pub(super) fn explain_lack(
     barred: Option<&BarredTool>,
 ) -> Option<String> {
     let tools = &facts.tools;
-    match allowlist(tools).as_deref() {
-        Some([]) => finding.detail("allowed", "No tools at all."),
-        Some(allowed) if tools.complete => finding.detail("allowed", format!("{}.", listed(allowed, 12))),
-        Some(allowed) => finding.detail("allowed", format!("At most {}.", listed(allowed, 12))),
-        None => {}
+    if let Some(allowed) = allowlist(tools) {
+        finding.value(DetailValue::AllowedTools { tools: allowed, is_exact: tools.complete });
     }
     if let Some(barred) = barred {
         finding.detail("why", &*barred.cause);

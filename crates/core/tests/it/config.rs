@@ -6,7 +6,7 @@ fn severities(toml: &str) -> Vec<(String, Severity)> {
     told.judged_by(&Config::parse(toml).unwrap())
         .findings
         .into_iter()
-        .map(|it| (it.tool.unwrap_or(it.rule), it.severity))
+        .map(|it| (it.tool.unwrap_or(it.rule.to_string()), it.severity))
         .collect()
 }
 
@@ -34,7 +34,7 @@ fn mistakes_are_errors_that_name_the_line() {
         ("[thresholds]\nheavy = 1", "unknown field `heavy`"),
         ("[thresholds]\ncrossed-fraction = 50", "50 is not between 0 and 1"),
         ("[severity]\nmissing-tools = \"note\"", "there is no rule `missing-tools`; the rules are missing-tool, "),
-        ("[severity]\nmissing-tool = \"fatal\"", "expected one of `off`, `note`, `warning`, `error`"),
+        ("[severity]\nmissing-tool = \"fatal\"", "expected one of `off`, `info`, `note`, `warning`, `error`"),
         ("\n[[silence]]\nrule = \"heavy-return\"\nagent = \"a\"", "missing field `reason`"),
         ("[[silence]]\nreason = \" \"\nrule = \"heavy-return\"\nagent = \"a\"", "say why"),
         ("[verdicts]\napprove = [\"(\"]", "unclosed group"),

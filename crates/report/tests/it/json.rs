@@ -81,3 +81,11 @@ fn a_version_1_report_opens_whole() {
     let written_again = told_report::json(&opened(text).unwrap());
     assert_holds(&serde_json::from_str(&written_again).unwrap(), &serde_json::from_str(text).unwrap(), "");
 }
+
+#[test]
+fn a_finding_that_the_first_release_stored_still_opens() {
+    let stored = r#"{"rule": "missing-tool", "severity": "error", "tool": "Bash", "message": "", "author": "you",
+        "marks": [], "details": [{"label": "allowed", "text": "Read."}], "fix": "", "unverified": false}"#;
+    let finding: told_core::Finding = serde_json::from_str(stored).unwrap();
+    assert_eq!((finding.rule, finding.details[0].text.as_str()), (told_core::RuleName::MissingTool, "Read."));
+}

@@ -110,7 +110,7 @@ fn every_span_of_the_format_is_accounted_for() {
         ("InputSpan", 1),
         ("Inspection", 1),
         ("Passage", 2),
-        ("Place", 3),
+        ("Place", 5),
         ("RunEntry", 1),
         ("ToolReference", 2),
         ("WithheldLine", 2),
@@ -167,7 +167,8 @@ fn a_finding_still_points_at_its_sentence() {
     let mut run = sample::run("");
     run.delegations[0].input[0].text = Some(format!("Your key is {}.\n\n{DIRECTION}", key()).into());
     let report = redacted(sample::report_of(run));
-    let finding = child(&report).findings.iter().find(|finding| finding.rule == "missing-tool").unwrap();
+    let finding =
+        child(&report).findings.iter().find(|finding| finding.rule == told_core::RuleName::MissingTool).unwrap();
     let Place::Input { part, span, focus: Some(focus) } = finding.marks[0].place else { panic!("{finding:?}") };
     let text = child(&report).facts.input[part].text.as_deref().unwrap();
     assert_eq!((span.of(text), focus.of(text)), (DIRECTION, "FileBug"));

@@ -2,3 +2,4 @@ mod conduct;
 mod format_ignored;
 mod missing_tool;
 mod setup;
+mod unchecked;

@@ -14,7 +14,7 @@ mod traces;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
-use told_core::{Config, DefectKind, Delegation, Inspection, PartKind, Run, TurnRole};
+use told_core::{Config, DefectKind, Delegation, Inspection, PartKind, RuleName, Run, TurnRole};
 use told_sources::{Context, HARNESSES, Machine, Reading, discover};
 
 /// What the logs call the project, which is `app` in the scratch home.
@@ -118,7 +118,7 @@ fn missing_tools(run: Run) -> Vec<Vec<String>> {
         child
             .findings
             .into_iter()
-            .filter(|finding| finding.rule == "missing-tool")
+            .filter(|finding| finding.rule == RuleName::MissingTool)
             .filter_map(|finding| finding.tool)
             .collect()
     };

@@ -222,7 +222,7 @@ fn the_example_inherits_before_its_fix_and_withholds_the_note_after_it() {
     let rules = |stages: &[Inspection]| {
         stages
             .iter()
-            .map(|stage| stage.findings.iter().map(|finding| finding.rule.clone()).collect())
+            .map(|stage| stage.findings.iter().map(|finding| finding.rule.to_string()).collect())
             .collect::<Vec<Vec<_>>>()
     };
     assert_eq!(rules(&mesh("before").delegations), [["inherited-context"]; 4]);
