@@ -3,6 +3,7 @@
 use crate::{Environment, Failure, FailureKind, Result};
 use std::path::Path;
 use told_core::{FindingGroup, Inspection, Problem, Run};
+use told_sources::Skipped;
 
 told_core::exported! {
     pub struct CheckPage {
@@ -10,7 +11,17 @@ told_core::exported! {
         /// What each agent would be told, with no task.
         pub agents: Vec<Inspection>,
         pub findings: Vec<FindingGroup>,
+        pub not_checked: Vec<NotChecked>,
         pub problems: Vec<Problem>,
+    }
+
+    /// Files or folders that could matter to an agent, and that no rule has read.
+    pub struct NotChecked {
+        /// Relative to the folder.
+        pub paths: Vec<String>,
+        pub reason: String,
+        /// They may define agents, as opposed to being something that an agent is told later.
+        pub defines_agents: bool,
     }
 }
 
@@ -19,12 +30,34 @@ pub fn check(folder: &Path, environment: &Environment) -> Result<CheckPage> {
     let missing = || Failure::new(FailureKind::NotFound, format!("{} is not a folder", folder.display()));
     let folder = dunce::canonicalize(folder).ok().filter(|folder| folder.is_dir()).ok_or_else(missing)?;
     let config = environment.configs.load(Some(&folder))?;
-    let (mut run, mut problems) = (Run::default(), Vec::new());
-    for harness in told_sources::HARNESSES {
-        let plan = harness.plan(&folder, &environment.context());
-        run.delegations.extend(plan.agents);
-        problems.extend(plan.problems);
+    let plan = told_sources::plan(&folder, &environment.context());
+    let agents = told_core::inspect(Run { delegations: plan.agents, ..Run::default() }, &config).delegations;
+    Ok(CheckPage {
+        findings: FindingGroup::gather(&agents),
+        agents,
+        not_checked: by_reason(plan.skipped, &folder),
+        problems: plan.problems,
+        folder: folder.display().to_string(),
+    })
+}
+
+impl CheckPage {
+    /// The root of the repository that the folder lies in, where code scanning starts its paths. Else the folder.
+    pub fn repository(&self) -> &Path {
+        let folder = Path::new(&self.folder);
+        folder.ancestors().find(|ancestor| ancestor.join(".git").exists()).unwrap_or(folder)
     }
-    let agents = told_core::inspect(run, &config).delegations;
-    Ok(CheckPage { folder: folder.display().to_string(), findings: FindingGroup::gather(&agents), agents, problems })
+}
+
+/// What may define agents comes first.
+fn by_reason(mut skipped: Vec<Skipped>, folder: &Path) -> Vec<NotChecked> {
+    skipped.sort_by(|a, b| (!a.defines_agents, a.reason, &a.path).cmp(&(!b.defines_agents, b.reason, &b.path)));
+    skipped.dedup();
+    let relative = |it: &Skipped| it.path.strip_prefix(folder).unwrap_or(&it.path).display().to_string();
+    let groups = skipped.chunk_by(|a, b| a.reason == b.reason).map(|group| NotChecked {
+        paths: group.iter().map(relative).collect(),
+        reason: group[0].reason.into(),
+        defines_agents: group[0].defines_agents,
+    });
+    groups.collect()
 }

@@ -16,7 +16,7 @@ mod load;
 mod target;
 pub mod window;
 
-pub use check::{CheckPage, check};
+pub use check::{CheckPage, NotChecked, check};
 pub use environment::Environment;
 pub use failure::{Failure, FailureKind, Result};
 pub use library::Library;

@@ -34,6 +34,8 @@ pub fn discover(target: Option<&Path>, machine: &Machine) -> Result<Vec<LogSet>,
             let mut sets = in_home(&Machine::at(&path));
             if sets.is_empty() {
                 sets = HARNESSES.iter().flat_map(|harness| harness.find(&path)).collect();
+            } else {
+                sets.extend(crate::homes::nested_in(&path).iter().flat_map(in_home));
             }
             if sets.is_empty() {
                 return Err(DiscoveryError::NoLogs(target.into()));

@@ -1,12 +1,12 @@
 //! What a harness's module provides, and what it is given.
 
 use crate::disk::Disk;
-use crate::{FileCopy, Machine, Snapshots};
+use crate::{Conventions, FileCopy, Machine, Plan, Snapshots};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use told_core::{Delegation, Problem, Run};
+use told_core::{Problem, Run};
 
 pub trait Harness: Sync {
     /// The value of `harness` in the model, such as `claude-code`.
@@ -26,6 +26,11 @@ pub trait Harness: Sync {
     /// What each agent defined for `project` would be told if it were spawned now, with no task.
     fn plan(&self, _project: &Path, _context: &Context) -> Plan {
         Plan::default()
+    }
+
+    /// How to recognise its definitions elsewhere in a repository. Nothing if it has no definition files.
+    fn conventions(&self) -> Option<&'static Conventions> {
+        None
     }
 }
 
@@ -102,14 +107,6 @@ pub struct Reading {
     pub files: Vec<FileCopy>,
 }
 
-#[derive(Debug, Default)]
-pub struct Plan {
-    /// One for each definition file, including those that would not load.
-    pub agents: Vec<Delegation>,
-    pub problems: Vec<Problem>,
-    pub files: Vec<FileCopy>,
-}
-
 impl<'a> Context<'a> {
     pub fn new(machine: &'a Machine) -> Self {
         Self { machine, project: None, snapshots: None }
@@ -121,12 +118,6 @@ impl Reading {
     pub(crate) fn note_files(&mut self, disk: &Disk) {
         self.files.extend(disk.files_read());
         self.problems.extend(disk.problems());
-    }
-}
-
-impl Plan {
-    pub(crate) fn new(agents: Vec<Delegation>, disk: &Disk) -> Self {
-        Self { agents, problems: disk.problems(), files: disk.files_read() }
     }
 }
 

@@ -15,11 +15,13 @@ mod followed;
 mod front_matter;
 mod gemini;
 mod harness;
+mod homes;
 mod json;
 mod lines;
 mod machine;
 mod opencode;
 mod otlp;
+mod plan;
 mod recent;
 mod tool_table;
 
@@ -27,8 +29,9 @@ pub use configs::{ConfigError, Configs};
 pub use discover::{DiscoveryError, discover, usual_folders};
 pub use disk::{FileCopy, Snapshots};
 pub use family::is_recent;
-pub use harness::{Context, Harness, LogFile, LogSet, PORTION_BYTES, Place, Plan, Portion, Reader, Reading};
+pub use harness::{Context, Harness, LogFile, LogSet, PORTION_BYTES, Place, Portion, Reader, Reading};
 pub use machine::Machine;
+pub use plan::{Conventions, Plan, Skipped, plan};
 
 /// Moves whenever a reader's results do, so that indexed logs are read again.
 pub const VERSION: u32 = 3;

@@ -7,17 +7,28 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Default)]
 pub struct Machine {
     pub home: PathBuf,
+    /// Where an administrator keeps settings for every user. A copy of a home folder has no such place.
+    pub system_settings: Option<PathBuf>,
     variables: HashMap<OsString, OsString>,
 }
 
 impl Machine {
     pub fn current() -> Self {
-        Self { home: std::env::home_dir().unwrap_or_default(), variables: std::env::vars_os().collect() }
+        let system_settings = match std::env::consts::OS {
+            "windows" => std::env::var_os("ProgramFiles").map(PathBuf::from),
+            "macos" => Some("/Library/Application Support".into()),
+            _ => Some("/etc".into()),
+        };
+        Self {
+            home: std::env::home_dir().unwrap_or_default(),
+            system_settings,
+            variables: std::env::vars_os().collect(),
+        }
     }
 
     /// A home folder with no environment, such as a backup of one.
     pub fn at(home: impl Into<PathBuf>) -> Self {
-        Self { home: home.into(), variables: HashMap::new() }
+        Self { home: home.into(), ..Self::default() }
     }
 
     pub fn with(mut self, name: &str, value: impl Into<OsString>) -> Self {

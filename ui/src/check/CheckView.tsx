@@ -1,16 +1,18 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { app } from "../backend/tauri";
 import { FindingDetails, Findings, MarkQuote } from "../delegation/Findings";
 import { InputDocument } from "../delegation/Told";
 import { ToolsPanel } from "../delegation/ToolsPanel";
-import type { CheckPage, FindingGroup, Place, Project } from "../generated";
+import type { CheckPage, FindingGroup, NotChecked, Place, Project } from "../generated";
 import { EVERYTHING } from "../library/filter";
+import { Capped } from "../parts/Capped";
 import { Panel, Sidebar } from "../parts/Facts";
 import { baseName, counted } from "../parts/format";
 import { Link } from "../parts/Link";
 import { MenuItem } from "../parts/Menu";
 import { Page } from "../parts/Page";
 import { ProblemList } from "../parts/Problems";
+import { Prose } from "../parts/Prose";
 import { Empty, Loaded } from "../parts/States";
 import { FindingGroups } from "../run/FindingGroups";
 import { useCommands } from "../state/commands";
@@ -21,6 +23,7 @@ import { oneLine, visible } from "../text/visible";
 
 const RECENT_RUNS = 200;
 const MOST_SUGGESTIONS = 8;
+const MOST_PATHS = 5;
 
 async function chooseProject() {
   const id = await app.chooseProject();
@@ -57,7 +60,27 @@ function Start({ projects }: { projects: string[] }) {
   );
 }
 
-function Checked({ page: { agents, findings, problems } }: { page: CheckPage }) {
+function NotCheckedPanel({ groups }: { groups: NotChecked[] }) {
+  if (groups.length === 0) return null;
+  return (
+    <Panel title="Not checked">
+      {groups.map(({ reason, paths }) => (
+        <div key={reason} className="quote">
+          <Prose>{reason}</Prose>
+          <Capped items={paths} first={MOST_PATHS}>
+            {(path) => (
+              <div key={path}>
+                <code className="muted">{visible(path)}</code>
+              </div>
+            )}
+          </Capped>
+        </div>
+      ))}
+    </Panel>
+  );
+}
+
+function Checked({ page: { agents, findings, not_checked, problems } }: { page: CheckPage }) {
   const route = useRoute();
   const to = (agent?: string, at?: string): Route => ({ ...route, agent, at });
   const agent = agents.find(({ id }) => id === route.agent);
@@ -81,14 +104,19 @@ function Checked({ page: { agents, findings, problems } }: { page: CheckPage }) 
       </>
     );
   };
-  const unread = problems.length > 0 && (
-    <Panel title="Could not be read">
-      <ProblemList problems={problems} />
-    </Panel>
+  const unread = (
+    <>
+      <NotCheckedPanel groups={not_checked} />
+      {problems.length > 0 && (
+        <Panel title="Could not be read">
+          <ProblemList problems={problems} />
+        </Panel>
+      )}
+    </>
   );
   if (agents.length === 0) {
     return (
-      <Empty title="This project defines no agents">
+      <Empty title="No agents were found in this folder">
         <p>Choose the folder in which the harness is started.</p>
         {unread}
       </Empty>
@@ -141,7 +169,13 @@ function Checked({ page: { agents, findings, problems } }: { page: CheckPage }) 
 function ProjectCheck({ project }: { project: Project }) {
   const [times, setTimes] = useState(0);
   const query = useQuery(String(times), () => app.check(project), { keep: true, live: false });
-  const again = () => setTimes(times + 1);
+  const again = () => setTimes((earlier) => earlier + 1);
+  // A person edits a definition in another program and comes back, and should not see the fault that is mended.
+  useEffect(() => {
+    const onFocus = () => setTimes((earlier) => earlier + 1);
+    window.addEventListener("focus", onFocus);
+    return () => window.removeEventListener("focus", onFocus);
+  }, []);
   useCommands([{ title: "Check again", keys: "r", run: again }]);
   return (
     <>
@@ -151,7 +185,7 @@ function ProjectCheck({ project }: { project: Project }) {
         <button type="button" className="button" onClick={again}>
           Check again <kbd>r</kbd>
         </button>
-        <button type="button" className="button" onClick={chooseProject}>
+        <button type="button" className="button" onClick={() => chooseProject().then(again)}>
           Another project…
         </button>
       </div>

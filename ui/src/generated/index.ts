@@ -206,7 +206,7 @@ export type CheckPage = { folder: string,
 /**
  * What each agent would be told, with no task.
  */
-agents: Array<Inspection>, findings: Array<FindingGroup>, problems: Array<Problem>, };
+agents: Array<Inspection>, findings: Array<FindingGroup>, not_checked: Array<NotChecked>, problems: Array<Problem>, };
 
 /**
  * Everything left the window but what is listed. The summary follows as a `Told` step.
@@ -278,7 +278,11 @@ cause: string,
 /**
  * What to change, as a sentence.
  */
-remedy: string, };
+remedy: string,
+/**
+ * The agent works as its author meant all the same, as when a retired tool is listed beside its successor.
+ */
+is_harmless: boolean, };
 
 export type DefectKind = "not_loaded" | "shadowed" | "ignored_key" | "dropped_tool" | "dropped_skill" | "stale";
 
@@ -674,6 +678,19 @@ model: string | null,
  * Null where unrecorded.
  */
 usage: RequestUsage | null, };
+
+/**
+ * Files or folders that could matter to an agent, and that no rule has read.
+ */
+export type NotChecked = {
+/**
+ * Relative to the folder.
+ */
+paths: Array<string>, reason: string,
+/**
+ * They may define agents, as opposed to being something that an agent is told later.
+ */
+defines_agents: boolean, };
 
 export type Note = { id: string, delegation: string, anchor: Anchor,
 /**

@@ -3,10 +3,14 @@ use super::options::FailOn;
 use crate::show::{delegation, diagnostic, short_path};
 use crate::terminal::{self, Page};
 use anyhow::ensure;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use told_core::text::{counted, listed};
 use told_core::{Inspection, Severity};
 use told_service::{CheckPage, Environment};
+
+/// Beyond this many, an account of each would bury the findings.
+const MOST_AGENTS_SHOWN: usize = 24;
+const MOST_PATHS_SHOWN: usize = 6;
 
 /// Check a project's agent definitions, instruction files and skills, with no run
 #[derive(clap::Args)]
@@ -22,7 +26,7 @@ pub struct Args {
     /// Only this agent
     #[arg(long, value_name = "AGENT")]
     only: Option<String>,
-    /// Print every part of each agent's input whole
+    /// Print every part of each agent's input whole, and every path that was not checked
     #[arg(long)]
     full: bool,
     #[arg(long, default_value = "text")]
@@ -50,34 +54,57 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
         checked.findings = told_core::FindingGroup::gather(&checked.agents);
     }
     let severities: Vec<Severity> = checked.findings.iter().map(|group| group.finding.severity).collect();
+    let missed_all = checked.agents.is_empty() && checked.not_checked.iter().any(|group| group.defines_agents);
     match if args.json { Format::Json } else { args.format } {
         Format::Json => terminal::print_json(&checked)?,
         Format::Sarif => {
-            terminal::print(&terminal::safe(&told_report::check_sarif(checked.agents, Path::new(&checked.folder))))?
+            let root = checked.repository().to_owned();
+            terminal::print(&terminal::safe(&told_report::check_sarif(checked.agents, &root)))?
         }
         Format::Text => {
             page(&checked, &severities, args.full).print()?;
             terminal::warn(&checked.problems);
         }
     }
+    ensure!(
+        !missed_all || matches!(args.fail_on, FailOn::Never),
+        "no agent could be checked, though some files look like definitions, so --fail-on cannot pass"
+    );
     args.fail_on.verdict_on_files(severities, &checked.problems)
 }
 
 fn page(checked: &CheckPage, severities: &[Severity], full: bool) -> Page {
     let (mut page, project) = (Page::new(), Some(&*checked.folder));
     if checked.agents.is_empty() {
-        let readable = if checked.problems.is_empty() { "" } else { " that could be read" };
+        let is_all_read = checked.problems.is_empty() && checked.not_checked.is_empty();
+        let readable = if is_all_read { "" } else { " that could be read" };
         page.paragraph(
             anstyle::Style::new(),
             &format!("{} defines no agents{readable}, so there is nothing to check.", checked.folder),
         );
+        not_checked(&mut page, checked, full);
         return page;
     }
-    checked.agents.iter().for_each(|inspection| agent(&mut page, inspection, project, full));
+    if full || checked.agents.len() <= MOST_AGENTS_SHOWN {
+        checked.agents.iter().for_each(|inspection| agent(&mut page, inspection, project, full));
+    } else {
+        let names: Vec<&str> = checked.agents.iter().map(|agent| &*agent.facts.agent_type).collect();
+        page.heading(&counted(names.len(), "agent"), "--only AGENT shows what one would be told");
+        page.paragraph(anstyle::Style::new(), &listed(&names, MOST_AGENTS_SHOWN));
+    }
     diagnostic::groups(&mut page, &checked.findings, &Vec::from_iter(&checked.agents), project);
+    not_checked(&mut page, checked, full);
     page.gap();
     page.line(&format!("{} checked: {}.", counted(checked.agents.len(), "agent"), diagnostic::tally(severities)));
     page
+}
+
+fn not_checked(page: &mut Page, checked: &CheckPage, full: bool) {
+    for group in &checked.not_checked {
+        page.heading("not checked", "");
+        page.field("why", &group.reason);
+        page.field("paths", &listed(&group.paths, if full { usize::MAX } else { MOST_PATHS_SHOWN }));
+    }
 }
 
 fn agent(page: &mut Page, inspection: &Inspection, project: Option<&str>, full: bool) {

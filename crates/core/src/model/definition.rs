@@ -29,6 +29,9 @@ exported! {
         pub cause: String,
         /// What to change, as a sentence.
         pub remedy: String,
+        /// The agent works as its author meant all the same, as when a retired tool is listed beside its successor.
+        #[serde(default)]
+        pub is_harmless: bool,
     }
 
     #[derive(Copy, Eq)]

@@ -26,6 +26,9 @@ fn check(case: &Case) -> Vec<Finding> {
         if defect.kind == DefectKind::NotLoaded {
             finding.severity = Severity::Error;
         }
+        if defect.is_harmless {
+            finding.severity = Severity::Note;
+        }
         if defect.kind == DefectKind::DroppedTool {
             finding.tool.clone_from(&defect.subject);
         }

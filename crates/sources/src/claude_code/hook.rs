@@ -4,7 +4,7 @@ use super::grants::Declaration;
 use super::log::{Log, Thread};
 use super::plan;
 use super::project::{Setting, Spawned};
-use super::release::Release;
+use super::release::{BACKGROUND_BY_DEFAULT, Release};
 use crate::disk::Period;
 use crate::lines::{self, Tail};
 use crate::{Context, FileCopy};
@@ -62,9 +62,13 @@ impl SpawnEvent {
         let listed = listings.filter(|listed| listed.name == agent_type).last();
         let project = plan::project(&folder, context);
         let loaded = project.definition(agent_type, setting, Spawned::Untried);
+        let switch = context.machine.path("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS");
+        let allows_background = switch.is_none_or(|value| value.ends_with("0") || value.ends_with("false"));
         let mut delegation = plan::one(&project, agent_type, loaded.as_ref(), setting, |declaration, role| {
             role.is_teammate = self.tool_input.name.is_some();
-            role.is_background = self.tool_input.run_in_background == true;
+            let is_asked_for =
+                self.tool_input.run_in_background.as_bool().unwrap_or(release.surely(BACKGROUND_BY_DEFAULT));
+            role.is_background = (role.is_background || is_asked_for) && allows_background;
             if let Some(at_start) = listed.map(|listed| Declaration::of_listing(&listed.tools)) {
                 *declaration = if loaded.is_some() { declaration.clone().either(at_start) } else { at_start };
             }

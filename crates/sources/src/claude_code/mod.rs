@@ -58,6 +58,10 @@ impl Harness for ClaudeCode {
     fn plan(&self, project: &Path, context: &Context) -> Plan {
         plan::all(project, context)
     }
+
+    fn conventions(&self) -> Option<&'static crate::Conventions> {
+        Some(&plan::CONVENTIONS)
+    }
 }
 
 fn config_folder(machine: &Machine) -> PathBuf {

@@ -3,6 +3,7 @@
 use super::grants::{self, Role};
 use super::project::{Loaded, Project, Setting, doubt};
 use super::release::*;
+use crate::disk::Period;
 use told_core::{Channel, Part, PartKind, UnsentInstructions};
 
 /// The definition's body and the harness's own text around it.
@@ -20,20 +21,35 @@ pub fn system_prompt(loaded: Option<&Loaded>, role: Role, gap: &str) -> Vec<Part
     definition.into_iter().chain([harness]).collect()
 }
 
-pub fn instructions(project: &Project, role: Role, setting: Setting) -> (Vec<Part>, Option<UnsentInstructions>) {
+pub fn instructions(
+    project: &Project,
+    loaded: Option<&Loaded>,
+    role: Role,
+    setting: Setting,
+) -> (Vec<Part>, Option<UnsentInstructions>) {
+    let memory = loaded.and_then(|loaded| project.agent_memory(loaded, setting));
     let mut parts = project.instructions(setting);
-    let is_instructed = if is_exempt(role) { setting.release.does(INSTRUCTS_EXPLORERS) } else { Some(true) };
+    let opts_out = loaded.and_then(Loaded::as_of_run).is_some_and(|file| file.omits_instructions);
+    let is_instructed = match (is_exempt(role), opts_out) {
+        (true, _) => setting.release.does(INSTRUCTS_EXPLORERS),
+        (_, true) => setting.release.does(READS_OMIT_INSTRUCTIONS).map(|omits| !omits),
+        _ => Some(true),
+    };
     if is_instructed == Some(false) {
-        return (Vec::new(), unsent(proved_paths(&parts), role));
+        // An author who asked for this needs no finding about it.
+        return (Vec::from_iter(memory), unsent(proved_paths(&parts), role).filter(|_| !opts_out));
     }
     if is_instructed.is_none() {
         parts.iter_mut().for_each(doubt);
     }
     if !project.start.as_ref().is_some_and(|start| start.is_dir()) {
-        let gap = "The log does not say which instruction files were sent, and the project's folder is not at hand.";
+        let gap = match setting.period == Period::NOW {
+            true => "They depend on the project in which the agent runs.",
+            false => "The log does not say which instruction files were sent, and the project's folder is not at hand.",
+        };
         parts.push(Part::unknown(PartKind::Instructions, gap).labelled("the project's instruction files, if any"));
     }
-    (parts, None)
+    (memory.into_iter().chain(parts).collect(), None)
 }
 
 pub fn start_hook(project: &Project, release: Release) -> Option<Part> {

@@ -28,20 +28,38 @@ mod table {
     pub const LOADS_WITH_BOM:           B = B(b".....##");
     pub const LOADS_CRLF_WITH_COLON:    B = B(b"##....#");
     pub const LOADS_PLAIN_COLON:        B = B(b"##.####");
+    pub const LOADS_COLON_IN_NAME:      B = B(b"??###..");
     pub const READS_YAML_LISTS:         B = B(b"..#####");
     pub const READS_DISALLOWED_TOOLS:   B = B(b".######");
     pub const EXPANDS_MCP_SERVERS:      B = B(b"....###");
     pub const MEMORY_GRANTS_WRITING:    B = B(b"...####");
     pub const BASH_REPLACES_SEARCH:     B = B(b"....###");
     pub const RENAMES_KILL_SHELL:       B = B(b"....###");
-    pub const FILES_FINDINGS:           B = B(b"....###");
+    pub const DISALLOWS_WHOLE_TOOL:     B = B(b".?#####");
+    pub const DENIAL_REMOVES_TOOL:      B = B(b"??#####");
+    pub const BACKGROUND_BY_DEFAULT:    B = B(b"....###");
     pub const MODEL_VARIABLE_WINS:      B = B(b"#####..");
 
     pub const LOADS_RULES:              B = B(b"..#####");
     pub const LOADS_MEMORY:             B = B(b"...####");
     pub const LOADS_AGENTS_MD:          B = B(b"......#");
+    pub const READS_EXCLUDES:           B = B(b"...####");
+    pub const READS_OMIT_INSTRUCTIONS:  B = B(b".....##");
     pub const KEEPS_COMMENTS:           B = B(b"###....");
     pub const INSTRUCTS_EXPLORERS:      B = B(b"###....");
+
+    /// Whether a child loses each of these by running in the background.
+    pub const BACKGROUND_LOSSES: &[(&str, B)] = &[
+        ("ReportFindings",   B(b"....###")),
+        ("CronCreate",       B(b"...####")),
+        ("CronDelete",       B(b"...####")),
+        ("CronList",         B(b"...####")),
+        ("ListAgents",       B(b".....##")),
+        ("TaskCreate",       B(b"..??#??")),
+        ("TaskGet",          B(b"..??#??")),
+        ("TaskList",         B(b"..??#??")),
+        ("TaskUpdate",       B(b"..??#??")),
+    ];
 
     /// Whether a child can have each of the harness's own tools.
     pub const CHILD_TOOLS: &[(&str, B)] = &[

@@ -5,6 +5,7 @@ mod calls;
 mod earlier;
 mod find;
 mod instructions;
+mod keys;
 mod record;
 mod roles;
 mod rollout;
@@ -16,9 +17,9 @@ mod tools;
 use crate::disk::{Disk, Period};
 use crate::family::files;
 use crate::followed::{Followed, load_lines};
-use crate::{Context, Harness, LogSet, Machine, Plan, Reader, Reading};
+use crate::{Context, Conventions, Harness, LogSet, Machine, Plan, Reader, Reading};
 use instructions::InstructionFiles;
-use roles::Setup;
+use roles::{Role, Setup};
 use rollout::Rollout;
 use std::path::{Path, PathBuf};
 use told_core::{Evidence, Part, PartKind};
@@ -51,23 +52,44 @@ impl Harness for Codex {
     fn plan(&self, project: &Path, context: &Context) -> Plan {
         let disk = Disk::local(context);
         let setup = Setup::new(&disk, Some(project), Period::NOW);
-        let roles = setup.roles();
-        let shared = if roles.is_empty() { Vec::new() } else { InstructionFiles::find(&setup).parts(&setup) };
-        let agents = roles.iter().map(|role| {
-            let mut agent = files::planned(NAME, &role.name, &role.path);
-            agent.started = role.loads();
-            agent.tools = tools::unlisted();
-            agent.tools.barred.extend(tools::root_only_tools(Evidence::Disk));
-            agent.input.extend(role.text("developer_instructions").map(|body| Part {
-                first_line: role.body_line(body),
-                ..role.version.part(PartKind::Definition, role.path.clone(), body)
-            }));
-            agent.input.extend(shared.iter().cloned());
-            role.describe(&mut agent);
-            agent
-        });
-        Plan::new(agents.collect(), &disk)
+        plan_roles(&setup, &setup.roles())
     }
+
+    fn conventions(&self) -> Option<&'static Conventions> {
+        Some(&Conventions {
+            marks: &[".codex/agents"],
+            folder_instructions: &[],
+            is_definition: |path, text| {
+                let sets =
+                    |key: &str| text.lines().any(|line| line.split('=').next().is_some_and(|it| it.trim_end() == key));
+                path.extension().is_some_and(|it| it == "toml") && sets("name") && sets("developer_instructions")
+            },
+            plan_loose: |files, context| {
+                let disk = Disk::local(context);
+                let setup = Setup::new(&disk, None, Period::NOW);
+                plan_roles(&setup, &Vec::from_iter(files.iter().filter_map(|path| setup.role(path, None))))
+            },
+        })
+    }
+}
+
+fn plan_roles(setup: &Setup, roles: &[Role]) -> Plan {
+    let shared = if roles.is_empty() { Vec::new() } else { InstructionFiles::find(setup).parts(setup) };
+    let agents = roles.iter().map(|role| {
+        let mut agent = files::planned(NAME, &role.name, &role.path);
+        agent.started = role.loads();
+        agent.tools = tools::unlisted();
+        agent.tools.barred.extend(tools::root_only_tools(Evidence::Disk));
+        agent.input.extend(role.text("developer_instructions").map(|body| Part {
+            first_line: role.body_line(body),
+            ..role.version.part(PartKind::Definition, role.path.clone(), body)
+        }));
+        agent.input.extend(shared.iter().cloned());
+        role.describe(&mut agent);
+        agent.tools.abilities = tool_table::TOOL_TABLE.abilities(&agent.tools);
+        agent
+    });
+    Plan::new(agents.collect(), setup.disk)
 }
 
 #[derive(Default)]

@@ -1,5 +1,6 @@
 //! Role files: where Codex looks for them, and what it makes of one.
 
+use super::keys;
 use crate::disk::{Disk, Period, Version};
 use crate::family::files::{self, defect, line_at};
 use std::path::{Path, PathBuf};
@@ -7,8 +8,6 @@ use told_core::{BarredTool, Defect, DefectKind, Definition, Delegation, Evidence
 use toml::{Table, Value};
 
 const SHELL_TOOLS: [&str; 3] = ["exec_command", "write_stdin", "shell_command"];
-/// What people write in the hope of an allowlist.
-const ALLOWLIST_KEYS: [&str; 5] = ["tools", "allowed_tools", "allowed-tools", "disallowed_tools", "disallowedTools"];
 
 pub struct Role {
     pub name: String,
@@ -93,7 +92,7 @@ impl<'a> Setup<'a> {
     }
 
     /// `declaration` is the name and description that `config.toml` gives the file.
-    fn role(&self, path: &Path, declaration: Option<(&str, Option<&Value>)>) -> Option<Role> {
+    pub fn role(&self, path: &Path, declaration: Option<(&str, Option<&Value>)>) -> Option<Role> {
         // A role is a settings layer, so like `config.toml` it can hold an MCP server's tokens and is then never kept.
         let is_secret =
             |version: &Version| version.text.contains("mcp_servers") || version.text.contains("model_providers");
@@ -124,16 +123,10 @@ impl<'a> Setup<'a> {
         }
         let name = table.get("name").and_then(Value::as_str).map(str::trim).or(path.file_stem()?.to_str())?.into();
         let mut role = Role { name, path: self.disk.recorded(path), version, table, defects };
-        for key in ALLOWLIST_KEYS.iter().filter(|key| role.table.get(**key).is_some_and(|value| !value.is_table())) {
-            let remedy = "Remove it. `[features] shell_tool = false` takes the shell away, and `sandbox_mode` limits what it may change.";
-            role.defects.push(defect(
-                DefectKind::IgnoredKey,
-                key,
-                role.line_of(key),
-                format!("Codex has no tool allowlist, so `{key}` restricts nothing."),
-                remedy,
-            ));
-        }
+        let rejected = keys::rejected(&role.table);
+        let rejected =
+            rejected.map(|(key, cause, remedy)| defect(DefectKind::NotLoaded, key, role.line_of(key), cause, remedy));
+        role.defects.extend(rejected.collect::<Vec<_>>());
         Some(role)
     }
 }
@@ -193,9 +186,17 @@ impl Role {
         if self.text("web_search") == Some("disabled") {
             switches.push(("web_search".into(), "web_search = \"disabled\"".into()));
         }
-        // These switches worked in 0.130.0 and had no effect in 0.177.4.
-        if super::minor_release(child.release.as_deref()).is_some_and(|minor| minor <= 130) {
+        // These settings worked in 0.130.0 and had no effect in 0.177.4.
+        let release = super::minor_release(child.release.as_deref());
+        if release.is_some_and(|minor| minor <= 130) {
             switches.iter().for_each(|(name, setting)| bar(name.clone(), setting));
+        }
+        if child.started && release.is_none_or(|minor| minor >= 177) {
+            switches.retain(|(name, _)| !name.starts_with("mcp__"));
+            definition.defects.extend(keys::ignored(&self.table).into_iter().map(|it| Defect {
+                is_harmless: it.is_harmless,
+                ..defect(DefectKind::IgnoredKey, it.key, self.line_of(it.key), it.cause, it.remedy)
+            }));
         }
         for (name, setting) in switches {
             if tools.names.iter().chain(&tools.deferred).any(|had| told_core::tool_matches(&name, had)) {
@@ -212,8 +213,10 @@ impl Role {
     }
 
     fn line_of(&self, key: &str) -> Option<usize> {
-        let sets_key =
-            |line: &str| line.split_once('=').is_some_and(|(name, _)| name.trim().rsplit('.').next() == Some(key));
+        let sets_key = |line: &str| match line.strip_prefix('[') {
+            Some(table) => table.split(['.', ']']).next() == Some(key),
+            None => line.split_once('=').is_some_and(|(name, _)| name.trim().rsplit('.').next() == Some(key)),
+        };
         self.version.text.trim_start_matches('\u{feff}').lines().position(sets_key).map(|index| index + 1)
     }
 }

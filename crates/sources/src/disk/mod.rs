@@ -16,7 +16,7 @@ use std::rc::Rc;
 use told_core::{Evidence, Part, PartKind, Problem, Text, Timestamp};
 
 /// Far above any real definition or instruction file.
-const LARGEST_FILE: u64 = 8 << 20;
+pub const LARGEST_FILE: u64 = 8 << 20;
 
 /// A file as it is now. It has held this text since `modified`.
 #[derive(Clone, Debug, PartialEq)]
@@ -165,6 +165,11 @@ impl<'a> Disk<'a> {
         self.files.borrow().values().flatten().cloned().collect()
     }
 
+    /// Records that a file which is there could not be used.
+    pub fn note_problem(&self, path: &Path, cause: String) {
+        self.unread.borrow_mut().insert(path.into(), cause);
+    }
+
     pub fn problems(&self) -> Vec<Problem> {
         self.unread.borrow().iter().map(|(path, cause)| Problem::new(path, None, cause)).collect()
     }
@@ -204,7 +209,7 @@ impl<'a> Disk<'a> {
             ..=LARGEST_FILE => std::fs::read(path).map_err(|error| error.to_string()),
             _ => Err(format!("the file is larger than {} MB, so it was not read", LARGEST_FILE >> 20)),
         };
-        let bytes = bytes.map_err(|cause| self.unread.borrow_mut().insert(path.into(), cause)).ok()?;
+        let bytes = bytes.map_err(|cause| self.note_problem(path, cause)).ok()?;
         let text = String::from_utf8_lossy(&bytes).into();
         Some(FileCopy { path: file.path, modified: file.modified.try_into().ok()?, text })
     }

@@ -98,8 +98,17 @@ fn joined(folder: &Path, rest: &str) -> PathBuf {
 
 /// The prefix of `cwd` whose remainder exists in `home`.
 fn recorded_home<'a>(cwd: &'a str, home: &Path) -> Option<&'a str> {
-    let exists = |&at: &usize| at > 0 && at + 1 < cwd.len() && joined(home, &cwd[at..]).is_dir();
+    let exists = |&at: &usize| at + 1 < cwd.len() && could_be_home(&cwd[..at]) && joined(home, &cwd[at..]).is_dir();
     conventional_home(cwd).or_else(|| cwd.match_indices(SEPARATORS).map(|(at, _)| at).find(exists).map(|at| &cwd[..at]))
+}
+
+/// A project on a mounted drive or in `/workspaces` lies outside the home, whose folder of that name is another checkout.
+fn could_be_home(folder: &str) -> bool {
+    match folder.split(SEPARATORS).collect::<Vec<_>>()[..] {
+        ["", "mnt", drive, ..] => drive.len() > 1,
+        ["", "cygdrive" | "media" | "Volumes" | "workspaces", ..] | ["", "run", "media", ..] => false,
+        ref names => names.len() > 2,
+    }
 }
 
 /// The home folder that `cwd` lies in, where it is in a place that operating systems use.
@@ -112,4 +121,18 @@ fn conventional_home(cwd: &str) -> Option<&str> {
         _ => return None,
     };
     Some(&cwd[..names[..depth].iter().map(|name| name.len() + 1).sum::<usize>() - 1])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_project_outside_any_home_is_not_taken_for_its_namesake_in_the_copy() {
+        let home = tempfile::tempdir().unwrap();
+        std::fs::create_dir(home.path().join("shop")).unwrap();
+        let folders =
+            ["/data/ann/shop", "/mnt/c/Users/ann/shop", "/workspaces/shop", "/Volumes/Disk/shop", r"D:\work\shop"];
+        assert_eq!(folders.map(|cwd| recorded_home(cwd, home.path())), [Some("/data/ann"), None, None, None, None]);
+    }
 }

@@ -92,7 +92,13 @@ pub fn defect(
         line,
         cause: cause.into(),
         remedy: remedy.into(),
+        is_harmless: false,
     }
+}
+
+/// The same defect, where it changes nothing that the agent can do.
+pub fn harmless(defect: Defect) -> Defect {
+    Defect { is_harmless: true, ..defect }
 }
 
 /// Whether a definition with these defects is loaded.

@@ -12,6 +12,10 @@ use std::sync::LazyLock;
 use told_core::{Defect, DefectKind, Definition, Delegation, Evidence, Part, PartKind};
 
 pub const BUILT_IN: [&str; 4] = ["codebase_investigator", "generalist", "cli_help", "browser_agent"];
+/// The manifest of an extension, whose `agents` folder is loaded wherever it is installed.
+pub const EXTENSION: &str = "gemini-extension.json";
+/// What the harness puts in place of `${…}` in a body.
+const FILLED_IN: [&str; 4] = ["query", "today", "cliVersion", "activeModel"];
 const KEYS: [&str; 10] = [
     "name",
     "description",
@@ -41,6 +45,9 @@ pub fn find(disk: &Disk, project: Option<&Path>, period: Period) -> Vec<AgentFil
     let extensions = home.iter().filter_map(|home| home.join("extensions").read_dir().ok()).flatten().flatten();
     let mut extensions: Vec<PathBuf> = extensions.map(|entry| entry.path()).collect();
     extensions.sort();
+    // An extension's own source is checked as if it were installed.
+    extensions
+        .extend(project.filter(|project| period == Period::NOW && project.join(EXTENSION).is_file()).map(Into::into));
     let accepted = home.and_then(|home| files::settings(disk, &home.join("acknowledgments/agents.json"), period));
     let accepted =
         accepted.filter(|file| file.evidence.is_proof()).and_then(|file| crate::json::parse::<Value>(&file.text).ok());
@@ -74,12 +81,25 @@ pub fn find(disk: &Disk, project: Option<&Path>, period: Period) -> Vec<AgentFil
     agents
 }
 
+/// Whether a file has keys or tools that only Gemini CLI has.
+pub fn is_definition(_path: &Path, text: &str) -> bool {
+    let document = Document::parse(text);
+    let is_own_tool = |name: &String| ["read_file", "grep_search", "run_shell_command"].contains(&&**name);
+    let lists_own_tools = document.get("tools").is_some_and(|tools| {
+        let names = tools.list();
+        names.iter().any(is_own_tool) && names.iter().all(|name| tools::is_tool(name))
+    });
+    lists_own_tools
+        || document.get("timeout_mins").is_some()
+        || document.text("kind").is_some_and(|kind| kind == "local")
+}
+
 pub fn sha256(text: &str) -> String {
     Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl AgentFile {
-    fn new(path: String, local: &Path, version: Version) -> Self {
+    pub fn new(path: String, local: &Path, version: Version) -> Self {
         let document = Document::parse(&version.text);
         let name =
             document.text("name").unwrap_or_else(|| local.file_stem().unwrap_or_default().to_string_lossy().into());
@@ -156,12 +176,9 @@ fn defects(document: &Document, name: &str) -> Vec<Defect> {
         return defects;
     }
     if document.front_matter.is_empty() {
-        reject(
-            "",
-            Some(1),
-            "It has no front matter.".into(),
-            "Start it with `name` and `description` between `---` lines, or put `_` before the file's name.",
-        );
+        let remedy = "Start it with `name` and `description` between `---` lines, or put `_` before the file's name.";
+        let (cause, remedy) = document.misplaced_front_matter().unwrap_or(("It has no front matter", remedy));
+        reject("", Some(1), format!("{cause}."), remedy);
         return defects;
     }
     for key in ["name", "description"].into_iter().filter(|key| document.text(key).is_none()) {
@@ -189,12 +206,13 @@ fn defects(document: &Document, name: &str) -> Vec<Defect> {
                 );
             }
             Some(Value::Array(_)) if key == "tools" => {
-                for tool in entry.list().iter().filter(|tool| !tools::is_tool(tool)) {
+                // One such name is enough, and the others usually have the same cause.
+                if let Some(tool) = entry.list().iter().find(|tool| !tools::is_tool(tool)) {
                     reject(
                         tool,
                         line,
                         format!("Gemini CLI has no tool `{tool}`, and rejects a file that lists one."),
-                        "Use its own names, such as read_file, grep_search and run_shell_command.",
+                        "Use only its own names, such as read_file and run_shell_command, or mcp_SERVER_TOOL.",
                     );
                 }
             }
@@ -207,13 +225,13 @@ fn defects(document: &Document, name: &str) -> Vec<Defect> {
             Some(_) => {}
         }
     }
-    for found in PLACEHOLDER.captures_iter(document.body).filter(|found| &found[1] != "query").take(1) {
+    for found in PLACEHOLDER.captures_iter(document.body).filter(|found| !FILLED_IN.contains(&&found[1])).take(1) {
         let line = document.body_line + line_at(document.body, found.get_match().start()) - 1;
         reject(
             &found[0],
             Some(line),
             format!("The body is a template, and `{}` makes every run fail.", &found[0]),
-            "Write it without the braces; only `${query}` is filled in.",
+            "Write it without the braces. Only `${query}`, `${today}`, `${cliVersion}` and `${activeModel}` are filled in.",
         );
     }
     if let Some(entry) = document.get("tools") {

@@ -44,18 +44,22 @@ pub struct InstructionFiles<'a> {
 }
 
 impl<'a> InstructionFiles<'a> {
-    pub fn new(disk: &'a Disk<'a>, project: Option<&'a Path>, period: Period) -> Self {
+    /// In 0.72.0 the names in the settings come on top of GEMINI.md. In 0.38.2 they took its place.
+    pub fn new(disk: &'a Disk<'a>, project: Option<&'a Path>, period: Period, keeps_usual_name: bool) -> Self {
         let folders = project.map(|project| project.join(".gemini")).into_iter().chain(disk.machine().map(super::home));
         let mut settings = folders.filter_map(|folder| {
             files::parse_settings(&files::settings(disk, &folder.join("settings.json"), period)?.text).ok()
         });
-        let names = match settings
-            .find_map(|settings| settings.pointer("/context/fileName").or(settings.get("contextFileName")).cloned())
-        {
+        let named = settings
+            .find_map(|settings| settings.pointer("/context/fileName").or(settings.get("contextFileName")).cloned());
+        let mut names: Vec<String> = match named {
             Some(Value::String(name)) => vec![name],
             Some(Value::Array(names)) => names.iter().filter_map(Value::as_str).map(Into::into).collect(),
-            _ => vec!["GEMINI.md".into()],
+            _ => Vec::new(),
         };
+        if (names.is_empty() || keeps_usual_name) && !names.iter().any(|name| name == "GEMINI.md") {
+            names.push("GEMINI.md".into());
+        }
         Self { disk, project, period, names }
     }
 

@@ -13,7 +13,8 @@ use crate::disk::{Disk, Period};
 use crate::family::files;
 use crate::followed::{self, Followed};
 use crate::lines::Tail;
-use crate::{Context, Harness, LogSet, Machine, Plan, Reader, Reading};
+use crate::{Context, Conventions, Harness, LogSet, Machine, Plan, Reader, Reading};
+use agents::AgentFile;
 use instructions::InstructionFiles;
 use journal::Journal;
 use std::collections::BTreeMap;
@@ -47,24 +48,39 @@ impl Harness for GeminiCli {
 
     fn plan(&self, project: &Path, context: &Context) -> Plan {
         let disk = Disk::local(context);
-        let mut found = agents::find(&disk, Some(project), Period::NOW);
-        found.retain(|file| !file.is_remote());
-        let instructions = InstructionFiles::new(&disk, Some(project), Period::NOW);
-        let shared = if found.is_empty() {
-            Vec::new()
-        } else {
-            [instructions.personal(None), instructions.of_project()].concat()
-        };
-        let agents = found.iter().map(|file| {
-            let mut agent = files::planned(NAME, &file.name, &file.path);
-            agent.started = file.loads();
-            agent.tools = tools::of_type("");
-            agent.input = [file.part(None)].into_iter().chain(shared.iter().cloned()).collect();
-            file.describe(&mut agent);
-            agent
-        });
-        Plan::new(agents.collect(), &disk)
+        plan_files(&disk, Some(project), agents::find(&disk, Some(project), Period::NOW))
     }
+
+    fn conventions(&self) -> Option<&'static Conventions> {
+        Some(&Conventions {
+            marks: &[".gemini/agents", agents::EXTENSION],
+            folder_instructions: &["GEMINI.md"],
+            is_definition: agents::is_definition,
+            plan_loose: |paths, context| {
+                let disk = Disk::local(context);
+                let read =
+                    |path: &PathBuf| Some(AgentFile::new(disk.recorded(path), path, disk.read(path, Period::NOW)?));
+                plan_files(&disk, None, paths.iter().filter_map(read).collect())
+            },
+        })
+    }
+}
+
+fn plan_files(disk: &Disk, project: Option<&Path>, mut found: Vec<AgentFile>) -> Plan {
+    found.retain(|file| !file.is_remote());
+    let instructions = InstructionFiles::new(disk, project, Period::NOW, true);
+    let shared =
+        if found.is_empty() { Vec::new() } else { [instructions.personal(None), instructions.of_project()].concat() };
+    let agents = found.iter().map(|file| {
+        let mut agent = files::planned(NAME, &file.name, &file.path);
+        agent.started = file.loads();
+        agent.tools = tools::of_type("");
+        agent.input = [file.part(None)].into_iter().chain(shared.iter().cloned()).collect();
+        file.describe(&mut agent);
+        agent.tools.abilities = tool_table::TOOL_TABLE.abilities(&agent.tools);
+        agent
+    });
+    Plan::new(agents.collect(), disk)
 }
 
 #[derive(Default)]

@@ -44,7 +44,8 @@ pub fn read(id: &str, logs: &[Log], context: &Context, reading: &mut Reading) ->
     let disk = Disk::for_log(&GeminiCli, top.path, cwd.as_deref().or(named.as_deref()).unwrap_or_default(), context);
     let project = cwd.as_deref().or(named.as_deref()).and_then(|cwd| disk.locate(cwd));
     let period = Period::new(top.journal.started_at, logs.iter().filter_map(|log| log.journal.started_at).max());
-    let instructions = InstructionFiles::new(&disk, project.as_deref(), period);
+    let is_newer_release = top.path.extension().is_some_and(|extension| extension == "jsonl");
+    let instructions = InstructionFiles::new(&disk, project.as_deref(), period, is_newer_release);
     let session = Session {
         id,
         logs,

@@ -35,8 +35,11 @@ const VOCABULARY: [&str; 23] = [
 
 /// Whether Gemini CLI accepts the name in a list of tools.
 pub fn is_tool(name: &str) -> bool {
+    let is_mcp = name.strip_prefix("mcp_").is_some_and(|rest| {
+        rest == "*" || rest.split_once('_').is_some_and(|(server, tool)| !server.is_empty() && !tool.is_empty())
+    });
     let is_added =
-        ["mcp_", "discovered_tool_", "tracker_"].iter().any(|prefix| name.starts_with(prefix)) || name.contains("__");
+        is_mcp || name.starts_with("discovered_tool_") || name.starts_with("tracker_") && !name.contains("__");
     name == "*" || is_added || VOCABULARY.contains(&name) || PARENT_ONLY.contains(&name)
 }
 

@@ -9,6 +9,8 @@ use std::path::Path;
 use told_core::{Channel, Defect, DefectKind, Definition, Delegation, Evidence, Part, PartKind};
 
 pub const BUILT_IN: [&str; 4] = ["general", "explore", "build", "plan"];
+const MODES: [&str; 3] = ["subagent", "primary", "all"];
+const THEME_COLOURS: [&str; 7] = ["primary", "secondary", "accent", "success", "warning", "error", "info"];
 /// Keys that restrict an agent in other harnesses. OpenCode passes them on to the provider.
 const FOREIGN_KEYS: [&str; 4] = ["allowed-tools", "allowedTools", "allowed_tools", "disallowedTools"];
 
@@ -126,6 +128,13 @@ impl Agent {
     }
 }
 
+/// Whether a file has keys that only OpenCode has.
+pub fn is_definition(_path: &Path, text: &str) -> bool {
+    let document = Document::parse(text);
+    let is_map = |key: &str| document.get(key).is_some_and(|entry| entry.yaml.as_ref().is_some_and(Value::is_object));
+    document.text("mode").is_some_and(|mode| MODES.contains(&&*mode)) || is_map("permission") || is_map("tools")
+}
+
 /// A model as replies name it: without its provider or variant.
 pub fn model_id(reference: &str) -> String {
     let model = reference.split_once('/').map_or(reference, |(_, model)| model);
@@ -167,6 +176,11 @@ fn json_body(settings: &Settings, path: &Path, prompt: &str, evidence: Evidence)
     version.part(PartKind::Definition, settings.disk.recorded(&source), version.text.clone()).through(Channel::System)
 }
 
+fn is_colour(colour: &str) -> bool {
+    let is_hexadecimal = |digits: &str| digits.len() == 6 && digits.chars().all(|digit| digit.is_ascii_hexdigit());
+    colour.strip_prefix('#').is_some_and(is_hexadecimal) || THEME_COLOURS.contains(&colour)
+}
+
 fn defects(document: &Document, is_second: Option<bool>) -> Vec<Defect> {
     let mut defects = Vec::new();
     for entry in &document.entries {
@@ -198,13 +212,18 @@ fn defects(document: &Document, is_second: Option<bool>) -> Vec<Defect> {
                 "OpenCode reads `permissions` only in 2.x, and only as a list of rules.".into(),
                 "Name the key `permission`, and give it a map of tools to allow, ask or deny.",
             ),
-            ("mode", _) if !["subagent", "primary", "all"].contains(&entry.text().as_str()) => {
+            ("mode", _) if !MODES.contains(&entry.text().as_str()) => {
                 add(
                     DefectKind::NotLoaded,
                     format!("`{}` is not a mode.", entry.text()),
                     "Use subagent, primary or all.",
                 );
             }
+            ("color", Some(Value::String(colour))) if !is_colour(colour) => add(
+                DefectKind::NotLoaded,
+                "`color` is not a colour that OpenCode accepts, so it rejects its whole configuration.".into(),
+                "Write it in hexadecimal and in quotes, as `color: \"#3366ff\"`.",
+            ),
             ("skills", _) => add(
                 DefectKind::IgnoredKey,
                 "OpenCode preloads no skills.".into(),

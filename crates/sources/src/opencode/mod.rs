@@ -17,7 +17,7 @@ mod tool_table;
 
 use crate::disk::{Disk, Period};
 use crate::family::files;
-use crate::{Context, Harness, LogSet, Machine, Plan, Reader};
+use crate::{Context, Conventions, Harness, LogSet, Machine, Plan, Reader};
 use agents::Agent;
 use permissions::SessionRules;
 use settings::Settings;
@@ -54,25 +54,41 @@ impl Harness for OpenCode {
 
     fn plan(&self, project: &Path, context: &Context) -> Plan {
         let disk = Disk::local(context);
-        let settings = Settings::read(&disk, Some(project), Period::NOW);
-        let instructions = std::cell::LazyCell::new(|| prompt::from_disk(&settings));
-        let planned = |name: String| {
-            let agent = Agent::find(&settings, &name, None);
-            let is_primary = agent.merged["mode"]
-                .as_str()
-                .map_or(["build", "plan"].contains(&name.as_str()), |mode| mode == "primary");
-            let is_off = is_primary || agent.merged["disable"] == true || agent.merged["disabled"] == true;
-            let mut planned =
-                files::planned(NAME, &name, agent.definition.as_ref().filter(|_| !is_off)?.path.as_deref()?);
-            planned.started = agent.loads();
-            planned.tools = permissions::tools(&settings, &name, &agent, &SessionRules::default(), None);
-            planned.input = agent.body.iter().chain(instructions.iter()).cloned().collect();
-            agent.describe(&mut planned);
-            Some(planned)
-        };
-        let agents = agents::names(&settings).into_iter().filter_map(planned).collect();
-        let mut plan = Plan::new(agents, &disk);
-        plan.problems.extend(settings.problems.iter().cloned());
-        plan
+        plan_agents(&Settings::read(&disk, Some(project), Period::NOW))
     }
+
+    fn conventions(&self) -> Option<&'static Conventions> {
+        Some(&Conventions {
+            marks: &[".opencode/agent", ".opencode/agents"],
+            folder_instructions: &["AGENTS.md"],
+            is_definition: agents::is_definition,
+            plan_loose: |paths, context| {
+                let (disk, mut plan) = (Disk::local(context), Plan::default());
+                // Files of one name would be merged if they were installed together, so each is planned alone.
+                paths.iter().for_each(|path| plan.add(plan_agents(&Settings::of_one_agent(&disk, path))));
+                plan
+            },
+        })
+    }
+}
+
+fn plan_agents(settings: &Settings) -> Plan {
+    let instructions = std::cell::LazyCell::new(|| prompt::from_disk(settings));
+    let planned = |name: String| {
+        let agent = Agent::find(settings, &name, None);
+        let is_primary =
+            agent.merged["mode"].as_str().map_or(["build", "plan"].contains(&name.as_str()), |mode| mode == "primary");
+        let is_off = is_primary || agent.merged["disable"] == true || agent.merged["disabled"] == true;
+        let mut planned = files::planned(NAME, &name, agent.definition.as_ref().filter(|_| !is_off)?.path.as_deref()?);
+        planned.started = agent.loads();
+        planned.tools = permissions::tools(settings, &name, &agent, &SessionRules::default(), None);
+        planned.input = agent.body.iter().chain(instructions.iter()).cloned().collect();
+        agent.describe(&mut planned);
+        planned.tools.abilities = tool_table::TOOL_TABLE.abilities(&planned.tools);
+        Some(planned)
+    };
+    let agents = agents::names(settings).into_iter().filter_map(planned).collect();
+    let mut plan = Plan::new(agents, settings.disk);
+    plan.problems.extend(settings.problems.iter().cloned());
+    plan
 }

@@ -74,6 +74,14 @@ impl<'a> Settings<'a> {
         settings
     }
 
+    /// Nothing but one agent's file, as it is now.
+    pub fn of_one_agent(disk: &'a Disk<'a>, path: &Path) -> Self {
+        let mut settings =
+            Self { disk, period: Period::NOW, folders: Vec::new(), layers: Vec::new(), problems: Vec::new() };
+        settings.add_agent(path.parent().unwrap_or(path), path.into());
+        settings
+    }
+
     /// The JSON layers, each with its file and how its state at the time is known.
     pub fn json(&self) -> impl Iterator<Item = (&Path, &Value, Evidence)> {
         self.layers.iter().filter_map(|layer| match layer {
@@ -100,12 +108,14 @@ impl<'a> Settings<'a> {
     }
 
     fn add_agents(&mut self, folder: &Path) {
-        for path in self.disk.list(folder, "md", self.period) {
-            let Some(version) = self.disk.read(&path, self.period) else { continue };
-            let by_path =
-                path.strip_prefix(folder).unwrap_or(&path).with_extension("").to_string_lossy().replace('\\', "/");
-            let name = crate::front_matter::Document::parse(&version.text).text("name").unwrap_or(by_path);
-            self.layers.push(Layer::Markdown { path, name, version });
-        }
+        self.disk.list(folder, "md", self.period).into_iter().for_each(|path| self.add_agent(folder, path));
+    }
+
+    fn add_agent(&mut self, folder: &Path, path: PathBuf) {
+        let Some(version) = self.disk.read(&path, self.period) else { return };
+        let by_path =
+            path.strip_prefix(folder).unwrap_or(&path).with_extension("").to_string_lossy().replace('\\', "/");
+        let name = crate::front_matter::Document::parse(&version.text).text("name").unwrap_or(by_path);
+        self.layers.push(Layer::Markdown { path, name, version });
     }
 }

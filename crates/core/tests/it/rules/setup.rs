@@ -4,7 +4,14 @@ use crate::child::{Child, boundary, child, detail};
 use told_core::*;
 
 fn defective(kind: DefectKind, evidence: Evidence) -> Child {
-    let defect = Defect { kind, subject: None, line: Some(3), cause: "It is wrong.".into(), remedy: "Mend it.".into() };
+    let defect = Defect {
+        kind,
+        subject: None,
+        line: Some(3),
+        cause: "It is wrong.".into(),
+        remedy: "Mend it.".into(),
+        is_harmless: false,
+    };
     child()
         .with(|facts| facts.definition = Some(Definition { evidence, defects: vec![defect], ..Definition::default() }))
 }

@@ -3,9 +3,10 @@
 use crate::claude_code::release::*;
 use crate::family::files::defect;
 use crate::front_matter::{Document, Entry};
+use serde_json::Value;
 use told_core::{Defect, DefectKind, Text};
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "name",
     "description",
     "tools",
@@ -22,7 +23,10 @@ const KEYS: [&str; 16] = [
     "hooks",
     "mcpServers",
     "initialPrompt",
+    "omitClaudeMd",
 ];
+/// A plugin is someone else's code, so its agents may not widen what they are allowed to do.
+const NOT_IN_PLUGINS: [&str; 3] = ["permissionMode", "hooks", "mcpServers"];
 /// Keys of other products, which their author expects to change what the agent does.
 const FOREIGN_SETTINGS: [&str; 8] =
     ["temperature", "maxtokens", "timeout", "permissions", "permission", "readonly", "prompt", "systemprompt"];
@@ -34,13 +38,23 @@ pub struct AgentFile {
     pub tools: Option<List>,
     pub disallowed: Option<List>,
     pub skills: Option<List>,
-    pub has_memory: bool,
+    /// Where its memory is kept: `user`, `project` or `local`.
+    pub memory: Option<String>,
+    /// The MCP servers whose tools it gets on top of its list.
+    pub servers: Vec<String>,
+    pub is_background: bool,
+    pub omits_instructions: bool,
     pub max_turns: Option<usize>,
     pub front_matter: Text,
     pub body: Text,
     pub body_line: usize,
     /// Keys that the harness does not read although they look like settings, with their lines.
     stray_keys: Vec<(String, usize)>,
+    /// Those of its keys that count only outside a plugin, with their lines.
+    keys_for_projects: Vec<(&'static str, usize)>,
+    /// What is wrong with front matter that is not read as such, and what to change.
+    misplaced: Option<(&'static str, &'static str)>,
+    name_line: usize,
     is_utf16: bool,
     has_bom: bool,
     has_crlf: bool,
@@ -64,6 +78,8 @@ impl AgentFile {
         };
         let has_bare_colon = |entry: &&Entry| entry.yaml.is_none() && entry.inline.contains(": ");
         let stray_keys = document.entries.iter().filter(|entry| looks_like_a_setting(entry.key));
+        let is_on = |key: &str| document.text(key).is_some_and(|value| value == "true");
+        let set_at = |key| Some((key, document.get(key).filter(|entry| entry.text() != "default")?.line));
         Self {
             name: document.text("name"),
             description: document.text("description").map(Into::into),
@@ -71,7 +87,17 @@ impl AgentFile {
             tools: list("tools"),
             disallowed: list("disallowedTools"),
             skills: list("skills"),
-            has_memory: document.text("memory").is_some(),
+            memory: document.text("memory"),
+            servers: document
+                .get("mcpServers")
+                .and_then(|entry| entry.yaml.as_ref())
+                .map(server_names)
+                .unwrap_or_default(),
+            is_background: is_on("background"),
+            omits_instructions: is_on("omitClaudeMd"),
+            keys_for_projects: NOT_IN_PLUGINS.into_iter().filter_map(set_at).collect(),
+            misplaced: document.misplaced_front_matter(),
+            name_line: document.get("name").map_or(1, |entry| entry.line),
             max_turns: document.text("maxTurns").and_then(|turns| turns.parse().ok()),
             front_matter: document.front_matter.into(),
             body: document.body.into(),
@@ -91,24 +117,41 @@ impl AgentFile {
     /// Whether a file without front matter was meant as a definition, as opposed to notes kept beside them.
     pub fn is_meant_as_definition(&self) -> bool {
         let opens_like_one = |line: &str| line.starts_with("name:") || line.starts_with("You are");
-        !self.front_matter.is_empty() || self.is_utf16 || self.body.lines().take(12).any(opens_like_one)
+        !self.front_matter.is_empty()
+            || self.is_utf16
+            || self.misplaced.is_some()
+            || self.body.lines().take(12).any(opens_like_one)
     }
 
     /// Why the release would not load it. `is_refused` says that it did not, so a possible cause is the cause.
     pub fn load_error(&self, release: Release, is_refused: bool) -> Option<Defect> {
         let fails = |loads| release.does(loads).map_or(is_refused, |loads| !loads);
+        if let Some((cause, remedy)) = self.misplaced {
+            return Some(defect(
+                DefectKind::NotLoaded,
+                "",
+                Some(1),
+                format!("{cause}, so the file is not loaded."),
+                remedy,
+            ));
+        }
         let quote = "Put the value in double quotes.";
         let (line, cause, remedy) = match self.bare_colon {
-            _ if self.is_utf16 => (1, "The file is saved as UTF-16, so it was not loaded.", "Save it as UTF-8."),
+            _ if self.is_utf16 => (1, "The file is saved as UTF-16, so it is not loaded.", "Save it as UTF-8."),
             _ if self.front_matter.is_empty() => (
                 1,
-                "The file does not open with front matter, so it was not loaded.",
+                "The file does not open with front matter, so it is not loaded.",
                 "Start the file with a `---` block that has `name:` and `description:`.",
             ),
-            _ if self.name.is_none() => (1, "The file has no `name:`, so it was not loaded.", "Add a `name:` line."),
+            _ if self.name.is_none() => (1, "The file has no `name:`, so it is not loaded.", "Add a `name:` line."),
             _ if self.description.is_none() => {
-                (1, "The file has no `description:`, so it was not loaded.", "Add a `description:` line.")
+                (1, "The file has no `description:`, so it is not loaded.", "Add a `description:` line.")
             }
+            _ if self.name.as_ref().is_some_and(|name| name.contains(':')) && fails(LOADS_COLON_IN_NAME) => (
+                self.name_line,
+                "The name has a colon, which is kept for plugins' agents, so the file is not loaded.",
+                "Put a hyphen in the colon's place.",
+            ),
             _ if self.has_bom && fails(LOADS_WITH_BOM) => (
                 1,
                 "The file starts with a byte-order mark, which stops this release from loading it.",
@@ -132,7 +175,7 @@ impl AgentFile {
         self.tools.as_ref().is_some_and(|tools| tools.is_yaml_list) && release.never(READS_YAML_LISTS)
     }
 
-    pub fn ignored_keys(&self, release: Release) -> Vec<Defect> {
+    pub fn ignored_keys(&self, release: Release, is_in_plugin: bool) -> Vec<Defect> {
         let ignored =
             |key: &str, line, cause: &str, remedy: &str| defect(DefectKind::IgnoredKey, key, Some(line), cause, remedy);
         let stray = |(key, line): &(String, usize)| {
@@ -149,6 +192,18 @@ impl AgentFile {
             )
         };
         let mut defects: Vec<Defect> = self.stray_keys.iter().map(stray).collect();
+        for (key, line) in self.keys_for_projects.iter().filter(|_| is_in_plugin) {
+            let cause = format!("Claude Code ignores `{key}:` in a plugin's agent.");
+            defects.push(ignored(key, *line, &cause, "Remove it, or have people copy the file into `.claude/agents`."));
+        }
+        if let Some((cause, remedy)) = self.misplaced.filter(|_| is_in_plugin) {
+            defects.push(ignored(
+                "",
+                1,
+                &format!("{cause}, so none of it is read and the agent gets every tool."),
+                remedy,
+            ));
+        }
         for (key, list, is_read) in
             [("disallowedTools", &self.disallowed, READS_DISALLOWED_TOOLS), ("skills", &self.skills, PRELOADS_SKILLS)]
         {
@@ -162,6 +217,17 @@ impl AgentFile {
             defects.push(ignored("tools", tools.line, cause, &format!("Write `tools: {}`.", tools.names.join(", "))));
         }
         defects
+    }
+}
+
+/// Each server is a name, or a name with its settings. A tool's name keeps only some characters of it.
+fn server_names(servers: &Value) -> Vec<String> {
+    let in_tool_name = |name: &str| name.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-', "_");
+    match servers {
+        Value::String(name) => vec![in_tool_name(name)],
+        Value::Array(servers) => servers.iter().flat_map(server_names).collect(),
+        Value::Object(servers) => servers.keys().map(|name| in_tool_name(name)).collect(),
+        _ => Vec::new(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Finds the definition file that an agent type stood for.
 
-use super::{AgentFile, Project, Setting};
-use crate::claude_code::release::FINDS_AGENTS_ABOVE;
+use super::{AgentFile, Plugin, Project, Setting};
+use crate::claude_code::release::{FINDS_AGENTS_ABOVE, Release};
 use crate::disk::{Period, Version};
 use crate::family::files::defect;
 use rustc_hash::FxHashMap;
@@ -33,6 +33,8 @@ pub struct Loaded {
     pub body: Text,
     pub defects: Vec<Defect>,
     pub plugin: Option<String>,
+    /// Why its whole plugin is not loaded.
+    plugin_rejection: Option<Defect>,
     /// Lower wins.
     rank: usize,
 }
@@ -41,6 +43,20 @@ impl Loaded {
     /// The file, if what it says was the case at the time of the run, or probably so.
     pub fn as_of_run(&self) -> Option<&AgentFile> {
         (self.evidence <= Evidence::Git).then_some(&*self.file)
+    }
+
+    /// Why the release would not load it. A plugin's agent needs no front matter at all.
+    pub fn load_error(&self, release: Release, is_refused: bool) -> Option<Defect> {
+        match self.plugin {
+            Some(_) => self.plugin_rejection.clone(),
+            None => self.file.load_error(release, is_refused),
+        }
+    }
+
+    /// With the defects that the file shows by itself.
+    pub fn with_own_defects(self, release: Release) -> Self {
+        let ignored = || self.file.ignored_keys(release, self.plugin.is_some());
+        Self { defects: self.load_error(release, false).map_or_else(ignored, |error| vec![error]), ..self }
     }
 
     pub fn part(&self) -> Part {
@@ -83,8 +99,8 @@ impl Loaded {
 
 impl Project<'_> {
     pub fn definition(&self, agent_type: &str, setting: Setting, spawned: Spawned) -> Option<Loaded> {
-        let all = match agent_type.split_once(':') {
-            Some((plugin, _)) => self.plugin_definitions(plugin, setting).into(),
+        let all = match agent_type.split_once(':').and_then(|(plugin, _)| self.plugin(plugin)) {
+            Some(plugin) => self.plugin_definitions(plugin, setting).into(),
             None => self.definitions(setting),
         };
         let mut named: Vec<Loaded> = all.iter().filter(|loaded| loaded.agent_type == agent_type).cloned().collect();
@@ -97,7 +113,7 @@ impl Project<'_> {
                 .cloned()
                 .map(|loaded| self.not_found(loaded, agent_type, setting));
         }
-        let loads = |loaded: &Loaded| loaded.file.load_error(setting.release, false).is_none();
+        let loads = |loaded: &Loaded| loaded.load_error(setting.release, false).is_none();
         if named.iter().any(loads) || spawned == Spawned::Untried {
             named.retain(loads);
         }
@@ -115,12 +131,14 @@ impl Project<'_> {
             named.iter().filter(|other| other.local_path != chosen.local_path && other.evidence <= Evidence::Git);
         let others: Vec<&Loaded> = others.collect();
         if chosen.as_of_run().is_some() {
-            chosen.defects = chosen.file.ignored_keys(setting.release);
+            chosen.defects = chosen.file.ignored_keys(setting.release, chosen.plugin.is_some());
             for other in &others {
                 let cause =
                     format!("{} defines `{agent_type}` too. Only one is used, and nothing is merged.", other.path);
                 let remedy = "Give one of them another `name:`, or delete it.";
-                chosen.defects.push(defect(DefectKind::Shadowed, &other.path, None, cause, remedy));
+                let found = defect(DefectKind::Shadowed, &other.path, None, cause, remedy);
+                let is_copy = other.body == chosen.body && other.file.front_matter == chosen.file.front_matter;
+                chosen.defects.push(Defect { is_harmless: is_copy, ..found });
             }
         }
         if spawned == Spawned::Started(None)
@@ -137,8 +155,11 @@ impl Project<'_> {
     }
 
     fn read_definitions(&self, setting: Setting) -> Vec<Loaded> {
-        let folders = self.settings_folders(!setting.release.never(FINDS_AGENTS_ABOVE));
-        let in_folder = |(rank, folder): (usize, &PathBuf)| self.definitions_in(&folder.join("agents"), rank, setting);
+        let folders = self.own_folders(!setting.release.never(FINDS_AGENTS_ABOVE));
+        let in_folder = |(rank, folder): (usize, &PathBuf)| {
+            let paths = self.disk.list(&folder.join("agents"), "md", setting.period);
+            paths.into_iter().filter_map(move |path| self.load(path, rank, setting))
+        };
         let all: Vec<Loaded> = folders.iter().enumerate().flat_map(in_folder).collect();
         let mut namesakes: FxHashMap<&str, Vec<&Path>> = FxHashMap::default();
         let mut is_link = Vec::new();
@@ -151,41 +172,37 @@ impl Project<'_> {
         all.into_iter().zip(is_link).filter(|(_, is_link)| !is_link).map(|(loaded, _)| loaded).collect()
     }
 
-    fn plugin_definitions(&self, name: &str, setting: Setting) -> Vec<Loaded> {
-        self.plugin_folder(name).map(|root| self.definitions_of_plugin(name, root, setting)).unwrap_or_default()
-    }
-
-    pub fn definitions_of_plugin(&self, name: &str, root: &Path, setting: Setting) -> Vec<Loaded> {
-        let agents = root.join("agents");
-        let mut all = self.definitions_in(&agents, 0, setting);
-        for loaded in &mut all {
-            let subfolders =
-                loaded.local_path.parent().and_then(|folder| folder.strip_prefix(&agents).ok()).into_iter().flatten();
-            let prefix: String = subfolders.map(|folder| format!("{}:", folder.display())).collect();
-            loaded.agent_type = format!("{name}:{prefix}{}", loaded.agent_type);
-            loaded.plugin = Some(name.into());
-            loaded.body = loaded.body.replace(PLUGIN_ROOT, &self.disk.recorded(root)).into();
-        }
-        all
-    }
-
-    fn definitions_in(&self, folder: &Path, rank: usize, setting: Setting) -> Vec<Loaded> {
-        let load = |local_path: PathBuf| {
-            let Version { evidence, text } = self.disk.read(&local_path, setting.period)?;
-            let file = parsed(&text);
+    pub fn plugin_definitions(&self, plugin: &Plugin, setting: Setting) -> Vec<Loaded> {
+        let agents = self.plugin_agents(plugin, setting.period);
+        let load = |(path, subfolders): (PathBuf, String)| {
+            let loaded = self.load(path, 0, setting)?;
             Some(Loaded {
-                agent_type: file.name.clone().or_else(|| Some(local_path.file_stem()?.to_str()?.into()))?,
-                path: self.disk.recorded(&local_path),
-                body: file.body.clone(),
-                defects: Vec::new(),
-                plugin: None,
-                file,
-                local_path,
-                evidence,
-                rank,
+                agent_type: format!("{}:{subfolders}{}", plugin.name, loaded.agent_type),
+                plugin: Some(plugin.name.clone()),
+                plugin_rejection: agents.rejection.clone(),
+                body: loaded.body.replace(PLUGIN_ROOT, &self.disk.recorded(&plugin.folder)).into(),
+                ..loaded
             })
         };
-        self.disk.list(folder, "md", setting.period).into_iter().filter_map(load).collect()
+        agents.files.into_iter().filter_map(load).collect()
+    }
+
+    /// Of two definitions with one name, the lower `rank` wins.
+    pub fn load(&self, local_path: PathBuf, rank: usize, setting: Setting) -> Option<Loaded> {
+        let Version { evidence, text } = self.disk.read(&local_path, setting.period)?;
+        let file = parsed(&text);
+        Some(Loaded {
+            agent_type: file.name.clone().or_else(|| Some(local_path.file_stem()?.to_str()?.into()))?,
+            path: self.disk.recorded(&local_path),
+            body: file.body.clone(),
+            defects: Vec::new(),
+            plugin: None,
+            plugin_rejection: None,
+            file,
+            local_path,
+            evidence,
+            rank,
+        })
     }
 
     fn not_found(&self, mut loaded: Loaded, asked_for: &str, setting: Setting) -> Loaded {
@@ -198,7 +215,7 @@ impl Project<'_> {
             return loaded;
         }
         let not_loaded = |cause: &str, remedy: &str| defect(DefectKind::NotLoaded, "", None, cause, remedy);
-        let found = match loaded.file.load_error(setting.release, !was_edited) {
+        let found = match loaded.load_error(setting.release, !was_edited) {
             Some(error) => error,
             None if loaded.agent_type != asked_for => not_loaded(
                 &format!("An agent goes by its `name:`, which is `{}`, and not by its file's name.", loaded.agent_type),

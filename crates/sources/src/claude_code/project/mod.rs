@@ -5,11 +5,14 @@ mod definitions;
 mod instructions;
 mod markdown;
 mod plugins;
+mod settings;
 mod skills;
 
 pub use agent_file::AgentFile;
 pub use definitions::{Loaded, Spawned};
 pub use instructions::doubt;
+pub use plugins::{MANIFEST, MARKETPLACE, Plugin};
+pub use settings::Denial;
 
 use super::release::Release;
 use crate::disk::{Disk, Period};
@@ -27,7 +30,8 @@ pub struct Project<'a> {
     slug: String,
     last_definitions: Last<Rc<[Loaded]>>,
     last_instructions: Last<Vec<Part>>,
-    plugins: OnceCell<Vec<plugins::Plugin>>,
+    plugins: OnceCell<Vec<Plugin>>,
+    settings: OnceCell<Vec<settings::SettingsFile>>,
 }
 
 /// An answer, kept for the next spawn.
@@ -42,8 +46,29 @@ pub struct Setting {
 
 impl<'a> Project<'a> {
     pub fn new(disk: Disk<'a>, start: Option<PathBuf>, slug: String) -> Self {
-        let (last_definitions, last_instructions, plugins) = Default::default();
-        Self { disk, start, slug, last_definitions, last_instructions, plugins }
+        let (last_definitions, last_instructions, plugins, settings) = Default::default();
+        Self { disk, start, slug, last_definitions, last_instructions, plugins, settings }
+    }
+
+    /// For agents that are made to be installed anywhere: no project, and no plugin but their own.
+    pub fn of_package(disk: Disk<'a>, plugin: Option<Plugin>) -> Self {
+        Self { plugins: Vec::from_iter(plugin).into(), ..Self::new(disk, None, String::new()) }
+    }
+
+    /// Bash takes the place of Glob and Grep only where the harness has its own search programs built in.
+    pub fn is_on_windows(&self) -> bool {
+        let start = self.start.as_deref().map(|start| self.disk.recorded(start));
+        start.is_some_and(|start| start.get(1..2) == Some(":") || start.starts_with(r"\\"))
+    }
+
+    pub fn is_managed(&self, path: &Path) -> bool {
+        self.managed_folder().is_some_and(|folder| path.starts_with(folder))
+    }
+
+    /// An administrator's files, which win over the person's and the project's.
+    fn managed_folder(&self) -> Option<PathBuf> {
+        let name = if cfg!(target_os = "linux") { "claude-code" } else { "ClaudeCode" };
+        Some(self.disk.machine()?.system_settings.as_ref()?.join(name))
     }
 
     fn recall<T: Clone>(&self, last: &Last<T>, setting: Setting, read: impl FnOnce(Setting) -> T) -> T {
@@ -56,10 +81,10 @@ impl<'a> Project<'a> {
         self.disk.machine().map(super::config_folder)
     }
 
-    /// The `.claude` folders that may hold agents, skills and settings, the one that wins first.
-    fn settings_folders(&self, looks_above: bool) -> Vec<PathBuf> {
+    /// The `.claude` folders that may hold agents and skills, the one whose agents win first.
+    fn own_folders(&self, looks_above: bool) -> Vec<PathBuf> {
         let home = self.disk.machine().map(|machine| machine.home.as_path());
-        let mut folders = Vec::new();
+        let mut folders = Vec::from_iter(self.managed_folder().map(|folder| folder.join(".claude")));
         for folder in
             self.start.iter().flat_map(|start| self.disk.ancestors(start)).take_while(|&folder| Some(folder) != home)
         {
@@ -86,12 +111,9 @@ impl<'a> Project<'a> {
             part.first_line = document.body.starts_with(&**sent).then_some(document.body_line);
         }
     }
+}
 
-    /// Whether the settings, as they are now, have a hook that runs when a child starts.
-    pub fn has_start_hook(&self) -> bool {
-        let has_hook =
-            |path: &Path| self.disk.settings(path).is_some_and(|settings| settings.contains("\"SubagentStart\""));
-        let files = |folder: &PathBuf| ["settings.json", "settings.local.json"].map(|name| folder.join(name));
-        self.settings_folders(false).iter().flat_map(files).any(|path| has_hook(&path))
-    }
+/// The name that the harness gives a folder's place among the logs.
+pub fn slug(folder: &str) -> String {
+    folder.replace(|character: char| !character.is_ascii_alphanumeric(), "-")
 }

@@ -1,11 +1,11 @@
 //! The skills that a definition asks to have preloaded, and those that run as children.
 
 use super::{Loaded, Project, Setting};
-use crate::disk::Version;
+use crate::disk::{Period, Version};
 use crate::family::files::{defect, first_file};
 use crate::front_matter::Document;
 use std::path::PathBuf;
-use told_core::{Defect, DefectKind, Evidence, Part, PartKind};
+use told_core::{Defect, DefectKind, Delegation, Evidence, Part, PartKind};
 
 impl Project<'_> {
     /// The skills' bodies as their files had them.
@@ -69,17 +69,40 @@ impl Project<'_> {
             (document.text("context")? == "fork")
                 .then(|| (document.text("agent").unwrap_or_else(|| "general-purpose".into()), part))
         };
-        let files =
-            self.start.iter().flat_map(|start| self.disk.list(&start.join(".claude/skills"), "md", setting.period));
-        files.filter(|path| path.ends_with("SKILL.md")).filter_map(forked).collect()
+        self.own_skills(setting.period).filter_map(forked).collect()
+    }
+
+    /// The project's skills that some agent's definition names, and that it is not given from the start.
+    pub fn skills_named_by(&self, agents: &[Delegation]) -> Vec<PathBuf> {
+        let is_named = |path: &PathBuf| {
+            let name = path.parent().and_then(|folder| folder.file_name()?.to_str()).unwrap_or_default();
+            let names_it = |line: &str| {
+                let mut words = line.split(|letter: char| !letter.is_alphanumeric() && letter != '-' && letter != '_');
+                line.contains(name) && line.to_lowercase().contains("skill") && words.any(|word| word == name)
+            };
+            agents.iter().any(|agent| {
+                let mut bodies = agent.parts(PartKind::Definition).filter_map(|(_, part)| part.text.as_deref());
+                let is_preloaded = agent.parts(PartKind::Skill).any(|(_, part)| part.label.as_deref() == Some(name));
+                !is_preloaded && bodies.any(|body| body.contains(name) && body.lines().any(names_it))
+            })
+        };
+        self.own_skills(Period::NOW).filter(is_named).collect()
+    }
+
+    fn own_skills(&self, period: Period) -> impl Iterator<Item = PathBuf> {
+        let files = self
+            .start
+            .iter()
+            .flat_map(move |start| self.disk.list(&start.join(".claude").join("skills"), "md", period));
+        files.filter(|path| path.ends_with("SKILL.md"))
     }
 
     fn skill(&self, name: &str, own_plugin: Option<&str>, setting: Setting) -> Option<(PathBuf, Version)> {
         let (plugin, name) = name.split_once(':').map_or((own_plugin, name), |(plugin, name)| (Some(plugin), name));
-        let folders = self
-            .settings_folders(true)
-            .into_iter()
-            .chain(plugin.and_then(|plugin| self.plugin_folder(plugin)).map(Into::into));
+        // The person's skill wins over the project's, though among agents it is the other way round.
+        let mut folders = self.own_folders(true);
+        folders.sort_by_key(|folder| !self.is_managed(folder) && Some(folder) != self.user_folder().as_ref());
+        let folders = folders.into_iter().chain(plugin.and_then(|plugin| Some(self.plugin(plugin)?.folder.clone())));
         let paths = folders.map(|folder| folder.join("skills").join(name).join("SKILL.md"));
         first_file(&self.disk, paths.filter(|_| !name.contains(['/', '\\'])), setting.period)
     }

@@ -35,7 +35,7 @@ impl Case<'_> {
         } else {
             let logs_hooks = self.child.is_some() && self.setting.release.surely(LOGS_START_HOOKS);
             let hook = (!logs_hooks).then(|| rebuilt::start_hook(self.project, self.setting.release)).flatten();
-            let (files, unsent) = rebuilt::instructions(self.project, self.role(), self.setting);
+            let (files, unsent) = rebuilt::instructions(self.project, self.loaded.as_ref(), self.role(), self.setting);
             before.splice(0..0, hook.into_iter().chain(files));
             input.unsent_instructions = unsent;
         }

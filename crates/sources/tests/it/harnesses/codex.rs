@@ -197,7 +197,10 @@ fn a_role_with_a_server_token_is_not_kept() {
 #[test]
 fn a_plan_has_every_role_with_its_faults() {
     let home = Home::new();
-    home.write("app/.codex/agents/a.toml", format!("\u{feff}tools = [\"read\"]\n{ROLE}").replace('\n', "\r\n"));
+    home.write(
+        "app/.codex/agents/a.toml",
+        format!("\u{feff}sandbox_mode = \"read-only\"\n{ROLE}").replace('\n', "\r\n"),
+    );
     home.write("app/.codex/agents/b.toml", "name = \"b\"\ndescription = oops\n");
     home.write(".codex/agents/c.toml", ROLE);
     home.write(".codex/config.toml", "project_doc_max_bytes = 5\n[agents.old]\nconfig_file = \"roles/old.toml\"\n");
@@ -209,7 +212,7 @@ fn a_plan_has_every_role_with_its_faults() {
         agents.iter().map(|agent| agent.agent_type.as_str()).collect::<Vec<_>>(),
         ["tester", "b", "old", "tester"]
     );
-    assert_eq!(defects(&agents[0]), [(DefectKind::IgnoredKey, Some(1)), (DefectKind::Shadowed, None)]);
+    assert_eq!(defects(&agents[0]), [(DefectKind::Shadowed, None), (DefectKind::IgnoredKey, Some(1))]);
     assert_eq!(defects(&agents[1]), [(DefectKind::NotLoaded, Some(2))]);
     assert_eq!(
         (texts(&agents[2], PartKind::Definition), texts(&agents[2], PartKind::Instructions)),

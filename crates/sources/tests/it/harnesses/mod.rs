@@ -9,6 +9,7 @@ mod opencode;
 mod opencode_logs;
 mod otlp;
 mod otlp_encodings;
+mod plans;
 mod traces;
 
 use serde_json::Value;

@@ -85,7 +85,7 @@ fn a_declaration_means_what_the_release_made_of_it() {
     assert_eq!(at_most("2.1.90", "allowed-tools: Read\n"), (None, vec![(DefectKind::IgnoredKey, Some(4))]));
     assert_eq!(
         at_most("2.1.90", "tools: Bash(git log:*), read\n"),
-        (some("Bash"), vec![(DefectKind::DroppedTool, Some(4))])
+        (some("Bash"), vec![(DefectKind::DroppedTool, Some(4)), (DefectKind::IgnoredKey, Some(4))])
     );
     assert_eq!(at_most("2.1.90", "tools: Read\nmemory: project\n"), (some("Read Write Edit"), vec![]));
 }
@@ -215,4 +215,14 @@ fn a_file_does_not_speak_for_an_agent_that_the_command_line_defined() {
     lead.delegates(&home, "one", "helper", "Use the Bash tool to look.").save(&home);
     assert_eq!(texts(&home.run().delegations[0], PartKind::Definition), ["?"]);
     assert_eq!(missing_tools(home.run()), [[""; 0]]);
+}
+
+#[test]
+fn a_home_folder_inside_a_copy_of_one_is_read_too() {
+    let (home, inner) = (Home::new(), Home::new());
+    story(&home);
+    unrecorded(&inner, "2.1.90", "aide");
+    std::fs::create_dir(home.path("old")).unwrap();
+    std::fs::rename(inner.path(".claude"), home.path("old/.claude")).unwrap();
+    assert_eq!(home.read().runs.len(), 2);
 }

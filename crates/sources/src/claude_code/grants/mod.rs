@@ -2,22 +2,27 @@
 //!
 //! Invariant: a declaration proves only what was absent. Where a release's behaviour is unknown, nothing is ruled out.
 
-use super::project::AgentFile;
+mod dropped;
+
+pub use dropped::{dropped, dropped_by_default};
+
+use super::project::{AgentFile, Denial};
 use super::release::*;
-use crate::family::files::defect;
 use crate::recent;
+use dropped::is_no_tool;
 use std::sync::{Arc, LazyLock};
-use told_core::{BarredTool, Defect, DefectKind, Evidence, Text, Tools, tool_matches};
+use told_core::{BarredTool, Evidence, Text, Tools, tool_matches};
 
 const ALIASES: [(&str, &str); 2] = [("Task", "Agent"), ("KillShell", "TaskStop")];
 const LEADS_ONLY: [&str; 6] =
     ["AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "TaskOutput", "Workflow", "ScheduleWakeup"];
-const SUCCESSORS: [(&str, &str); 5] = [
-    ("MultiEdit", "Edit"),
-    ("LS", "Glob"),
-    ("NotebookRead", "Read"),
-    ("SlashCommand", "Skill"),
-    ("KillBash", "TaskStop"),
+/// Retired tools, each with those that do its work now, the nearest first.
+const SUCCESSORS: [(&str, &[&str]); 5] = [
+    ("MultiEdit", &["Edit"]),
+    ("LS", &["Glob", "Bash"]),
+    ("NotebookRead", &["Read"]),
+    ("SlashCommand", &["Skill"]),
+    ("KillBash", &["TaskStop", "Bash"]),
 ];
 const TEAM_TOOLS: [&str; 5] = ["SendMessage", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"];
 const SEARCH_TOOLS: [&str; 2] = ["Glob", "Grep"];
@@ -50,7 +55,7 @@ pub struct Declaration {
     pub tools: Option<Vec<String>>,
     pub disallowed: Vec<String>,
     /// What the harness adds to any list.
-    pub additions: Vec<&'static str>,
+    pub additions: Vec<String>,
     /// The release read the list as empty.
     pub is_unread: bool,
     pub evidence: Evidence,
@@ -59,14 +64,13 @@ pub struct Declaration {
 impl Declaration {
     pub fn of_file(file: &AgentFile, evidence: Evidence, release: Release) -> Self {
         let disallowed = file.disallowed.as_ref().filter(|_| release.surely(READS_DISALLOWED_TOOLS));
+        let has_memory = file.memory.is_some() && !release.never(MEMORY_GRANTS_WRITING);
+        let for_memory = ["Read", "Write", "Edit"].into_iter().filter(|_| has_memory);
+        let of_servers = file.servers.iter().map(|server| format!("mcp__{server}__*"));
         Self {
             tools: file.tools.as_ref().map(|tools| tools.names.clone()),
             disallowed: disallowed.map(|list| list.names.clone()).unwrap_or_default(),
-            additions: if file.has_memory && !release.never(MEMORY_GRANTS_WRITING) {
-                vec!["Read", "Write", "Edit"]
-            } else {
-                Vec::new()
-            },
+            additions: for_memory.map(Into::into).chain(of_servers).collect(),
             is_unread: file.has_unread_list(release),
             evidence,
         }
@@ -124,10 +128,18 @@ pub struct Role<'a> {
 /// Names that only older releases offer, and that definitions still use.
 const FORMER_TOOLS: [&str; 3] = ["Task", "TeamCreate", "TeamDelete"];
 
+fn own_names() -> impl Iterator<Item = &'static str> {
+    CHILD_TOOLS.iter().map(|(name, _)| *name).chain(FORMER_TOOLS)
+}
+
+/// Whether a name in a list, with or without a pattern, is one of the harness's own tools.
+pub fn is_own_tool(written: &str) -> bool {
+    own_names().any(|own| own == bare(written))
+}
+
 /// The harness's tool names, with nothing known of the child.
 pub fn unknown_tools() -> Tools {
-    static VOCABULARY: LazyLock<Arc<[String]>> =
-        LazyLock::new(|| CHILD_TOOLS.iter().map(|(name, _)| *name).chain(FORMER_TOOLS).map(Into::into).collect());
+    static VOCABULARY: LazyLock<Arc<[String]>> = LazyLock::new(|| own_names().map(Into::into).collect());
     Tools {
         vocabulary: VOCABULARY.clone(),
         aliases: ALIASES.map(|(old, new)| (old.into(), new.into())).into(),
@@ -141,9 +153,13 @@ pub fn limit(tools: &mut Tools, declaration: &Declaration, role: Role) {
     if let Some(list) = declaration.list() {
         let listed = list.iter().filter(|_| !declaration.is_unread).filter_map(|name| pattern(name, release));
         let team = TEAM_TOOLS.into_iter().filter(|_| role.is_teammate);
-        let added =
-            declaration.additions.iter().copied().chain(team).filter(|name| !list.iter().any(|listed| listed == name));
-        tools.at_most = Some(listed.filter(|name| !is_misspelt(name)).chain(added.map(Into::into)).collect());
+        let added = declaration
+            .additions
+            .iter()
+            .map(String::as_str)
+            .chain(team)
+            .filter(|name| !list.iter().any(|listed| listed == name));
+        tools.at_most = Some(listed.filter(|name| !is_no_tool(name)).chain(added.map(Into::into)).collect());
         tools.at_most_evidence = declaration.evidence;
     }
     tools.how_to_grant = Some(match role.is_built_in {
@@ -154,7 +170,10 @@ pub fn limit(tools: &mut Tools, declaration: &Declaration, role: Role) {
         false => "Make `{tool}` available to the session, by connecting its server or enabling it.".into(),
     });
     let mut bar = |name: &str, evidence, cause: Text, remedy: Text| {
-        tools.barred.push(BarredTool { has_stand_in: false, name: name.into(), evidence, cause, remedy })
+        let mut successors = SUCCESSORS.iter().filter(|(old, _)| *old == name).flat_map(|(_, successors)| *successors);
+        let may_have = |tool: &&str| tools.at_most.as_ref().is_none_or(|list| list.iter().any(|name| name == tool));
+        let has_stand_in = successors.any(may_have);
+        tools.barred.push(BarredTool { has_stand_in, name: name.into(), evidence, cause, remedy })
     };
     for (name, _) in CHILD_TOOLS.iter().filter(|(_, child_has)| release.never(*child_has)) {
         if !role.is_teammate || !LEADS_ONLY.contains(name) {
@@ -173,8 +192,11 @@ pub fn limit(tools: &mut Tools, declaration: &Declaration, role: Role) {
             );
         }
     }
-    // `Bash(rm:*)` may forbid less than the whole tool.
-    for name in declaration.disallowed.iter().filter(|name| !name.contains('(') && !role.is_built_in) {
+    // `Agent(planner)` forbids one type of child. Before any other tool's pattern, only the name counts.
+    let takes_tool = |name: &&String| {
+        !name.contains('(') || release.surely(DISALLOWS_WHOLE_TOOL) && !["Agent", "Task"].contains(&bare(name))
+    };
+    for name in declaration.disallowed.iter().filter(takes_tool).filter(|_| !role.is_built_in) {
         if let Some(pattern) = pattern(name, release) {
             bar(
                 &pattern,
@@ -184,14 +206,23 @@ pub fn limit(tools: &mut Tools, declaration: &Declaration, role: Role) {
             );
         }
     }
-    if role.is_background && release.surely(FILES_FINDINGS) {
-        let cause = "A child that runs in the background never has ReportFindings.";
-        bar(
-            "ReportFindings",
-            Evidence::Recorded,
-            cause.into(),
-            "Have the child return its findings as text, and let the parent file them.".into(),
-        );
+    // A teammate runs beside its lead too, but keeps the tools for working in a team.
+    let is_lost = |name: &&str| role.is_background && (!role.is_teammate || *name == "ReportFindings");
+    for name in lost_in_background(release).filter(is_lost) {
+        let (cause, remedy) = recent::decoded(name, why_lost_in_background);
+        bar(name, Evidence::Recorded, cause, remedy);
+    }
+}
+
+pub fn bar_denied(tools: &mut Tools, denials: &[Denial], release: Release) {
+    for Denial { rule, path, evidence } in denials {
+        tools.barred.extend(pattern(rule, release).map(|name| BarredTool {
+            has_stand_in: false,
+            name,
+            evidence: *evidence,
+            cause: format!("`permissions.deny` in {path} takes {rule} away from every agent.").into(),
+            remedy: format!("Remove `{rule}` from `permissions.deny`, or do without the tool.").into(),
+        }));
     }
 }
 
@@ -219,49 +250,16 @@ pub fn bar_failed_server(tools: &mut Tools, server: &str) {
 }
 
 /// The tools that an agent would get from the newest release, MCP servers being up.
-pub fn expected(tools: &Tools, release: Release) -> Vec<String> {
+pub fn expected(tools: &Tools, release: Release, is_on_windows: bool) -> Vec<String> {
     let usual = || {
         CHILD_TOOLS.iter().filter(|(_, child_has)| release.surely(*child_has)).map(|(name, _)| (*name).into()).collect()
     };
     let mut names: Vec<String> = tools.at_most.clone().unwrap_or_else(usual);
     names.retain(|name| barring(tools, name).is_none());
-    if release.surely(BASH_REPLACES_SEARCH) && names.iter().any(|name| name == "Bash") {
+    if release.surely(BASH_REPLACES_SEARCH) && !is_on_windows && names.iter().any(|name| name == "Bash") {
         names.retain(|name| !SEARCH_TOOLS.contains(&&**name));
     }
     names
-}
-
-/// The listed tools that the child did not get.
-pub fn dropped(tools: &Tools, declaration: &Declaration, release: Release, line: Option<usize>) -> Vec<Defect> {
-    let dropped = |written: &String| {
-        let name = pattern(written, release).unwrap_or_else(|| written.clone());
-        let is_had =
-            tools.names.iter().chain(&tools.deferred).any(|had| tool_matches(&name, had) || had == bare(written));
-        // Bash does the work of the search tools that it displaces, so their loss alone is no fault.
-        if is_had || declaration.is_unread || SEARCH_TOOLS.contains(&&*name) || declaration.disallowed.contains(written)
-        {
-            return None;
-        }
-        let (cause, remedy) = match (barring(tools, &name), proper_spelling(&name)) {
-            (Some(barred), _) => (barred.cause.to_string(), barred.remedy.to_string()),
-            (_, Some(proper)) => ("Tool names are case-sensitive.".into(), format!("Change `{name}` to `{proper}`.")),
-            _ if is_misspelt(&name) => {
-                ("Claude Code has no tool of that name.".into(), "Correct the name, or remove it.".into())
-            }
-            _ if pattern(written, release).is_none() => (
-                "This release does not take a server's name for all of its tools.".into(),
-                "List each tool by its full name.".into(),
-            ),
-            _ if tools.complete => (
-                "The session did not offer it to this child.".into(),
-                "Make it available to the session, or remove it.".into(),
-            ),
-            _ => return None,
-        };
-        let cause = format!("`{written}` is listed under `tools:` but is dropped. {cause}");
-        Some(defect(DefectKind::DroppedTool, written, line, cause, remedy))
-    };
-    declaration.list().into_iter().flatten().filter_map(dropped).collect()
 }
 
 fn barring<'a>(tools: &'a Tools, name: &str) -> Option<&'a BarredTool> {
@@ -278,29 +276,33 @@ fn pattern(written: &str, release: Release) -> Option<String> {
     let name = bare(written);
     let is_server = name.strip_prefix("mcp__").is_some_and(|rest| !rest.contains("__"));
     match ALIASES.iter().find(|(old, _)| *old == name) {
+        _ if name == "mcp__*" => (!release.never(EXPANDS_MCP_SERVERS)).then(|| name.into()),
         _ if is_server => (!release.never(EXPANDS_MCP_SERVERS)).then(|| format!("{name}__*")),
         Some((_, new)) if *new == "Agent" || release.surely(RENAMES_KILL_SHELL) => Some((*new).into()),
         _ => Some(name.into()),
     }
 }
 
-fn proper_spelling(name: &str) -> Option<&'static str> {
-    CHILD_TOOLS.iter().map(|(known, _)| *known).find(|known| *known != name && known.eq_ignore_ascii_case(name))
+fn lost_in_background(release: Release) -> impl Iterator<Item = &'static str> {
+    BACKGROUND_LOSSES.iter().filter(move |(_, is_lost)| release.surely(*is_lost)).map(|(name, _)| *name)
 }
 
-/// An unknown name of the usual form may be a tool that told has not heard of; one of another form is none.
-fn is_misspelt(name: &str) -> bool {
-    let has_usual_form = name.starts_with(|first: char| first.is_ascii_uppercase())
-        && name.chars().all(|letter| letter.is_ascii_alphanumeric());
-    !name.starts_with("mcp__") && (!has_usual_form || proper_spelling(name).is_some())
+fn why_lost_in_background(name: &str) -> (Text, Text) {
+    let remedy = match name {
+        "ReportFindings" => "Have the child return its findings as text, and let the parent file them.",
+        _ => "Have the child say what it needs in its reply, and let the parent do it.",
+    };
+    (format!("A child that runs in the background never has {name}.").into(), remedy.into())
 }
 
 fn why_no_child_has(name: &str) -> (Text, Text) {
     let (cause, remedy) = match SUCCESSORS.iter().find(|(old, _)| *old == name) {
-        Some((_, successor)) => (format!("This release has no {name} tool."), format!("Use {successor} instead.")),
+        Some((_, successors)) => {
+            (format!("This release has no {name} tool."), format!("Use {} instead.", successors[0]))
+        }
         None if LEADS_ONLY.contains(&name) || name == "Agent" => (
             format!("In this release only the main agent has {name}, whatever a definition lists."),
-            "Have the child say what it needs in its report, and let the parent do it.".into(),
+            "Have the child say what it needs in its reply, and let the parent do it.".into(),
         ),
         None => (
             format!("This release gives no child {name}."),
