@@ -1,26 +1,32 @@
 //! The library's files, its connections, and who may write when.
 
-use crate::{Result, StoreError};
-use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use crate::{Result, StoreError, upgrade};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, TransactionBehavior};
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use told_sources::Machine;
 
-/// Step `n` takes a library from format `n` to `n + 1`. A released step is never edited.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 const DATABASE: &str = "library.sqlite";
+const WRITE_AHEAD_LOG: &str = "library.sqlite-wal";
 const INDEX_LOCK: &str = "index.lock";
 const MOST_WAIT_MILLISECONDS: i32 = 60_000;
 
 pub struct Store {
     pub(crate) folder: Option<PathBuf>,
-    /// None when the library is in memory, where reads share the writer's connection.
+    /// None when the library is in memory or read-only, where reads share the writer's connection.
     file: Option<PathBuf>,
     writer: Mutex<Connection>,
     idle_readers: Mutex<Vec<Connection>>,
     indexing: Mutex<()>,
+    read_only: Option<ReadOnly>,
+}
+
+struct ReadOnly {
+    cause: String,
+    /// Holds the copy that is read, where the library could not be read in place.
+    _copy: Option<tempfile::TempDir>,
 }
 
 /// Held while indexing or forgetting, which decide on what they read and so take turns, also between processes.
@@ -42,26 +48,60 @@ impl Store {
         machine.path("TOLD_DATA_DIR").unwrap_or_else(|| data.join("told"))
     }
 
-    /// Opens the library in `folder`, making it if there is none.
+    /// Opens the library in `folder`, making it if there is none. One that cannot be written is opened for reading.
     pub fn open(folder: &Path) -> Result<Self> {
         let file = folder.join(DATABASE);
-        let open = || {
-            // Closing any handle drops the locks that SQLite holds on a file, so an existing one is not opened here.
-            if !file.exists() {
-                create_private_folder(folder)?;
-                open_private_file(&file)?;
-            }
-            let mut writer = connect(&file)?;
-            // Or each insert would write the pages that it changes to a temporary file.
-            writer.execute_batch("PRAGMA cache_size = -4000; PRAGMA temp_store = MEMORY")?;
-            migrate(&mut writer, &file)?;
-            Ok(Self::new(writer, Some(folder), Some(file.clone())))
+        let opened = match Self::open_writable(folder) {
+            Err(StoreError::ReadOnly(cause)) if file.exists() => Self::open_read_only(folder, cause),
+            other => other,
         };
-        open().map_err(|error| match error {
-            StoreError::Database(cause) => StoreError::Unusable { path: file.clone(), cause: cause.to_string() },
+        opened.map_err(|error| match error {
+            StoreError::Database(cause) => StoreError::Unusable { path: file, cause: cause.to_string() },
             StoreError::Io(cause) => StoreError::Unusable { path: folder.into(), cause: cause.to_string() },
             other => other,
         })
+    }
+
+    fn open_writable(folder: &Path) -> Result<Self> {
+        let file = folder.join(DATABASE);
+        // Closing any handle drops the locks that SQLite holds on a file, so an existing one is not opened here.
+        if !file.exists() {
+            create_private_folder(folder)?;
+            open_private_file(&file)?;
+        }
+        let mut writer = connect(&file)?;
+        // Or each insert would write the pages that it changes to a temporary file.
+        writer.execute_batch("PRAGMA cache_size = -4000; PRAGMA temp_store = MEMORY")?;
+        upgrade::to_current_format(&mut writer, &file)?;
+        Ok(Self::new(writer, Some(folder), Some(file)))
+    }
+
+    fn open_read_only(folder: &Path, cause: String) -> Result<Self> {
+        let file = folder.join(DATABASE);
+        // Only an immutable database can be read without making files beside it, and that ignores the write-ahead log.
+        let has_log = folder.join(WRITE_AHEAD_LOG).metadata().is_ok_and(|log| log.len() > 0);
+        let name = file.to_string_lossy().replace('%', "%25").replace('?', "%3f").replace('#', "%23");
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+        let mut connection = Connection::open_with_flags(format!("file:{name}?immutable=1"), flags)?;
+        let mut copy = None;
+        if has_log || !upgrade::is_current(&connection, &file)? {
+            let scratch = copy.insert(tempfile::tempdir()?).path();
+            for name in [DATABASE].into_iter().chain(has_log.then_some(WRITE_AHEAD_LOG)) {
+                std::io::copy(&mut File::open(folder.join(name))?, &mut open_private_file(&scratch.join(name))?)?;
+            }
+            connection = connect(&scratch.join(DATABASE))?;
+            upgrade::to_current_format(&mut connection, &file)?;
+        }
+        Ok(Self { read_only: Some(ReadOnly { cause, _copy: copy }), ..Self::new(connection, Some(folder), None) })
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.read_only.is_some()
+    }
+
+    /// A number that moves whenever any process changes the delegations, or what was written on them.
+    pub fn revision(&self) -> Result<u64> {
+        self.read(|connection| Ok(connection.query_row("SELECT number FROM revision", [], |row| row.get(0))?))
     }
 
     pub fn exists(folder: &Path) -> bool {
@@ -78,7 +118,7 @@ impl Store {
 
     pub fn in_memory() -> Result<Self> {
         let mut writer = Connection::open_in_memory()?;
-        migrate(&mut writer, Path::new("memory"))?;
+        upgrade::to_current_format(&mut writer, Path::new("memory"))?;
         Ok(Self::new(writer, None, None))
     }
 
@@ -90,6 +130,7 @@ impl Store {
             writer: Mutex::new(writer),
             idle_readers: Mutex::default(),
             indexing: Mutex::default(),
+            read_only: None,
         }
     }
 
@@ -109,12 +150,12 @@ impl Store {
         Ok(self.writer().execute_batch("PRAGMA cache_spill = OFF")?)
     }
 
-    /// Turns the write-ahead log on, so that reading never waits. A first index goes without, or all of it would be
-    /// written twice.
+    /// Turns the write-ahead log on, so that reading never waits. A first index goes without, because the log would
+    /// have all of it written twice.
     pub(crate) fn start_logging(&self) -> Result<()> {
         match self.writer().execute_batch("PRAGMA cache_spill = ON; PRAGMA journal_mode = WAL") {
             // The next index tries again.
-            Err(error) if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy) => Ok(()),
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => Ok(()),
             outcome => Ok(outcome?),
         }
     }
@@ -129,6 +170,8 @@ impl Store {
 
     /// Writes in one transaction of its own.
     pub(crate) fn write<T>(&self, write: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        self.check_writable()?;
+        let write = |connection: &Connection| write(connection).and_then(|result| revise(connection).map(|()| result));
         let Some(file) = &self.file else {
             // An index may have a transaction open on the one connection.
             let mut connection = self.writer();
@@ -151,11 +194,21 @@ impl Store {
     }
 
     pub(crate) fn exclusive(&self) -> Result<Exclusive<'_>> {
+        self.check_writable()?;
         let threads = lock(&self.indexing);
         let file = self.lasting_folder().map(|folder| open_private_file(&folder.join(INDEX_LOCK))).transpose()?;
         file.iter().try_for_each(File::lock)?;
         Ok(Exclusive { _threads: threads, _processes: file })
     }
+
+    fn check_writable(&self) -> Result<()> {
+        self.read_only.as_ref().map_or(Ok(()), |ReadOnly { cause, .. }| Err(StoreError::ReadOnly(cause.clone())))
+    }
+}
+
+/// Moves the library's revision.
+pub(crate) fn revise(connection: &Connection) -> Result<()> {
+    execute(connection, "UPDATE revision SET number = number + 1", []).map(drop)
 }
 
 /// Transactions keep the data whole, so a panic in another thread is no reason to refuse it.
@@ -197,6 +250,9 @@ pub(crate) fn json_at<T: serde::de::DeserializeOwned>(row: &rusqlite::Row, index
 fn connect(file: &Path) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let mut connection = Connection::open_with_flags(file, flags)?;
+    if connection.is_readonly(MAIN_DB)? {
+        return Err(StoreError::ReadOnly("its file is read-only".into()));
+    }
     // SQLite's own handler backs off to 100 ms, and would miss the short gaps between an indexer's transactions.
     connection.busy_handler(Some(|attempts| {
         std::thread::sleep(Duration::from_millis(1));
@@ -207,26 +263,6 @@ fn connect(file: &Path) -> Result<Connection> {
          PRAGMA wal_autocheckpoint = 250; PRAGMA journal_size_limit = 40000000",
     )?;
     Ok(connection)
-}
-
-fn migrate(connection: &mut Connection, path: &Path) -> Result<()> {
-    let format =
-        |connection: &Connection| match connection.pragma_query_value(None, "user_version", |row| row.get(0))? {
-            found if found > MIGRATIONS.len() => {
-                Err(StoreError::Newer { path: path.into(), found, known: MIGRATIONS.len() })
-            }
-            found => Ok(found),
-        };
-    if format(connection)? == MIGRATIONS.len() {
-        return Ok(());
-    }
-    connection.execute_batch("PRAGMA page_size = 16384")?;
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    for step in &MIGRATIONS[format(&transaction)?..] {
-        transaction.execute_batch(step)?;
-    }
-    transaction.pragma_update(None, "user_version", MIGRATIONS.len())?;
-    Ok(transaction.commit()?)
 }
 
 pub fn create_private_folder(folder: &Path) -> std::io::Result<()> {

@@ -1,5 +1,6 @@
 //! What can go wrong with the library.
 
+use rusqlite::{ErrorCode, ffi};
 use std::path::PathBuf;
 
 pub type Result<T> = std::result::Result<T, StoreError>;
@@ -17,8 +18,10 @@ pub enum StoreError {
     NotFound(String),
     #[error("`{given}` could mean {}. Give more of it", matches.join(" or "))]
     Ambiguous { given: String, matches: Vec<String> },
-    #[error("another program is still reading the library, so the text has not left its files yet. Run `told index`")]
-    StillRead,
+    #[error("the library cannot be written: {0}. TOLD_DATA_DIR names another folder for it")]
+    ReadOnly(String),
+    #[error("the library's disk is full. What was saved before is safe; make room, and try again")]
+    DiskFull,
     /// What a worker gets once the writer has failed. The writer's own error is the one that is reported.
     #[error("the index stopped")]
     Abandoned,
@@ -35,7 +38,14 @@ pub enum StoreError {
 // Written out because `#[from]` would make each cause print twice in a chain of errors.
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
-        Self::Database(error)
+        match error.sqlite_error().map(|error| (error.code, error.extended_code.get())) {
+            Some((ErrorCode::DiskFull, _)) => Self::DiskFull,
+            Some((ErrorCode::DatabaseCorrupt, _)) => Self::Damaged(error.to_string()),
+            // SQLite cannot make the files that it keeps beside the database.
+            Some((_, ffi::SQLITE_READONLY_DIRECTORY)) => Self::ReadOnly("its folder is read-only".into()),
+            Some((_, ffi::SQLITE_IOERR_SHMSIZE)) => Self::ReadOnly("its disk is full".into()),
+            _ => Self::Database(error),
+        }
     }
 }
 

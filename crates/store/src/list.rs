@@ -1,8 +1,8 @@
 //! Lists of delegations and runs, and the values to filter them by.
 
-use crate::database::{column, json_at, select, text_at};
-use crate::record::{SEVERITIES, names_in, severity};
-use crate::search::Term;
+use crate::database::{json_at, select, text_at};
+use crate::record::{SEVERITIES, names_in, project_name, severity};
+use crate::search::{Term, between_slashes};
 use crate::{Result, Store};
 use rusqlite::types::Value;
 use rusqlite::{Connection, params_from_iter};
@@ -17,7 +17,7 @@ told_core::exported! {
     #[derive(Default)]
     #[serde(default)]
     pub struct Filter {
-        /// Words to find in tasks, definitions and reports.
+        /// Words to find in what was asked, told, done and returned; or an id, a project's name or a rule.
         pub text: Option<String>,
         /// A project's folder, or the end of it, such as its name.
         pub project: Option<String>,
@@ -25,7 +25,11 @@ told_core::exported! {
         pub rule: Option<String>,
         /// A tool that the child was directed to, or called.
         pub tool: Option<String>,
-        /// A model's name, or part of it.
+        /// A file or a folder that the child read or changed: its whole path, or some names from it.
+        pub file: Option<String>,
+        /// Likewise, one that it wrote or removed.
+        pub changed: Option<String>,
+        /// A model's name, or a part that is no model's whole name.
         pub model: Option<String>,
         pub harness: Option<String>,
         pub run: Option<String>,
@@ -54,9 +58,12 @@ told_core::exported! {
         pub worst: Option<Severity>,
     }
 
-    /// Each list has the commonest first.
+    /// Each list has the commonest first, and counts what choosing a value would leave under the other conditions.
     pub struct Facets {
+        /// How many delegations the library has, whatever the filter.
         pub total: usize,
+        /// How many match in any project.
+        pub in_any_project: usize,
         pub projects: Vec<Count>,
         pub agents: Vec<Count>,
         pub rules: Vec<Count>,
@@ -102,11 +109,14 @@ impl Filter {
         let text = |value: &Option<String>| value.clone().map(Value::from);
         let line = |value: &Option<String>| value.as_ref().map(|name| Value::from(format!("\n{name}\n")));
         let time = |value: Option<Timestamp>| value.map(|at| Value::from(at.as_millisecond()));
-        require(IS_PROJECT, text(&self.project));
+        let path = |value: &Option<String>| value.as_deref().map(|path| Value::from(between_slashes(path)));
+        require(IS_PROJECT, self.project.as_deref().map(|project| project_name(project).into()));
+        require("key IN (SELECT key FROM files WHERE instr(read, ?) OR instr(changed, ?))", path(&self.file));
+        require("key IN (SELECT key FROM files WHERE instr(changed, ?))", path(&self.changed));
         require("agent = ? COLLATE NOCASE", text(&self.agent));
         require("instr(rules, ?)", line(&self.rule));
         require("instr(lower(tools), lower(?))", line(&self.tool));
-        require("instr(lower(model), lower(?))", text(&self.model));
+        require(IS_MODEL, text(&self.model));
         require("harness = ?", text(&self.harness));
         require("run = ?", text(&self.run));
         let severity = SEVERITIES.iter().position(|&severity| Some(severity) == self.severity);
@@ -118,7 +128,7 @@ impl Filter {
             // Punctuation is not indexed, so nothing is known to have it.
             require("?", terms.is_empty().then_some(Value::from(false)));
             for term in terms.iter().take(MOST_TERMS) {
-                require(HAS_TERM, Some(term.expression().into()));
+                require(HAS_TERM, Some(serde_json::json!([term.expression(), term.text]).to_string().into()));
             }
         }
         (sql, values)
@@ -131,28 +141,36 @@ impl Filter {
 }
 
 pub(crate) const IS_PROJECT: &str = r"project = ? OR substr(project, -length(?) - 1) IN ('/' || ?, '\' || ?)";
-const HAS_TERM: &str = "key IN (SELECT rowid FROM delegation_words WHERE delegation_words MATCH ?)
-    OR definition IN (SELECT rowid FROM definition_words WHERE definition_words MATCH ?)";
+const IS_MODEL: &str = "model = ? COLLATE NOCASE
+    OR instr(lower(model), lower(?)) AND NOT EXISTS (SELECT 1 FROM delegations WHERE model = ? COLLATE NOCASE)";
+/// Its parameter is a JSON pair: the term for FTS5, and as it was typed. A short word is not taken for the start of an id.
+const HAS_TERM: &str = r"key IN (SELECT rowid FROM delegation_words WHERE delegation_words MATCH (SELECT ? ->> 0))
+    OR key IN (SELECT delegation FROM shared_text_uses
+               WHERE text IN (SELECT rowid FROM shared_words WHERE shared_words MATCH (SELECT ? ->> 0)))
+    OR key IN (SELECT key FROM (SELECT ? ->> 1 AS typed LIMIT 1) CROSS JOIN delegations
+               WHERE length(typed) >= 8 AND 1 IN (instr(id, typed), instr(run, typed), instr(agent_id, typed))
+               OR instr(rules, char(10) || lower(typed) || char(10))
+               OR lower(substr(project, -length(typed) - 1)) IN (lower('/' || typed), lower('\' || typed))
+               OR project = typed)";
 
 impl Store {
     pub fn list(&self, filter: &Filter) -> Result<Page> {
         let (condition, values) = filter.condition();
         self.read(|connection| {
             // One pass gives both the page and the total, so a search runs once.
-            let sql = format!("SELECT at, position, key, severity FROM delegations WHERE {condition}");
-            let mut found: Vec<(Option<i64>, usize, i64, Option<usize>)> =
+            let sql = format!("SELECT at, key, severity FROM delegations WHERE {condition}");
+            let mut found: Vec<(Option<i64>, i64, Option<usize>)> =
                 select(connection, &sql, params_from_iter(&values), |row| Ok(row.try_into()?))?;
             found.sort_unstable();
             let page = found.iter().rev().skip(filter.offset).take(filter.limit.unwrap_or(usize::MAX));
             let worst = severity(found.iter().filter_map(|(.., severity)| *severity).max());
-            Ok(Page { rows: rows(connection, page.map(|(_, _, key, _)| key))?, total: found.len(), worst })
+            Ok(Page { rows: rows(connection, page.map(|(_, key, _)| key))?, total: found.len(), worst })
         })
     }
 
     /// The delegations of a run, in the order of spawning.
     pub fn rows(&self, run: &str) -> Result<Vec<Row>> {
-        let sql = "SELECT key FROM delegations WHERE run = ? ORDER BY position";
-        self.read(|connection| rows(connection, column(connection, sql, [run])?.iter()))
+        self.read(|connection| rows(connection, crate::read::keys_of(connection, run)?.iter()))
     }
 
     /// The runs that have a matching delegation, newest first.
@@ -172,26 +190,41 @@ impl Store {
         self.read(|connection| select(connection, &sql, params_from_iter(&values), summary))
     }
 
-    pub fn facets(&self) -> Result<Facets> {
-        let sql = "SELECT coalesce(project, ''), agent, rules, tools, coalesce(model, ''), harness FROM delegations";
-        let mut tallies: [Tally; 6] = Default::default();
-        let count = |row: &rusqlite::Row| {
-            for (index, tally) in tallies.iter_mut().enumerate() {
-                names_in(text_at(row, index)?).for_each(|name| tally.add(name));
-            }
-            Ok(())
-        };
-        let total = self.read(|connection| select(connection, sql, [], count))?.len();
-        let [projects, agents, rules, tools, models, harnesses] = tallies.map(Tally::counts);
-        Ok(Facets { total, projects, agents, rules, tools, models, harnesses })
+    pub fn facets(&self, filter: &Filter) -> Result<Facets> {
+        self.read(|connection| {
+            // Returns the tally of one column, under every condition but the one that `chosen` picks.
+            let counts = |column: &str, chosen: fn(&mut Filter) -> &mut Option<String>| -> Result<Vec<Count>> {
+                let (mut others, mut tally) = (filter.clone(), Tally::default());
+                *chosen(&mut others) = None;
+                let (condition, values) = others.condition();
+                let sql = format!("SELECT coalesce({column}, '') FROM delegations WHERE {condition}");
+                let add =
+                    |row: &rusqlite::Row| text_at(row, 0).map(|names| names_in(names).for_each(|name| tally.add(name)));
+                select(connection, &sql, params_from_iter(&values), add)?;
+                Ok(tally.counts())
+            };
+            Ok(Facets {
+                total: connection.query_row("SELECT count(*) FROM delegations", [], |row| row.get(0))?,
+                in_any_project: counts("'any'", |filter| &mut filter.project)?.pop().map_or(0, |all| all.count),
+                projects: counts("project", |filter| &mut filter.project)?,
+                agents: counts("agent", |filter| &mut filter.agent)?,
+                rules: counts("rules", |filter| &mut filter.rule)?,
+                tools: counts("tools", |filter| &mut filter.tool)?,
+                models: counts("model", |filter| &mut filter.model)?,
+                harnesses: counts("harness", |filter| &mut filter.harness)?,
+            })
+        })
     }
 }
 
-fn rows<'a>(connection: &Connection, keys: impl Iterator<Item = &'a i64>) -> Result<Vec<Row>> {
-    let sql = "SELECT row FROM inspections WHERE key = ?";
+/// A run's title and project can be learnt after its delegations were written, so they are looked up.
+pub(crate) fn rows<'a>(connection: &Connection, keys: impl Iterator<Item = &'a i64>) -> Result<Vec<Row>> {
+    let sql = "SELECT row, info ->> 'title', project FROM inspections JOIN delegations USING (key)
+               JOIN runs ON runs.id = run WHERE key = ?";
     let mut rows = Vec::new();
     for key in keys {
-        rows.extend(select(connection, sql, [key], |row| json_at::<Row>(row, 0))?);
+        let row = |row: &rusqlite::Row| Ok(Row { run_title: row.get(1)?, project: row.get(2)?, ..json_at(row, 0)? });
+        rows.extend(select(connection, sql, [key], row)?);
     }
     Ok(rows)
 }

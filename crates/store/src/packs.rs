@@ -57,12 +57,17 @@ pub fn has(connection: &Connection, hash: &Hash) -> Result<bool> {
 
 /// Fetches texts. Those that are read together were mostly packed together, so it keeps the last packs open.
 #[derive(Default)]
-pub struct Shelf(Vec<(Hash, String)>);
+pub struct OpenPacks(Vec<(Hash, String)>);
 
-impl Shelf {
-    const OPEN_PACKS: usize = 4;
+impl OpenPacks {
+    const MOST: usize = 4;
 
-    pub fn text(&mut self, connection: &Connection, hash: Hash) -> Result<Text> {
+    pub fn text(&mut self, connection: &Connection, name: Hash) -> Result<Text> {
+        let text = self.unchecked_text(connection, name)?;
+        if hash(text.as_bytes()) == name { Ok(text) } else { Err(StoreError::Damaged("a text has changed".into())) }
+    }
+
+    fn unchecked_text(&mut self, connection: &Connection, hash: Hash) -> Result<Text> {
         let sql = "SELECT pack, start, end FROM slices WHERE hash = ? LIMIT 1";
         let Some((pack, start, end)) = select(connection, sql, [hash], |row| Ok(row.try_into()?))?.pop() else {
             return unpacked(connection, hash).map(Into::into);
@@ -73,7 +78,7 @@ impl Shelf {
         };
         let text = open.1.get::<Range<usize>>(start..end).map(Into::into).ok_or_else(missing);
         self.0.insert(0, open);
-        self.0.truncate(Self::OPEN_PACKS);
+        self.0.truncate(Self::MOST);
         text
     }
 }
@@ -86,14 +91,14 @@ pub fn keep_only(connection: &Connection, used: &FxHashSet<&Hash>) -> Result<()>
     {
         packs.entry(pack).or_default().push(hash);
     }
-    let mut shelf = Shelf::default();
+    let mut open = OpenPacks::default();
     for name in column::<Hash>(connection, "SELECT hash FROM texts", [])? {
         let hashes = packs.remove(&name).unwrap_or(vec![name]);
         if hashes.iter().all(|hash| used.contains(hash)) {
             continue;
         }
         let kept = hashes.iter().filter(|hash| used.contains(hash));
-        let kept: Vec<_> = kept.map(|&hash| Ok((hash, shelf.text(connection, hash)?))).collect::<Result<_>>()?;
+        let kept: Vec<_> = kept.map(|&hash| Ok((hash, open.text(connection, hash)?))).collect::<Result<_>>()?;
         execute(connection, "DELETE FROM texts WHERE hash = ?", [name])?;
         for hash in hashes {
             execute(connection, "DELETE FROM slices WHERE hash = ? AND pack = ?", [hash, name])?;

@@ -1,8 +1,10 @@
 //! Opens runs and delegations by id.
 
 use crate::database::{column, json_at, select};
+use crate::record::Stored;
 use crate::texts::Unpacker;
-use crate::{Result, Store, StoreError, turns};
+use crate::turns::Batches;
+use crate::{Result, Store, StoreError};
 use rusqlite::Connection;
 use told_core::{InspectedRun, Inspection, RunInfo, Turn};
 
@@ -39,12 +41,9 @@ impl Store {
         };
         let mut matches = self.read(|connection| match given {
             "" => Ok(Vec::new()),
-            "last" => select(
-                connection,
-                "SELECT id, run FROM delegations ORDER BY at DESC, position DESC, key DESC LIMIT 1",
-                [],
-                found,
-            ),
+            "last" => {
+                select(connection, "SELECT id, run FROM delegations ORDER BY at DESC, key DESC LIMIT 1", [], found)
+            }
             _ => {
                 let sql = "SELECT id, NULL FROM runs WHERE id BETWEEN ?1 AND ?2
                            UNION ALL SELECT id, run FROM delegations WHERE id BETWEEN ?1 AND ?2";
@@ -76,54 +75,48 @@ impl Store {
     }
 
     pub fn run(&self, id: &str) -> Result<InspectedRun> {
-        self.read(|connection| {
-            let (unpacker, order) = (&mut Unpacker::new(connection), turns::order(connection, id)?);
-            Ok(InspectedRun {
-                info: run_info(connection, id)?,
-                delegations: numbered(inspections_of(unpacker, id)?, &order),
-                turns: turns::load(unpacker, id, &order)?,
-            })
-        })
+        self.read(|connection| run(connection, id))
     }
 
     pub fn run_info(&self, id: &str) -> Result<RunInfo> {
         self.read(|connection| run_info(connection, id))
     }
 
-    /// A run's delegations in the order of spawning, without loading its turns.
+    /// A run's delegations in the order of spawning, as `run` has them, without loading the long texts of its turns.
     pub fn inspections(&self, run: &str) -> Result<Vec<Inspection>> {
-        self.read(|connection| {
-            run_info(connection, run)?;
-            Ok(numbered(inspections_of(&mut Unpacker::new(connection), run)?, &turns::order(connection, run)?))
-        })
+        self.read(|connection| Ok(run_with_unfilled_turns(&mut Unpacker::new(connection), run)?.delegations))
     }
 
+    /// Its turns are numbered by their position in its own window.
     pub fn delegation(&self, id: &str) -> Result<Inspection> {
+        self.read(|connection| Ok(Stored::by_id(&mut Unpacker::new(connection), id)?.inspection))
+    }
+
+    /// The delegation among the others that a rule may compare it with, each numbered as `delegation` has it.
+    pub fn with_concurrent(&self, id: &str, run: &str) -> Result<Vec<Inspection>> {
         self.read(|connection| {
-            let mut inspection = inspection(&mut Unpacker::new(connection), id)?;
-            let places = turns::places(&turns::order(connection, &inspection.facts.run)?);
-            turns::renumber(&mut inspection, &places);
-            Ok(inspection)
+            let key: Option<i64> = column(connection, "SELECT key FROM delegations WHERE id = ?", [id])?.pop();
+            let group =
+                concurrent_groups(connection, run)?.into_iter().find(|keys| key.is_some_and(|key| keys.contains(&key)));
+            let stored = Stored::by_keys(&mut Unpacker::new(connection), &group.unwrap_or_default())?;
+            Ok(stored.into_iter().map(|stored| stored.inspection).collect())
         })
     }
 
-    /// The turns of a delegation's window in order, each with its index in the run.
+    /// The turns of a delegation's window in order, each with its position.
     pub fn window(&self, id: &str) -> Result<Vec<(usize, Turn)>> {
         self.read(|connection| {
             let unpacker = &mut Unpacker::new(connection);
-            let facts = inspection(unpacker, id)?.facts;
-            let places = turns::places(&turns::order(connection, &facts.run)?);
-            let slots: Vec<usize> = facts.window_turns().collect();
-            let turns = turns::load(unpacker, &facts.run, &slots)?;
-            Ok(slots.iter().filter_map(|&slot| places.get(slot).copied()).zip(turns).collect())
+            let window = Stored::by_id(unpacker, id)?.window;
+            Ok(Batches::default().turns(unpacker, &window)?.into_iter().enumerate().collect())
         })
     }
 
     /// The same agent's delegation before this one: in the same project if there is one, else anywhere.
     pub fn previous(&self, id: &str) -> Result<Option<String>> {
         let sql = "SELECT other.id FROM delegations AS this JOIN delegations AS other USING (agent) WHERE this.id = ?
-                   AND (coalesce(other.at, 0), other.position, other.id) < (coalesce(this.at, 0), this.position, this.id)
-                   ORDER BY other.project IS this.project DESC, other.at DESC, other.position DESC, other.id DESC LIMIT 1";
+                   AND (coalesce(other.at, 0), other.key) < (coalesce(this.at, 0), this.key)
+                   ORDER BY other.project IS this.project DESC, other.at DESC, other.key DESC LIMIT 1";
         self.read(|connection| Ok(column(connection, sql, [id])?.pop()))
     }
 }
@@ -136,22 +129,37 @@ pub(crate) fn run_info(connection: &Connection, id: &str) -> Result<RunInfo> {
     find_run(connection, id)?.ok_or_else(|| StoreError::NotFound(id.into()))
 }
 
-/// With its turns numbered by slot.
-pub(crate) fn inspection(unpacker: &mut Unpacker, id: &str) -> Result<Inspection> {
-    let sql = "SELECT record FROM delegations JOIN inspections USING (key) WHERE id = ?";
-    let record: Option<Vec<u8>> = column(unpacker.connection, sql, [id])?.pop();
-    unpacker.unpack(&record.ok_or_else(|| StoreError::NotFound(id.into()))?)
+/// The keys of a run's delegations, in the order of spawning.
+pub(crate) fn keys_of(connection: &Connection, run: &str) -> Result<Vec<i64>> {
+    column(connection, "SELECT key FROM delegations WHERE run = ? ORDER BY at, key", [run])
 }
 
-/// With their turns numbered by slot.
-pub(crate) fn inspections_of(unpacker: &mut Unpacker, run: &str) -> Result<Vec<Inspection>> {
-    let sql = "SELECT record FROM delegations JOIN inspections USING (key) WHERE run = ? ORDER BY position";
-    let records: Vec<Vec<u8>> = column(unpacker.connection, sql, [run])?;
-    unpacker.unpack_all(&records)
+/// Splits a run's delegations, by key, into groups of which no two have children that ran at the same time.
+pub(crate) fn concurrent_groups(connection: &Connection, run: &str) -> Result<Vec<Vec<i64>>> {
+    let sql = "SELECT key, at, until FROM delegations WHERE run = ? ORDER BY at, key";
+    let (mut groups, mut group_end) = (Vec::<Vec<i64>>::new(), i64::MIN);
+    for (key, at, until) in select::<(_, Option<i64>, Option<i64>)>(connection, sql, [run], |row| Ok(row.try_into()?))?
+    {
+        match groups.last_mut() {
+            Some(group) if at <= Some(group_end) => group.push(key),
+            _ => groups.push(vec![key]),
+        }
+        group_end = group_end.max(until.unwrap_or(i64::MAX));
+    }
+    Ok(groups)
 }
 
-fn numbered(mut inspections: Vec<Inspection>, order: &[usize]) -> Vec<Inspection> {
-    let places = turns::places(order);
-    inspections.iter_mut().for_each(|inspection| turns::renumber(inspection, &places));
-    inspections
+pub(crate) fn run(connection: &Connection, id: &str) -> Result<InspectedRun> {
+    let unpacker = &mut Unpacker::new(connection);
+    let mut run = run_with_unfilled_turns(unpacker, id)?;
+    unpacker.fill(&mut run.turns)?;
+    Ok(run)
+}
+
+fn run_with_unfilled_turns(unpacker: &mut Unpacker, id: &str) -> Result<InspectedRun> {
+    let connection = unpacker.connection;
+    let info = run_info(connection, id)?;
+    let mut stored = Stored::by_keys(unpacker, &keys_of(connection, id)?)?;
+    let turns = Batches::default().share_turns(connection, &mut stored)?;
+    Ok(InspectedRun { info, turns, delegations: stored.into_iter().map(|stored| stored.inspection).collect() })
 }

@@ -1,117 +1,169 @@
-//! A delegation as it is written: its whole inspection, and the columns and words that find it.
+//! A delegation as it is written: its whole inspection, and the columns that find it.
 
-use crate::Result;
-use crate::database::{column, execute};
+use crate::database::{column, execute, revise, select};
 use crate::index::Judge;
-use crate::search::{definition_text, own_texts, spaced};
-use crate::texts::{Hash, Packer, Record, Storable, hash};
+use crate::search::{PendingWords, Searchable};
+use crate::texts::{Hash, Packer, Record, Storable, Unpacker, unfilled};
+use crate::turns::{self, Batch, Window};
 use crate::verdict::Verdict;
+use crate::{Result, StoreError};
+use rayon::prelude::*;
 use rusqlite::{Connection, params};
-use std::collections::{BTreeMap, BTreeSet};
-use told_core::{Delegation, Inspection, Row, RuleName, RunInfo, Severity, Step, Text, Timestamp};
+use std::collections::BTreeSet;
+use told_core::{
+    Delegation, InspectedRun, Inspection, Row, RuleName, RunInfo, Severity, Status, Step, Text, Timestamp,
+};
 
 /// A severity is stored as its place here, and so is a verdict.
 pub const SEVERITIES: [Severity; 3] = [Severity::Note, Severity::Warning, Severity::Error];
 pub const VERDICTS: [Verdict; 3] = [Verdict::Approved, Verdict::Rejected, Verdict::Unclassified];
 
+/// A text that is not listed here stays in the record, which only takes more room. None may ever leave the list.
 impl Storable for Inspection {
     fn texts(&mut self) -> impl Iterator<Item = &mut Text> {
         let facts = &mut self.facts;
         let parts = facts.input.iter_mut().flat_map(|part| part.text.iter_mut().chain(&mut part.later_text));
         let replies = facts.earlier_replies.iter_mut().chain(&mut facts.report);
+        let replies = replies.flat_map(|reply| [Some(&mut reply.text), reply.received.as_mut(), reply.retold.as_mut()]);
         let prose = facts.steps.iter_mut().filter_map(|step| match step {
             Step::Said { text } | Step::Thought { text } => Some(text),
             _ => None,
         });
-        parts
-            .chain(replies.flat_map(|reply| std::iter::once(&mut reply.text).chain(&mut reply.received)))
-            .chain(prose)
-            .chain(&mut facts.asked)
-            .chain(&mut facts.tools.schemas)
+        let person = facts.person_said.iter_mut().map(|message| &mut message.text).chain(&mut facts.asked);
+        parts.chain(replies.flatten()).chain(prose).chain(person).chain(&mut facts.tools.schemas)
     }
 }
 
+/// A delegation as the library has it. Its turns are numbered by their position in `window`.
+pub struct Stored {
+    pub inspection: Inspection,
+    pub window: Window,
+}
+
+impl Stored {
+    pub fn by_id(unpacker: &mut Unpacker, id: &str) -> Result<Self> {
+        let keys = column(unpacker.connection, "SELECT key FROM delegations WHERE id = ?", [id])?;
+        Self::by_keys(unpacker, &keys)?.pop().ok_or_else(|| StoreError::NotFound(id.into()))
+    }
+
+    pub fn by_keys(unpacker: &mut Unpacker, keys: &[i64]) -> Result<Vec<Self>> {
+        let mut rows: Vec<(Vec<u8>, Vec<u8>)> = Vec::new();
+        for key in keys {
+            let sql = "SELECT record, turns FROM inspections WHERE key = ?";
+            rows.extend(select(unpacker.connection, sql, [key], |row| Ok(row.try_into()?))?);
+        }
+        let decode = |(record, turns): (Vec<u8>, _)| Ok(Self { inspection: unfilled(&record)?, window: Window(turns) });
+        let mut all: Vec<Self> = rows.into_par_iter().map(decode).collect::<Result<_>>()?;
+        all.iter_mut().try_for_each(|stored| unpacker.fill(&mut stored.inspection))?;
+        Ok(all)
+    }
+}
+
+/// Some or all of a run's delegations, ready to be written. Their long texts are in the packer.
+pub struct EncodedRun {
+    pub info: RunInfo,
+    pub batches: Vec<Batch>,
+    pub entries: Vec<Entry>,
+}
+
+impl EncodedRun {
+    pub fn new(run: InspectedRun, judge: &Judge, packer: &mut Packer) -> Result<Self> {
+        let InspectedRun { info, turns, delegations } = run;
+        let (batches, stored) = turns::separate(&turns, delegations, packer)?;
+        let entries =
+            stored.into_iter().map(|stored| Entry::new(stored, &info, judge, packer)).collect::<Result<_>>()?;
+        Ok(Self { info, batches, entries })
+    }
+}
+
+/// Writes a run's delegations over any with their ids, merging nothing.
+///
+/// They keep their findings, and the verdicts that they had. The next index judges them again, unless `is_imported`.
+pub fn write_run(connection: &Connection, run: InspectedRun, is_imported: bool) -> Result<()> {
+    let (mut packer, mut words) = (Packer::default(), PendingWords::default());
+    let run = EncodedRun::new(run, &Judge::default(), &mut packer)?;
+    packer.write(connection)?;
+    run.batches.iter().try_for_each(|batch| batch.write(connection))?;
+    for mut entry in run.entries {
+        let known: Option<Option<usize>> =
+            column(connection, "SELECT verdict FROM delegations WHERE id = ?", [&entry.row.id])?.pop();
+        entry.verdict = known.map_or(entry.verdict, verdict);
+        entry.write(connection, &mut words)?;
+    }
+    write_run_info(connection, &run.info, (!is_imported).then_some(&[]))?;
+    words.write(connection)
+}
+
+pub fn write_run_info(connection: &Connection, info: &RunInfo, judged_by: Option<&[u8]>) -> Result<()> {
+    // Findings from two configurations match neither, so such a run is due to be judged again.
+    let sql = "INSERT INTO runs VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE
+               SET local_project = ?2, judged_by = iif(judged_by IS ?3, ?3, x''), info = ?4";
+    execute(connection, sql, (&info.id, &info.local_project, judged_by, serde_json::to_string(info)?))?;
+    let sql = "UPDATE delegations SET project = ?1 WHERE run = ?2 AND project IS NOT ?1";
+    execute(connection, sql, (info.project.as_deref().map(project_name), &info.id)).map(drop)
+}
+
+/// One delegation, ready to be written.
 pub struct Entry {
     pub row: Row,
     row_json: String,
-    pub completeness: u8,
-    agent_id: Option<String>,
-    at: Option<i64>,
-    definition: Option<(Hash, Text)>,
+    pub agent_id: Option<String>,
+    at: Option<Timestamp>,
+    until: Option<Timestamp>,
+    pub has_window: bool,
     has_returned: bool,
     verdict: Option<Verdict>,
     tools: String,
-    slots: String,
-    /// None when they are known to be indexed already.
-    pub words: Option<String>,
-    record: Record,
-}
-
-/// Words that wait for the end of the transaction, because FTS5 is quick only with many rows at once, in order.
-#[derive(Default)]
-pub struct PendingWords {
-    delegations: BTreeMap<i64, String>,
-    definitions: BTreeMap<i64, String>,
+    searchable: Searchable,
+    pub window: Window,
+    pub record: Record,
 }
 
 impl Entry {
-    /// `inspection` numbers its turns by slot.
-    pub fn new(inspection: Inspection, run: &RunInfo, judge: &Judge, packer: &mut Packer) -> Result<Self> {
-        let facts = &inspection.facts;
-        let row = Row::of(&inspection, run);
+    pub fn new(stored: Stored, run: &RunInfo, judge: &Judge, packer: &mut Packer) -> Result<Self> {
+        let Stored { mut inspection, window } = stored;
+        inspection.facts.run.clone_from(&run.id);
+        let (facts, row) = (&inspection.facts, Row::of(&inspection, run));
         let tools = (inspection.references.iter().map(|reference| &reference.tool))
             .chain(inspection.findings.iter().filter_map(|finding| finding.tool.as_ref()))
             .chain(facts.calls().map(|(_, call)| &call.tool));
+        let at = time_of(facts, run);
         Ok(Self {
             row_json: serde_json::to_string(&row)?,
             row,
-            completeness: completeness(facts),
             agent_id: facts.agent_id.clone(),
-            at: time_of(facts, run).map(Timestamp::as_millisecond),
-            definition: definition_text(facts).map(|text| (hash(text.as_bytes()), text)),
+            at,
+            until: (facts.status != Status::Running).then(|| facts.ended_at.max(at).unwrap_or_default()),
+            has_window: facts.window.is_some(),
             has_returned: facts.report.is_some(),
             verdict: judge.verdict(facts),
             tools: lines(tools),
-            slots: serde_json::to_string(facts.window.as_deref().unwrap_or_default())?,
-            words: Some(own_texts(facts).map(|(_, text)| spaced(text)).collect::<Vec<_>>().join("\n")),
+            searchable: Searchable::of(facts),
+            window,
             record: packer.pack(inspection)?,
         })
     }
 
-    /// Writes it over itself, when only its findings or texts that are not searched have changed.
-    pub fn write_again(self, connection: &Connection, words: &mut PendingWords) -> Result<()> {
-        let sql = "SELECT key, position, reader_version FROM delegations WHERE id = ?";
-        let (key, position, version) =
-            connection.prepare_cached(sql)?.query_row([&self.row.id], |row| row.try_into())?;
-        Self { words: None, ..self }.write(connection, Some(key), position, version, words)
-    }
-
-    /// Writes it, over the row `key` if it has one.
-    pub fn write(
-        self,
-        connection: &Connection,
-        key: Option<i64>,
-        position: usize,
-        reader_version: u32,
-        words: &mut PendingWords,
-    ) -> Result<()> {
+    /// Writes it over any delegation with its id, and returns its key.
+    pub fn write(self, connection: &Connection, words: &mut PendingWords) -> Result<i64> {
         let row = &self.row;
-        let definition = self.definition.map(|(hash, text)| words.definition(connection, hash, &text)).transpose()?;
+        let sql = "SELECT key, search_hash FROM delegations WHERE id = ?";
+        let known: Option<(i64, Hash)> = select(connection, sql, [&row.id], |row| Ok(row.try_into()?))?.pop();
         let missing = row.findings.iter().filter(|finding| finding.rule == RuleName::MissingTool);
         let worst = row.findings.iter().map(|finding| finding.severity).max();
         let values = params![
-            key,
+            known.map(|(key, _)| key),
             row.id,
             row.run,
-            position,
             row.parent,
             self.agent_id,
-            self.at,
-            row.project,
+            self.at.map(Timestamp::as_millisecond),
+            self.until.map(Timestamp::as_millisecond),
+            row.project.as_deref().map(project_name),
             row.harness,
             row.agent_type,
             row.model,
-            definition,
+            self.searchable.definition_key(connection, words)?,
             row.classes.map(|classes| classes.inherited_fraction),
             self.has_returned.then_some(row.returned_tokens),
             VERDICTS.iter().position(|&verdict| Some(verdict) == self.verdict),
@@ -119,43 +171,42 @@ impl Entry {
             lines(row.findings.iter().map(|finding| finding.rule.as_str())),
             self.tools,
             lines(missing.filter_map(|finding| finding.tool.as_ref())),
-            self.completeness,
-            reader_version,
-            self.slots,
+            self.searchable.hash,
         ];
-        let sql = "INSERT OR REPLACE INTO delegations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        let sql = format!("INSERT OR REPLACE INTO delegations VALUES ({})", vec!["?"; values.len()].join(","));
+        execute(connection, &sql, values)?;
+        let key = connection.last_insert_rowid();
+        let values = (key, self.row_json, self.window.0, self.record.texts, self.record.compressed);
+        // Unlike a replacement, an update leaves alone the pages whose bytes are the same.
+        let sql = "INSERT INTO inspections VALUES (?1, ?2, ?3, ?4, ?5)
+                   ON CONFLICT DO UPDATE SET row = ?2, turns = ?3, texts = ?4, record = ?5";
         execute(connection, sql, values)?;
-        let key = key.unwrap_or_else(|| connection.last_insert_rowid());
-        let values = (key, self.row_json, self.record.texts, self.record.compressed);
-        execute(connection, "INSERT OR REPLACE INTO inspections VALUES (?, ?, ?, ?)", values)?;
-        words.delegations.extend(self.words.map(|text| (key, text)));
-        Ok(())
+        if known != Some((key, self.searchable.hash)) {
+            self.searchable.write(connection, key, words)?;
+        }
+        revise(connection).map(|()| key)
     }
 }
 
-impl PendingWords {
-    fn definition(&mut self, connection: &Connection, hash: Hash, text: &str) -> Result<i64> {
-        if let Some(key) = column(connection, "SELECT key FROM definitions WHERE hash = ?", [hash])?.pop() {
-            return Ok(key);
-        }
-        execute(connection, "INSERT INTO definitions (hash) VALUES (?)", [hash])?;
-        let key = connection.last_insert_rowid();
-        self.definitions.insert(key, spaced(text).into_owned());
-        Ok(key)
+/// Its texts and turns stay, since others may share them.
+pub fn delete(connection: &Connection, key: i64) -> Result<()> {
+    let tables = [("delegations", "key"), ("inspections", "key"), ("files", "key"), ("shared_text_uses", "delegation")];
+    for (table, column) in tables.into_iter().chain([("delegation_words", "rowid")]) {
+        execute(connection, &format!("DELETE FROM {table} WHERE {column} = ?"), [key])?;
     }
+    Ok(())
+}
 
-    pub fn write(&mut self, connection: &Connection) -> Result<()> {
-        for (table, texts) in [("definition_words", &mut self.definitions), ("delegation_words", &mut self.delegations)]
-        {
-            // Looking a row up would flush the words written so far, so all look-ups come first.
-            for key in texts.keys() {
-                execute(connection, &format!("DELETE FROM {table} WHERE rowid = ?"), [key])?;
-            }
-            for row in std::mem::take(texts) {
-                execute(connection, &format!("INSERT INTO {table} (rowid, text) VALUES (?, ?)"), row)?;
-            }
-        }
-        Ok(())
+pub fn delete_run_if_empty(connection: &Connection, run: &str) -> Result<()> {
+    let sql = "DELETE FROM runs WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM delegations WHERE run = ?1)";
+    execute(connection, sql, [run]).map(drop)
+}
+
+/// One name for a project's folder. Windows programs write its drive letter in either case.
+pub fn project_name(folder: &str) -> String {
+    match folder.as_bytes() {
+        [drive, b':', ..] if drive.is_ascii_lowercase() => folder[..1].to_ascii_uppercase() + &folder[1..],
+        _ => folder.into(),
     }
 }
 
@@ -163,10 +214,8 @@ pub fn severity(stored: Option<usize>) -> Option<Severity> {
     SEVERITIES.get(stored?).copied()
 }
 
-/// `Delegation::completeness` as a number that sorts the same way.
-pub fn completeness(facts: &Delegation) -> u8 {
-    let (has_child, has_window) = facts.completeness();
-    2 * u8::from(has_child) + u8::from(has_window)
+pub fn verdict(stored: Option<usize>) -> Option<Verdict> {
+    VERDICTS.get(stored?).copied()
 }
 
 pub fn time_of(facts: &Delegation, run: &RunInfo) -> Option<Timestamp> {
@@ -174,8 +223,15 @@ pub fn time_of(facts: &Delegation, run: &RunInfo) -> Option<Timestamp> {
 }
 
 /// The distinct names, each between two line ends.
-fn lines<'a>(names: impl Iterator<Item = &'a (impl AsRef<str> + ?Sized + 'a)>) -> String {
-    names.map(AsRef::as_ref).collect::<BTreeSet<_>>().into_iter().flat_map(|name| ["\n", name, "\n"]).collect()
+pub fn lines(names: impl Iterator<Item = impl AsRef<str>>) -> String {
+    let names: Vec<_> = names.collect();
+    names
+        .iter()
+        .map(AsRef::as_ref)
+        .collect::<BTreeSet<&str>>()
+        .into_iter()
+        .flat_map(|name| ["\n", name, "\n"])
+        .collect()
 }
 
 pub fn names_in(lines: &str) -> impl Iterator<Item = &str> {

@@ -1,8 +1,7 @@
 //! Long texts, kept once by content and compressed, and the records that refer to them.
 
-use crate::packs::{self, Pack, Shelf};
+use crate::packs::{self, OpenPacks, Pack};
 use crate::{Result, StoreError};
-use rayon::prelude::*;
 use rusqlite::Connection;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Serialize, de::DeserializeOwned};
@@ -47,6 +46,7 @@ pub fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
         compressor.set_compression_level(COMPRESSION_LEVEL)?;
         compressor.set_parameter(CParameter::MinMatch(SHORTEST_MATCH))?;
         compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
+        compressor.set_parameter(CParameter::ChecksumFlag(true))?;
         let mut compressed = compressor.compress(bytes)?;
         compressed.shrink_to_fit();
         Ok(compressed)
@@ -59,21 +59,6 @@ pub fn decompress(compressed: &[u8]) -> Result<String> {
     let size = size.and_then(|size| u32::try_from(size).ok()).ok_or_else(damaged)?;
     let bytes = DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(compressed, size as usize));
     bytes.ok().and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(damaged)
-}
-
-/// Remembers hashes by address, since a reader shares one text among delegations and among readings of a growing log.
-#[derive(Default)]
-pub struct Hashes(FxHashMap<usize, (Text, Hash)>);
-
-impl Hashes {
-    pub fn of(&mut self, text: &Text) -> Hash {
-        // Holding the text keeps its address from being used again.
-        self.0.entry(text.as_ptr().addr()).or_insert_with(|| (text.clone(), hash(text.as_bytes()))).1
-    }
-
-    pub fn release_unused(&mut self) {
-        self.0.retain(|_, (text, _)| Text::strong_count(text) > 1);
-    }
 }
 
 /// A value whose long texts are kept apart from it.
@@ -90,7 +75,8 @@ pub struct Record {
 /// Makes records, and collects the long texts that they refer to.
 #[derive(Default)]
 pub struct Packer {
-    pub hashes: Hashes,
+    /// By address, since a reader shares one text among delegations. Holding the text keeps its address from reuse.
+    hashes: FxHashMap<usize, (Text, Hash)>,
     long: Vec<(Hash, Text)>,
     json: Vec<u8>,
 }
@@ -109,62 +95,47 @@ impl Packer {
     }
 
     pub fn keep(&mut self, text: &Text) -> Hash {
-        let hash = self.hashes.of(text);
+        let (_, hash) =
+            *self.hashes.entry(text.as_ptr().addr()).or_insert_with(|| (text.clone(), hash(text.as_bytes())));
         self.long.push((hash, text.clone()));
         hash
     }
 
-    /// Leaves each text once, unless the library has it or `is_coming`.
-    pub fn drop_known(&mut self, connection: &Connection, is_coming: impl Fn(&Hash) -> bool) -> Result<()> {
-        let mut seen = FxHashSet::default();
-        for (hash, text) in std::mem::take(&mut self.long) {
-            if seen.insert(hash) && !is_coming(&hash) && !packs::has(connection, &hash)? {
-                self.long.push((hash, text));
+    /// Compresses each text once, leaving out those that `is_known`. This is the slow step.
+    pub fn into_packs(self, is_known: impl Fn(&Hash) -> Result<bool>) -> Result<impl Iterator<Item = Result<Pack>>> {
+        let (mut seen, mut new) = (FxHashSet::default(), Vec::new());
+        for (hash, text) in self.long {
+            if seen.insert(hash) && !is_known(&hash)? {
+                new.push((hash, text));
             }
         }
-        Ok(())
+        Ok(packs::pack(new))
     }
 
-    /// The slow step, which needs no connection.
-    pub fn packs(&mut self) -> impl Iterator<Item = Result<Pack>> {
-        packs::pack(self.long.drain(..))
-    }
-
-    pub fn write(&mut self, connection: &Connection) -> Result<()> {
-        self.drop_known(connection, |_| false)?;
-        self.packs().try_for_each(|pack| pack?.write(connection))
+    pub fn write(self, connection: &Connection) -> Result<()> {
+        self.into_packs(|hash| packs::has(connection, hash))?.try_for_each(|pack| pack?.write(connection))
     }
 }
 
 /// Reads records, fetching each long text once.
 pub struct Unpacker<'a> {
     pub connection: &'a Connection,
-    shelf: Shelf,
+    packs: OpenPacks,
     fetched: FxHashMap<Hash, Text>,
 }
 
 impl<'a> Unpacker<'a> {
     pub fn new(connection: &'a Connection) -> Self {
-        Self { connection, shelf: Shelf::default(), fetched: FxHashMap::default() }
+        Self { connection, packs: OpenPacks::default(), fetched: FxHashMap::default() }
     }
 
-    pub fn unpack<T: Storable>(&mut self, compressed: &[u8]) -> Result<T> {
-        let mut value: T = outline(compressed)?;
-        value.texts().try_for_each(|text| self.fill(text))?;
-        Ok(value)
-    }
-
-    pub fn unpack_all<T: Storable + Send>(&mut self, records: &[Vec<u8>]) -> Result<Vec<T>> {
-        let mut values: Vec<T> = records.par_iter().map(|record| outline(record)).collect::<Result<_>>()?;
-        values.iter_mut().flat_map(T::texts).try_for_each(|text| self.fill(text))?;
-        Ok(values)
-    }
-
-    /// Replaces a reference with its text.
-    pub fn fill(&mut self, text: &mut Text) -> Result<()> {
-        if let Some(digits) = text.strip_prefix(REFERENCE) {
-            let hash = u128::from_str_radix(digits, 16).map_err(|error| StoreError::Damaged(error.to_string()))?;
-            *text = self.text(hash.to_be_bytes())?;
+    /// Replaces each reference with its text.
+    pub fn fill(&mut self, value: &mut impl Storable) -> Result<()> {
+        for text in value.texts() {
+            let digits = text.strip_prefix(REFERENCE).filter(|digits| digits.len() == 2 * size_of::<Hash>());
+            if let Some(hash) = digits.and_then(|digits| u128::from_str_radix(digits, 16).ok()) {
+                *text = self.text(hash.to_be_bytes())?;
+            }
         }
         Ok(())
     }
@@ -173,12 +144,12 @@ impl<'a> Unpacker<'a> {
         if let Some(text) = self.fetched.get(&hash) {
             return Ok(text.clone());
         }
-        let text = self.shelf.text(self.connection, hash)?;
+        let text = self.packs.text(self.connection, hash)?;
         Ok(self.fetched.entry(hash).or_insert(text).clone())
     }
 }
 
 /// A record's value with references still in place of its long texts.
-pub fn outline<T: Storable>(compressed: &[u8]) -> Result<T> {
+pub fn unfilled<T: Storable>(compressed: &[u8]) -> Result<T> {
     Ok(serde_json::from_str(&decompress(compressed)?)?)
 }

@@ -1,18 +1,23 @@
-//! A run's turns. Each has a slot that never changes, and stored inspections refer to slots.
+//! The parents' turns, kept in batches that are named by their content.
 //!
-//! A reader numbers turns as it likes, and differently once a log has grown or lost a file. The run's `turn_order`
-//! gives the numbering that callers see: the latest reading's, followed by the turns that only the library still has.
+//! A stored delegation lists its window as stretches of batches, and numbers its turns by their position in that
+//! window. So it depends on no other delegation, and nothing is ever renumbered in the library.
 
-use crate::database::{execute, json_at, select};
-use crate::texts::{Hash, Hashes, Packer, Record, Storable, Unpacker, hash, hashes_in, outline};
+use crate::database::{column, execute};
+use crate::record::Stored;
+use crate::texts::{Hash, Packer, Record, Storable, Unpacker, hash, unfilled};
 use crate::{Result, StoreError};
 use rusqlite::Connection;
-use rustc_hash::FxHashMap;
-use told_core::{Delegation, Inspection, Span, Text, Turn, TurnRole};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
+use told_core::text::start_of;
+use told_core::{Boundary, Delegation, Inspection, Span, Text, Turn};
 
-pub const BATCH_TURNS: usize = 256;
-/// The hash of a slot whose turn was removed.
-const VACANT: Hash = [0; 16];
+const USUAL_BATCH_TURNS: u64 = 48;
+/// A stretch counts its turns in one byte.
+const MOST_BATCH_TURNS: usize = u8::MAX as usize;
+const STRETCH_BYTES: usize = size_of::<Hash>() + 2;
 
 impl Storable for Vec<Turn> {
     fn texts(&mut self) -> impl Iterator<Item = &mut Text> {
@@ -21,157 +26,150 @@ impl Storable for Vec<Turn> {
 }
 
 pub struct Batch {
-    first_slot: usize,
-    turn_hashes: Vec<Hash>,
+    hash: Hash,
     record: Record,
 }
 
+/// A parent's window. Each stretch is a batch's hash, followed by the start and the end of the turns taken from it.
+#[derive(Clone, Default, PartialEq)]
+pub struct Window(pub Vec<u8>);
+
 impl Batch {
-    pub fn new(first_slot: usize, turns: Vec<Turn>, packer: &mut Packer) -> Result<Self> {
-        let turn_hashes = turns.iter().map(|turn| turn_hash(turn, &mut packer.hashes)).collect();
-        Ok(Self { first_slot, turn_hashes, record: packer.pack(turns)? })
-    }
-
-    pub fn write(&self, connection: &Connection, run: &str) -> Result<()> {
-        let values =
-            (run, self.first_slot, self.turn_hashes.as_flattened(), &self.record.texts, &self.record.compressed);
-        execute(connection, "INSERT OR REPLACE INTO turn_batches VALUES (?, ?, ?, ?, ?)", values).map(drop)
+    pub fn write(&self, connection: &Connection) -> Result<()> {
+        let values = (self.hash, &self.record.texts, &self.record.compressed);
+        execute(connection, "INSERT OR IGNORE INTO turn_batches VALUES (?, ?, ?)", values).map(drop)
     }
 }
 
-pub fn blank() -> Turn {
-    Turn::new(TurnRole::Result, Text::default())
-}
-
-pub fn turn_hash(turn: &Turn, hashes: &mut Hashes) -> Hash {
-    let mut bytes = Vec::with_capacity(128);
-    bytes.extend(hashes.of(&turn.text));
-    bytes.extend(turn.role.source().bytes().chain([u8::from(turn.role == TurnRole::Thinking)]));
-    for label in [&turn.name, &turn.subject] {
-        bytes.extend(label.iter().flat_map(|label| label.bytes()).chain([0]));
+impl Window {
+    pub fn stretches(&self) -> impl Iterator<Item = (Hash, Span)> {
+        self.0
+            .as_chunks::<STRETCH_BYTES>()
+            .0
+            .iter()
+            .map(|&[hash @ .., start, end]| (hash, Span::new(start.into(), end.into())))
     }
-    hash(bytes)
 }
 
-/// The hash of the turn in each slot.
-pub fn slot_hashes(connection: &Connection, run: &str) -> Result<Vec<Hash>> {
-    let sql = "SELECT turn_hashes FROM turn_batches WHERE run = ? ORDER BY first_slot";
-    Ok(select(connection, sql, [run], |row| Ok(hashes_in(&row.get::<_, Vec<u8>>(0)?).to_vec()))?.concat())
-}
-
-/// The turns in these slots, in the order given.
-pub fn load(unpacker: &mut Unpacker, run: &str, slots: &[usize]) -> Result<Vec<Turn>> {
-    let sql = "SELECT first_slot, record FROM turn_batches WHERE run = ? AND first_slot <= ? ORDER BY first_slot DESC LIMIT 1";
-    let mut outlines: FxHashMap<usize, Turn> = FxHashMap::default();
-    let mut turns = Vec::with_capacity(slots.len());
-    for slot in slots {
-        if !outlines.contains_key(slot) {
-            let batch = |row: &rusqlite::Row| Ok((row.get(0)?, outline(&row.get::<_, Vec<u8>>(1)?)?));
-            let batches: Vec<(usize, Vec<Turn>)> = select(unpacker.connection, sql, (run, slot), batch)?;
-            outlines.extend(batches.into_iter().flat_map(|(first_slot, turns)| (first_slot..).zip(turns)));
+/// Makes batches of the turns that the delegations have in their windows, and gives each delegation with its window.
+pub fn separate(
+    turns: &[Turn],
+    inspections: Vec<Inspection>,
+    packer: &mut Packer,
+) -> Result<(Vec<Batch>, Vec<Stored>)> {
+    let is_used = in_windows(turns.len(), inspections.iter().map(|inspection| &inspection.facts));
+    let used: Vec<usize> = (0..turns.len()).filter(|&index| is_used[index]).collect();
+    // A batch ends where a turn's own text says so. Another reading of the same turns then gives the same batches.
+    let ends_batch =
+        |&index: &usize| FxBuildHasher.hash_one(start_of(&turns[index].text, 200)).is_multiple_of(USUAL_BATCH_TURNS);
+    let (mut batches, mut addresses) = (Vec::new(), vec![(0, 0); turns.len()]);
+    for indexes in used.split_inclusive(ends_batch).flat_map(|indexes| indexes.chunks(MOST_BATCH_TURNS)) {
+        indexes.iter().zip(0..u8::MAX).for_each(|(&index, offset)| addresses[index] = (batches.len(), offset));
+        let record = packer.pack(indexes.iter().map(|&index| turns[index].clone()).collect::<Vec<_>>())?;
+        batches.push(Batch { hash: hash(&record.compressed), record });
+    }
+    let mut positions = vec![0; turns.len()];
+    let stored = inspections.into_iter().map(|mut inspection| {
+        let indexes: Vec<usize> = inspection.facts.window_turns().take_while(|&index| index < turns.len()).collect();
+        let mut window = Vec::new();
+        let follows = |&one: &usize, &next: &usize| addresses[next] == (addresses[one].0, addresses[one].1 + 1);
+        for stretch in indexes.chunk_by(follows) {
+            let (batch, start) = addresses[stretch[0]];
+            window.extend(batches[batch].hash.into_iter().chain([start, start + stretch.len() as u8]));
         }
-        let mut turn = outlines.get(slot).cloned().ok_or_else(|| StoreError::Damaged("a turn is missing".into()))?;
-        unpacker.fill(&mut turn.text)?;
-        turns.push(turn);
-    }
-    Ok(turns)
+        indexes.iter().enumerate().for_each(|(position, &index)| positions[index] = position);
+        renumber(&mut inspection, &positions);
+        Stored { inspection, window: Window(window) }
+    });
+    let stored = stored.collect();
+    Ok((batches, stored))
 }
 
-/// The slot of each of the run's turns.
-pub fn order(connection: &Connection, run: &str) -> Result<Vec<usize>> {
-    let spans = select(connection, "SELECT turn_order FROM runs WHERE id = ?", [run], |row| json_at(row, 0))?;
-    Ok(spans.into_iter().flat_map(|spans: Vec<Span>| spans).flat_map(Span::range).collect())
-}
-
-/// For each slot in `order`, its place there.
-pub fn places(order: &[usize]) -> Vec<usize> {
-    let mut places = vec![0; order.iter().max().map_or(0, |last| last + 1)];
-    for (place, &slot) in order.iter().enumerate() {
-        places[slot] = place;
-    }
-    places
-}
-
-pub fn as_spans(indexes: impl IntoIterator<Item = usize>) -> Vec<Span> {
-    let mut spans: Vec<Span> = Vec::new();
-    for index in indexes {
-        match spans.last_mut() {
-            Some(last) if last.end == index => last.end += 1,
-            _ => spans.push(Span::new(index, index + 1)),
-        }
-    }
-    spans
-}
-
-pub fn renumber_window(facts: &mut Delegation, numbers: &[usize]) {
-    if facts.window.is_some() {
-        facts.window = Some(as_spans(facts.window_turns().map_while(|turn| numbers.get(turn).copied())));
-    }
-}
-
-/// Gives every reference to turn `n` the number `numbers[n]`.
-pub fn renumber(inspection: &mut Inspection, numbers: &[usize]) {
-    renumber_window(&mut inspection.facts, numbers);
-    let Some(boundary) = &mut inspection.boundary else { return };
-    let turns = (boundary.copies.iter_mut().map(|passage| &mut passage.turn))
-        .chain(boundary.crossed.iter_mut().map(|crossed| &mut crossed.turn))
-        .chain(boundary.withheld_lines.iter_mut().map(|line| &mut line.turn))
-        .chain(boundary.reached_later.iter_mut().map(|arrival| &mut arrival.turn));
-    for turn in turns {
-        *turn = numbers.get(*turn).copied().unwrap_or(*turn);
-    }
-}
-
-/// Removes the turns that no window has any more, and the run itself once it has no delegation.
-pub fn tidy(connection: &Connection, run: &str) -> Result<()> {
-    let windows: Vec<Vec<Span>> =
-        select(connection, "SELECT slots FROM delegations WHERE run = ?", [run], |row| json_at(row, 0))?;
-    if windows.is_empty() {
-        execute(connection, "DELETE FROM turn_batches WHERE run = ?", [run])?;
-        return execute(connection, "DELETE FROM runs WHERE id = ?", [run]).map(drop);
-    }
-    let hashes = slot_hashes(connection, run)?;
-    let used = marked(hashes.len(), windows.iter().flatten());
-    let order = as_spans(order(connection, run)?.into_iter().filter(|&slot| used.get(slot) == Some(&true)));
-    execute(connection, "UPDATE runs SET turn_order = ? WHERE id = ?", (serde_json::to_string(&order)?, run))?;
-    rewrite(connection, run, |slot| !used[slot] && hashes[slot] != VACANT, |_| None)
-}
-
-/// For each of `count` indexes, whether one of the spans has it.
-pub fn marked<'a>(count: usize, spans: impl IntoIterator<Item = &'a Span>) -> Vec<bool> {
+/// For each of a run's `count` turns, whether one of the delegations has it in its window.
+pub fn in_windows<'a>(count: usize, delegations: impl Iterator<Item = &'a Delegation>) -> Vec<bool> {
     let mut marks = vec![false; count];
-    for span in spans {
+    for span in delegations.flat_map(|facts| facts.window.iter().flatten()) {
         marks.get_mut(span.start..span.end.min(count)).unwrap_or_default().fill(true);
     }
     marks
 }
 
-/// Replaces the turn in each chosen slot with what `change` makes of it, or vacates the slot.
-pub fn rewrite(
-    connection: &Connection,
-    run: &str,
-    is_chosen: impl Fn(usize) -> bool,
-    change: impl Fn(Turn) -> Option<Turn>,
-) -> Result<()> {
-    let sql = "SELECT first_slot, turn_hashes FROM turn_batches WHERE run = ?";
-    let batches: Vec<(usize, Vec<u8>)> = select(connection, sql, [run], |row| Ok((row.get(0)?, row.get(1)?)))?;
-    for (first_slot, hashes) in batches {
-        let mut turn_hashes = hashes_in(&hashes).to_vec();
-        let slots: Vec<usize> = (first_slot..first_slot + turn_hashes.len()).collect();
-        if !slots.iter().any(|&slot| is_chosen(slot)) {
-            continue;
+/// Reads batches, each once.
+#[derive(Default)]
+pub struct Batches(FxHashMap<Hash, Vec<Turn>>);
+
+impl Batches {
+    pub fn turns(&mut self, unpacker: &mut Unpacker, window: &Window) -> Result<Vec<Turn>> {
+        let mut turns = Vec::new();
+        for (hash, span) in window.stretches() {
+            turns.extend_from_slice(self.batch(unpacker.connection, hash)?.get(span.range()).ok_or_else(missing)?);
         }
-        let mut turns = load(&mut Unpacker::new(connection), run, &slots)?;
-        let mut packer = Packer::default();
-        for (offset, turn) in turns.iter_mut().enumerate().filter(|(offset, _)| is_chosen(first_slot + offset)) {
-            // A changed turn keeps its hash, so that the log's version of it is recognised and not stored again.
-            *turn = change(turn.clone()).unwrap_or_else(|| {
-                turn_hashes[offset] = VACANT;
-                blank()
-            });
-        }
-        Batch { first_slot, turn_hashes, record: packer.pack(turns)? }.write(connection, run)?;
-        packer.write(connection)?;
+        unpacker.fill(&mut turns)?;
+        Ok(turns)
     }
-    Ok(())
+
+    /// Gives the delegations one list of turns, still without their long texts, and numbers their turns by it.
+    pub fn share_turns(mut self, connection: &Connection, delegations: &mut [Stored]) -> Result<Vec<Turn>> {
+        for (hash, _) in delegations.iter().flat_map(|stored| stored.window.stretches()) {
+            self.batch(connection, hash)?;
+        }
+        // Batches overlap where a log was read while it grew, so equal turns get one number.
+        let (mut numbers, mut distinct) = (FxHashMap::default(), Vec::new());
+        let mut numbered: FxHashMap<&Hash, Vec<usize>> = FxHashMap::default();
+        for (hash, turns) in &self.0 {
+            for turn in turns {
+                let next = distinct.len();
+                let number = *numbers.entry((turn.role, &turn.text, &turn.name, &turn.subject)).or_insert(next);
+                distinct.extend((number == next).then_some(turn));
+                numbered.entry(hash).or_default().push(number);
+            }
+        }
+        // A turn that a window repeats, such as "Go on", needs an index for each time.
+        let (mut turns, mut indexes_of) = (Vec::new(), vec![Vec::new(); distinct.len()]);
+        for Stored { inspection, window } in delegations {
+            let (mut repeats, mut indexes) = (vec![0; distinct.len()], Vec::new());
+            for (hash, span) in window.stretches() {
+                for &number in numbered[&hash].get(span.range()).ok_or_else(missing)? {
+                    if indexes_of[number].len() == repeats[number] {
+                        indexes_of[number].push(turns.len());
+                        turns.push(distinct[number].clone());
+                    }
+                    indexes.push(indexes_of[number][repeats[number]]);
+                    repeats[number] += 1;
+                }
+            }
+            renumber(inspection, &indexes);
+        }
+        Ok(turns)
+    }
+
+    fn batch(&mut self, connection: &Connection, hash: Hash) -> Result<&Vec<Turn>> {
+        Ok(match self.0.entry(hash) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => {
+                let sql = "SELECT record FROM turn_batches WHERE hash = ?";
+                let record: Vec<u8> = column(connection, sql, [hash])?.pop().ok_or_else(missing)?;
+                unknown.insert(unfilled(&record)?)
+            }
+        })
+    }
+}
+
+/// Gives every reference to turn `n` the number `numbers[n]`.
+fn renumber(inspection: &mut Inspection, numbers: &[usize]) {
+    let mut spans: Vec<Span> = Vec::new();
+    for &number in inspection.facts.window_turns().map_while(|turn| numbers.get(turn)) {
+        match spans.last_mut() {
+            Some(last) if last.end == number => last.end += 1,
+            _ => spans.push(Span::new(number, number + 1)),
+        }
+    }
+    inspection.facts.window = inspection.facts.window.take().map(|_| spans);
+    for turn in inspection.boundary.iter_mut().flat_map(Boundary::turn_indexes_mut) {
+        *turn = numbers.get(*turn).copied().unwrap_or(*turn);
+    }
+}
+
+fn missing() -> StoreError {
+    StoreError::Damaged("a turn is missing".into())
 }

@@ -1,9 +1,10 @@
 //! Keeps the library up to date while logs are written.
 //!
 //! Events are only hints of where to look: what changed is decided from the files, and everything is scanned again
-//! now and then. Without a working watch, it is scanned twice a second.
+//! now and then. Without a working watch, it is scanned twice a second. On macOS a file that its writer keeps open raises
+//! no event, so the recently active logs are always looked at that often.
 
-use crate::index::LiveLogs;
+use crate::index::{LiveLogs, is_active};
 use crate::{IndexOptions, IndexReport, Result, Store, StoreError};
 use notify::{Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,7 +32,7 @@ impl Store {
         options: &IndexOptions,
         changed: &mut dyn FnMut(&IndexReport),
     ) -> Result<()> {
-        let (machine, mut live) = (options.context.machine, LiveLogs::default());
+        let (machine, live) = (options.context.machine, LiveLogs::default());
         let target = target.map(std::path::absolute).transpose()?;
         let mut folders = Folders::new(target.as_deref(), machine);
         folders.attach();
@@ -43,26 +44,29 @@ impl Store {
         changed(&self.index_live(&first, options, Some(&live))?);
 
         let quiet = IndexOptions { progress: &|_| {}, ..*options };
-        live.prepare_for(&first);
-        let (mut sets, mut scanned) = (first, Instant::now());
-        // A scan is followed by an index even when there are no logs, since a `told.toml` may have changed.
-        let mut is_scan = true;
+        let (mut scanned, mut polled) = (Instant::now(), Instant::now());
         while !options.cancel.load(Ordering::Relaxed) {
+            let mut paths = folders.wait();
+            if polled.elapsed() >= POLL_INTERVAL {
+                paths.iter_mut().for_each(|paths| paths.extend(known.changed_unannounced()));
+                polled = Instant::now();
+            }
+            let interval = if folders.is_reliable { SCAN_INTERVAL } else { POLL_INTERVAL };
+            let is_scan = folders.attach() || paths.is_none() || scanned.elapsed() >= interval;
+            let sets = if is_scan {
+                let sets = told_sources::discover(target.as_deref(), machine).unwrap_or_default();
+                (known, scanned) = (Known::of(&sets), Instant::now());
+                sets
+            } else {
+                known.affected(&paths.unwrap_or_default(), &folders)
+            };
+            // A scan is followed by an index even when there are no logs, since a `told.toml` may have changed.
             if is_scan || !sets.is_empty() {
                 let report = self.index_live(&sets, &quiet, Some(&live))?;
                 if report.has_changes() {
                     changed(&report);
                 }
                 live.release_idle();
-            }
-            let paths = folders.wait();
-            let interval = if folders.is_reliable { SCAN_INTERVAL } else { POLL_INTERVAL };
-            is_scan = folders.attach() || paths.is_none() || scanned.elapsed() >= interval;
-            if is_scan {
-                sets = told_sources::discover(target.as_deref(), machine).unwrap_or_default();
-                (known, scanned) = (Known::of(&sets), Instant::now());
-            } else {
-                sets = known.affected(&paths.unwrap_or_default(), &folders);
             }
         }
         Ok(())
@@ -173,6 +177,14 @@ impl Known {
         self.sets.insert(set.key.clone(), set.clone());
     }
 
+    /// The files of recently active sets that are no longer as they were found.
+    fn changed_unannounced(&self) -> impl Iterator<Item = PathBuf> {
+        let files = self.sets.values().filter(|set| is_active(set)).flat_map(|set| &set.files);
+        files
+            .filter(|&file| LogFile::at(file.path.clone()).is_some_and(|now| now != *file))
+            .map(|file| file.path.clone())
+    }
+
     /// The sets that these paths belong to, as they are now. Only a new path needs a search.
     fn affected(&mut self, paths: &BTreeSet<PathBuf>, folders: &Folders) -> Vec<LogSet> {
         let (mut keys, mut searched) = (BTreeSet::new(), FxHashSet::default());
@@ -229,6 +241,19 @@ mod tests {
         let (folders, mut known) = (Folders::new(None, &Machine::at(home.path())), Known::of(&[]));
         let sets = known.affected(&[project.clone(), project.join("session")].into(), &folders);
         assert_eq!(Vec::from_iter(sets.iter().flat_map(|set| &set.files).map(|file| &file.path)), logs.each_ref());
+    }
+
+    #[test]
+    fn an_append_to_an_active_log_is_noticed_without_an_event() {
+        let home = tempfile::tempdir().unwrap();
+        let log = home.path().join(".claude/projects/shop/session.jsonl");
+        std::fs::create_dir_all(log.parent().unwrap()).unwrap();
+        std::fs::write(&log, "").unwrap();
+        let (folders, mut known) = (Folders::new(None, &Machine::at(home.path())), Known::of(&[]));
+        known.affected(&[log.clone()].into(), &folders);
+        assert_eq!(known.changed_unannounced().count(), 0);
+        std::fs::write(&log, "\n").unwrap();
+        assert_eq!(Vec::from_iter(known.changed_unannounced()), [log]);
     }
 
     #[test]

@@ -371,7 +371,7 @@ export type Evidence = "recorded" | "snapshot" | "disk" | "git" | "disk_changed"
  */
 export type Excerpt = {
 /**
- * Where it is: task, follow-up, report, definition, description or agent.
+ * Where it is: such as task, reply, file, command, definition or person.
  */
 field: string, text: string, marks: Array<Span>, };
 
@@ -382,9 +382,17 @@ export type ExportPlan = { scope: Scope, format: Format,
 redaction: RedactOptions | null, writeup: Writeup, };
 
 /**
- * Each list has the commonest first.
+ * Each list has the commonest first, and counts what choosing a value would leave under the other conditions.
  */
-export type Facets = { total: number, projects: Array<Count>, agents: Array<Count>, rules: Array<Count>, tools: Array<Count>, models: Array<Count>, harnesses: Array<Count>, };
+export type Facets = {
+/**
+ * How many delegations the library has, whatever the filter.
+ */
+total: number,
+/**
+ * How many match in any project.
+ */
+in_any_project: number, projects: Array<Count>, agents: Array<Count>, rules: Array<Count>, tools: Array<Count>, models: Array<Count>, harnesses: Array<Count>, };
 
 export type Failure = { kind: FailureKind,
 /**
@@ -421,7 +429,7 @@ verdicts: Verdicts | null, };
  */
 export type Filter = {
 /**
- * Words to find in tasks, definitions and reports.
+ * Words to find in what was asked, told, done and returned; or an id, a project's name or a rule.
  */
 text: string | null,
 /**
@@ -433,7 +441,15 @@ project: string | null, agent: string | null, rule: string | null,
  */
 tool: string | null,
 /**
- * A model's name, or part of it.
+ * A file or a folder that the child read or changed: its whole path, or some names from it.
+ */
+file: string | null,
+/**
+ * Likewise, one that it wrote or removed.
+ */
+changed: string | null,
+/**
+ * A model's name, or a part that is no model's whole name.
  */
 model: string | null, harness: string | null, run: string | null,
 /**
@@ -485,11 +501,30 @@ export type FindingTag = { rule: RuleName, severity: Severity, tool: string | nu
 
 export type Forget = { "delegation": string } | { "run": string } | { "project": string } | { "before": string };
 
+/**
+ * What a forgetting removed, or would remove.
+ */
 export type Forgotten = { delegations: number,
 /**
  * The runs of which nothing is left.
  */
-runs: number, };
+runs: number, notes: number,
+/**
+ * How many delegations stay in the library.
+ */
+remaining: number, oldest: string | null, newest: string | null,
+/**
+ * The newest few.
+ */
+examples: Array<Row>,
+/**
+ * Why the request may be a slip, as a sentence.
+ */
+doubt: string | null,
+/**
+ * Why the text may still be in the free space of the library's files, as a sentence.
+ */
+unerased: string | null, };
 
 export type Format = "html" | "md" | "json" | "sarif" | "otlp" | "request";
 

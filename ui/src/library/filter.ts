@@ -7,6 +7,8 @@ export const EVERYTHING: Filter = {
   agent: null,
   rule: null,
   tool: null,
+  file: null,
+  changed: null,
   model: null,
   harness: null,
   run: null,

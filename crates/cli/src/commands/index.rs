@@ -88,6 +88,10 @@ fn summary(report: &IndexReport, delegations: usize, is_watching: bool) -> Strin
     if report.judged_again > 0 {
         text += &format!(" Applied changed rules to {}.", counted(report.judged_again, "delegation"));
     }
+    if report.skipped_as_forgotten > 0 {
+        let skipped = counted(report.skipped_as_forgotten, "delegation");
+        text += &format!(" Skipped {skipped} as forgotten; `told forget --list` says why, and `--lift` lets them in.");
+    }
     let watching = if is_watching { " Watching; Ctrl-C stops." } else { "" };
     text + &format!(" The library has {}.{watching}\n", counted(delegations, "delegation"))
 }

@@ -28,6 +28,12 @@ pub struct Filters {
     /// Was directed to this tool, or called it
     #[arg(long)]
     tool: Option<String>,
+    /// Read or changed this file, or one in this folder: a whole path, or names from it
+    #[arg(long, value_name = "PATH")]
+    file: Option<String>,
+    /// Wrote or removed this file, or one in this folder
+    #[arg(long, value_name = "PATH")]
+    changed: Option<String>,
     /// A model's name, or part of it
     #[arg(long)]
     model: Option<String>,
@@ -54,6 +60,8 @@ impl Filters {
             rule: self.rule,
             severity: self.severity,
             tool: self.tool,
+            file: self.file,
+            changed: self.changed,
             model: self.model,
             harness: self.harness,
             run,

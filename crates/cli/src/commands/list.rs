@@ -4,18 +4,20 @@ use super::options::FailOn;
 use crate::terminal::columns::{self, Cell};
 use crate::terminal::style::{BOLD, DIM, WARNING, paint};
 use crate::terminal::{self, local_time, safe};
-use told_core::Row;
-use told_core::text::{percent, thousands};
+use told_core::text::{flattened, percent, thousands};
+use told_core::{EffectKind, Row};
 use told_service::library::{Excerpt, Filter};
 use told_service::{Environment, Library};
 
 const USUAL_LIMIT: usize = 30;
+const MOST_FILES: usize = 3;
 
 /// List the delegations in the library, newest first
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   told list --project . --since 7d     this project's last week
+  told list --changed migrations/      who wrote or removed a file there
   told list --rule missing-tool        children that were sent to a tool they lacked")]
 pub struct Args {
     #[command(flatten)]
@@ -62,7 +64,7 @@ impl Listing {
         } else if page.total == 0 {
             library::print_nothing(&library)?;
         } else {
-            let mut text = table(&library, &page.rows, filter.text.as_deref())?;
+            let mut text = table(&library, &page.rows, &filter)?;
             if page.rows.len() < page.total {
                 let (shown, total) = (thousands(page.rows.len()), thousands(page.total));
                 text +=
@@ -75,14 +77,16 @@ impl Listing {
     }
 }
 
-fn table(library: &Library, rows: &[Row], query: Option<&str>) -> anyhow::Result<String> {
+fn table(library: &Library, rows: &[Row], filter: &Filter) -> anyhow::Result<String> {
     let cells: Vec<_> = rows.iter().map(|row| cells(library, row)).collect();
     let mut lines =
         columns::lines(["spawned", "id", "project", "agent", "tokens", "inherited", "task", "findings"], &cells);
     for (line, row) in lines[1..].iter_mut().zip(rows) {
-        if let Some(excerpt) = query.map(|query| library.excerpt(&row.id, query)).transpose()?.flatten() {
+        if let Some(excerpt) = filter.text.as_ref().map(|query| library.excerpt(&row.id, query)).transpose()?.flatten()
+        {
             *line += &format!("    {} {}\n", paint(DIM, &format!("{}:", excerpt.field)), marked(&excerpt));
         }
+        *line += &touched(&library.touched(&row.id, filter)?);
     }
     Ok(lines.concat())
 }
@@ -98,6 +102,19 @@ fn cells(library: &Library, row: &Row) -> [Cell; 8] {
         Cell::text(row.description.as_deref().or(row.task.as_deref()).unwrap_or_default(), 30),
         crate::show::run::findings(row),
     ]
+}
+
+fn touched(files: &[(EffectKind, String)]) -> String {
+    let line = |(kind, path): &(EffectKind, String)| {
+        let verb = match kind {
+            EffectKind::Write => "wrote:",
+            EffectKind::Remove => "removed:",
+            _ => "read:",
+        };
+        format!("    {} {}\n", paint(DIM, verb), safe(&flattened(path)))
+    };
+    let more = (files.len() > MOST_FILES).then(|| format!("    and {} more\n", thousands(files.len() - MOST_FILES)));
+    files.iter().take(MOST_FILES).map(line).chain(more).collect()
 }
 
 fn marked(excerpt: &Excerpt) -> String {

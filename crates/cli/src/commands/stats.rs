@@ -5,13 +5,13 @@ use crate::terminal::columns::{self, Cell};
 use crate::terminal::style::{self, BOLD, DIM, paint};
 use crate::terminal::{self, local_time};
 use jiff::Timestamp;
-use told_core::text::{percent, thousands};
+use told_core::text::{listed, percent, thousands};
 use told_service::library::{AgentStats, Alert, Count, Figures, Stats};
 use told_service::{Environment, Library};
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const CHART_PERIODS: i64 = 20;
-const MOST_NAMED: usize = 4;
+const MOST_NAMED: usize = 6;
 
 /// Show how each agent has fared over time, with alerts
 #[derive(clap::Args)]
@@ -119,8 +119,8 @@ fn period_name(stats: &Stats) -> &'static str {
 
 fn counts(stats: &Stats, heading: &str, of: fn(&AgentStats) -> &Vec<Count>) -> String {
     let row = |agent: &AgentStats| {
-        let named = of(agent).iter().take(MOST_NAMED).map(|count| format!("{} {}", count.name, thousands(count.count)));
-        [Cell::text(&agent.agent_type, 40), Cell::text(&named.collect::<Vec<_>>().join(", "), 160)]
+        let named = of(agent).iter().map(|count| format!("{} {}", count.name, thousands(count.count)));
+        [Cell::text(&agent.agent_type, 40), Cell::text(&listed(&named.collect::<Vec<_>>(), MOST_NAMED), 240)]
     };
     let rows: Vec<_> = stats.agents.iter().filter(|agent| !of(agent).is_empty()).map(row).collect();
     if rows.is_empty() { String::new() } else { format!("\n{}", columns::lines([heading, "runs"], &rows).concat()) }

@@ -7,10 +7,12 @@
 pub mod columns;
 mod page;
 mod progress;
+mod question;
 pub mod style;
 
 pub use page::Page;
 pub use progress::ProgressBar;
+pub use question::{can_ask, confirm};
 pub use told_core::text::visible as safe;
 
 use jiff::Timestamp;

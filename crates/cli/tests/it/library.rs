@@ -63,10 +63,19 @@ fn delegations_are_indexed_found_and_forgotten() {
     assert_eq!(told(home, &["list", "--rule", "mising-tool"]).status.code(), Some(2));
 
     let id = json(home, &["list", "--rule", "missing-tool"])["delegations"][0]["id"].as_str().unwrap().to_string();
-    assert_eq!(text(home, &["forget", &id[..14], "--dry-run"]), "Would forget 1 delegation (1 whole run).\n");
+    let preview = text(home, &["forget", &id[..14], "--dry-run"]);
+    assert!(preview.starts_with("Would forget 1 delegation (1 whole run).\n") && preview.contains(&id[..14]));
+    for slip in ["3m", "2999-01-01"] {
+        assert_eq!(told(home, &["forget", "--before", slip]).status.code(), Some(2));
+    }
     assert_eq!(text(home, &["forget", &id[..14]]), "Forgot 1 delegation (1 whole run).\n");
     assert_eq!(told(home, &["forget", &id]).status.code(), Some(2));
     add_examples(home, 0);
+    assert!(text(home, &["index"]).contains("Skipped 1 delegation as forgotten"));
+    assert_eq!(json(home, &["forget", "--before", "3m", "--yes"])["delegations"], 8);
+    assert_eq!(json(home, &["forget", "--list"])["forgettings"][1]["number"], 2);
+    assert_eq!(told(home, &["forget", "--lift", "3"]).status.code(), Some(2));
+    text(home, &["forget", "--lift", "2"]);
     assert_eq!(json(home, &["index"])["delegations"], 8);
 }
 

@@ -103,3 +103,13 @@ exported! {
         OwnReading,
     }
 }
+
+impl Boundary {
+    /// Every index in the run's `turns` that it holds.
+    pub fn turn_indexes_mut(&mut self) -> impl Iterator<Item = &mut usize> {
+        (self.copies.iter_mut().map(|copy| &mut copy.turn))
+            .chain(self.crossed.iter_mut().map(|crossed| &mut crossed.turn))
+            .chain(self.withheld_lines.iter_mut().map(|line| &mut line.turn))
+            .chain(self.reached_later.iter_mut().map(|arrival| &mut arrival.turn))
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::Library;
 use crate::Result;
-use told_core::{Comparison, Inspection, Row, RunInfo, RunOverview, Turn};
+use told_core::{Comparison, EffectKind, Inspection, Row, RunInfo, RunOverview, Turn};
 use told_store::{Excerpt, Facets, Filter, Page, RunSummary, Stats};
 
 told_core::exported! {
@@ -34,13 +34,18 @@ impl Library {
         Ok(self.store.excerpt(id, text)?)
     }
 
+    /// What a delegation did to the files that the filter asks for.
+    pub fn touched(&self, id: &str, filter: &Filter) -> Result<Vec<(EffectKind, String)>> {
+        Ok(self.store.touched(id, filter)?)
+    }
+
     pub fn runs(&self, filter: &Filter) -> Result<Vec<RunSummary>> {
         let runs = self.store.runs(filter)?.into_iter();
         Ok(runs.map(|run| RunSummary { info: as_of_now(run.info), ..run }).collect())
     }
 
     pub fn facets(&self) -> Result<Facets> {
-        Ok(self.store.facets()?)
+        Ok(self.store.facets(&Filter::default())?)
     }
 
     pub fn stats(&self, filter: &Filter) -> Result<Stats> {

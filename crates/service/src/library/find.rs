@@ -60,7 +60,7 @@ impl Library {
     fn index_for_lookup(&self, sets: &[LogSet]) -> Result<()> {
         // A `--config` is meant for this one command, so it must not change the findings that the library keeps.
         let configs = &Configs::new(&self.environment.machine, None);
-        if !sets.is_empty() {
+        if !sets.is_empty() && !self.store.is_read_only() {
             self.store.index(sets, &IndexOptions { configs, ..self.index_options(Monitor::none()) })?;
         }
         Ok(())

@@ -5,7 +5,10 @@ mod find;
 mod upkeep;
 
 pub use browse::{DelegationPage, RunOutline};
-pub use told_store::{AgentStats, Alert, Count, Excerpt, Figures, Filter, Forget, Found, IndexReport, Stats};
+pub use told_store::{
+    AgentStats, Alert, Count, Excerpt, Figures, Filter, Forget, Forgetting, ForgettingKind, Forgotten, Found,
+    IndexReport, Stats,
+};
 pub use upkeep::Monitor;
 
 use crate::{Environment, Result};

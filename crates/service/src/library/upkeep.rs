@@ -4,7 +4,7 @@ use super::Library;
 use crate::{Failure, FailureKind, Result, Target};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
-use told_store::{Forget, Forgotten, IndexOptions, IndexReport, Progress};
+use told_store::{Forget, Forgetting, Forgotten, IndexOptions, IndexReport, Progress};
 
 /// How the caller of an index follows it and stops it.
 #[derive(Clone, Copy)]
@@ -43,6 +43,16 @@ impl Library {
 
     pub fn forget(&self, what: &Forget) -> Result<Forgotten> {
         Ok(self.store.forget(what)?)
+    }
+
+    /// The earlier uses of `forget` that still keep delegations out.
+    pub fn forgettings(&self) -> Result<Vec<Forgetting>> {
+        Ok(self.store.forgettings()?)
+    }
+
+    /// Lifts one of them, or all, and says how many that was. The next index takes in what the logs still have.
+    pub fn lift(&self, number: &Option<i64>) -> Result<usize> {
+        Ok(self.store.lift(*number)?)
     }
 
     pub(crate) fn index_options<'a>(&'a self, Monitor { progress, cancel }: Monitor<'a>) -> IndexOptions<'a> {

@@ -1,5 +1,6 @@
 //! Removes delegations for good: from the tables, from the files' free space, and from every later index.
 
+mod preview;
 mod tombstones;
 mod traces;
 
@@ -7,16 +8,16 @@ pub(crate) use tombstones::Tombstones;
 pub(crate) use traces::Traces;
 
 use crate::database::{column, execute, select};
-use crate::list::IS_PROJECT;
-use crate::read::{inspection, inspections_of};
-use crate::texts::{Hash, Packer, Unpacker, hashes_in};
-use crate::{Result, Store, StoreError, packs, turns};
+use crate::record::{self, Stored};
+use crate::texts::{Hash, Unpacker, hashes_in};
+use crate::turns::Window;
+use crate::{Result, Store, StoreError, packs, read};
+use preview::Chosen;
 use rusqlite::Connection;
-use rusqlite::types::Value;
 use rustc_hash::FxHashSet;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
-use told_core::Timestamp;
+use told_core::{Row, Timestamp};
 use tombstones::Tombstone;
 
 told_core::exported! {
@@ -27,21 +28,49 @@ told_core::exported! {
         Run(String),
         /// A project's folder, or the end of it. Sessions that start later are indexed as usual.
         Project(String),
+        /// Also what is older and has not been indexed yet.
         Before(Timestamp),
     }
 
+    /// What a forgetting removed, or would remove.
     pub struct Forgotten {
         pub delegations: usize,
         /// The runs of which nothing is left.
         pub runs: usize,
+        pub notes: usize,
+        /// How many delegations stay in the library.
+        pub remaining: usize,
+        pub oldest: Option<Timestamp>,
+        pub newest: Option<Timestamp>,
+        /// The newest few.
+        pub examples: Vec<Row>,
+        /// Why the request may be a slip, as a sentence.
+        pub doubt: Option<String>,
+        /// Why the text may still be in the free space of the library's files, as a sentence.
+        pub unerased: Option<String>,
     }
-}
 
-struct Doomed {
-    key: i64,
-    id: String,
-    run: String,
-    agent_id: Option<String>,
+    /// An earlier use of `forget`, which keeps what it covers out of every index until it is lifted.
+    pub struct Forgetting {
+        pub number: i64,
+        pub kind: ForgettingKind,
+        /// Everything spawned before this is kept out.
+        pub before: Option<Timestamp>,
+        pub made_at: Option<Timestamp>,
+        /// How many it removed.
+        pub delegations: usize,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum ForgettingKind {
+        Delegation,
+        Run,
+        Project,
+        Before,
+        /// All that was forgotten with a release that kept no account of each use.
+        Earlier,
+    }
 }
 
 impl Store {
@@ -49,172 +78,142 @@ impl Store {
         let _exclusive = self.exclusive()?;
         self.absorb_spool()?;
         let forgotten = self.write(|connection| {
-            let what = &resolved(connection, what)?;
-            let doomed = doomed(connection, what)?;
-            let forgotten = count(connection, &doomed)?;
-            remove(connection, what, &doomed)?;
-            Ok(forgotten)
+            let what = &preview::resolved(connection, what)?;
+            let chosen = preview::chosen(connection, what)?;
+            let forgotten = preview::describe(connection, what, &chosen)?;
+            remove(connection, what, &chosen).map(|()| forgotten)
         })?;
-        self.erase_forgotten()?;
-        Ok(forgotten)
+        Ok(Forgotten { unerased: self.erase_forgotten()?, ..forgotten })
     }
 
     /// What `forget` would remove.
     pub fn forgettable(&self, what: &Forget) -> Result<Forgotten> {
-        self.read(|connection| count(connection, &doomed(connection, &resolved(connection, what)?)?))
+        self.read(|connection| {
+            let what = &preview::resolved(connection, what)?;
+            preview::describe(connection, what, &preview::chosen(connection, what)?)
+        })
+    }
+
+    /// Those that are in force, oldest first.
+    pub fn forgettings(&self) -> Result<Vec<Forgetting>> {
+        let sql = "SELECT number, kind, before, made_at, delegations FROM forgettings
+                   WHERE number IN (SELECT forgetting FROM tombstones) ORDER BY number";
+        let forgetting = |row: &rusqlite::Row| {
+            let (number, kind, before, made_at, delegations): (_, String, _, _, _) = row.try_into()?;
+            let [before, made_at] = [before, made_at].map(|at: Option<i64>| Timestamp::from_millisecond(at?).ok());
+            Ok(Forgetting { number, kind: serde_json::from_value(kind.into())?, before, made_at, delegations })
+        };
+        self.read(|connection| select(connection, sql, [], forgetting))
+    }
+
+    /// Lets the next index take in what one forgetting, or every one, kept out. Returns how many it lifted.
+    pub fn lift(&self, number: Option<i64>) -> Result<usize> {
+        let _exclusive = self.exclusive()?;
+        let lifted = self.forgettings()?.iter().filter(|one| number.is_none_or(|number| number == one.number)).count();
+        if lifted > 0 {
+            self.write(|connection| {
+                execute(connection, "DELETE FROM tombstones WHERE forgetting = coalesce(?, forgetting)", [number])?;
+                // Nothing says which logs held what was kept out, so all are read again.
+                execute(connection, "DELETE FROM log_sets", [])
+            })?;
+        }
+        Ok(lifted)
     }
 
     /// Rewrites the files without what was deleted, unless that is done. The caller holds the exclusive lock.
-    pub(crate) fn erase_forgotten(&self) -> Result<()> {
+    ///
+    /// Returns the reason if it has to wait for a later index.
+    pub(crate) fn erase_forgotten(&self) -> Result<Option<String>> {
         let connection = self.writer();
-        if !connection.prepare_cached("SELECT 1 FROM forgotten WHERE NOT erased")?.exists([])? {
-            return Ok(());
+        if !connection.prepare_cached("SELECT 1 FROM forgettings WHERE NOT is_erased")?.exists([])? {
+            return Ok(None);
         }
         // Deleting zeroes a row, but not the stale copies that moving it between pages has left.
         // The library's temporary copy is too large for memory.
-        connection.execute_batch("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")?;
-        if connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
-            return Err(StoreError::StillRead);
-        }
-        execute(&connection, "UPDATE forgotten SET erased = 1 WHERE NOT erased", []).map(drop)
+        let rewritten = connection.execute_batch("PRAGMA temp_store = FILE; VACUUM").map_err(StoreError::from);
+        connection.execute_batch("PRAGMA temp_store = MEMORY")?;
+        // This also gives back the room that a failed rewrite has taken.
+        let is_still_read: bool = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+        let obstacle = match rewritten {
+            Err(StoreError::DiskFull) => "the disk lacks room for a second copy of the library",
+            Err(other) => return Err(other),
+            Ok(()) if is_still_read => "another program is reading the library",
+            Ok(()) => return execute(&connection, "UPDATE forgettings SET is_erased = 1", []).map(|_| None),
+        };
+        Ok(Some(format!(
+            "Forgotten text may be left in the file's free space, because {obstacle}. Each index tries again."
+        )))
     }
 }
 
-/// With a project's whole name, and no time in the future.
-fn resolved(connection: &Connection, what: &Forget) -> Result<Forget> {
-    match what {
-        Forget::Project(given) => {
-            let sql = format!("SELECT DISTINCT project FROM delegations WHERE {}", IS_PROJECT.replace('?', "?1"));
-            let mut matches: Vec<String> = column(connection, &sql, [given])?;
-            match matches.len() {
-                0 => Err(StoreError::NotFound(given.clone())),
-                _ if matches.contains(given) => Ok(what.clone()),
-                1 => Ok(Forget::Project(matches.remove(0))),
-                _ => Err(StoreError::Ambiguous { given: given.clone(), matches }),
-            }
-        }
-        Forget::Before(time) => Ok(Forget::Before(Timestamp::now().min(*time))),
-        Forget::Delegation(id) | Forget::Run(id) => {
-            let sql = "SELECT 1 FROM delegations WHERE id = ?1 OR run = ?1
-                       UNION ALL SELECT 1 FROM notes WHERE delegation = ?1 UNION ALL SELECT 1 FROM writeups WHERE scope = ?1";
-            if connection.prepare(sql)?.exists([id])? {
-                Ok(what.clone())
-            } else {
-                Err(StoreError::NotFound(id.clone()))
-            }
-        }
-    }
-}
-
-fn doomed(connection: &Connection, what: &Forget) -> Result<Vec<Doomed>> {
-    let (condition, value) = match what {
-        Forget::Delegation(id) => ("id = ?", Value::from(id.clone())),
-        Forget::Run(id) => ("run = ?", id.clone().into()),
-        Forget::Project(project) => ("project = ?", project.clone().into()),
-        Forget::Before(time) => ("at < ?", time.as_millisecond().into()),
-    };
-    let sql = format!(
-        "WITH RECURSIVE doomed (key, id, run, agent_id) AS (
-             SELECT key, id, run, agent_id FROM delegations WHERE {condition} UNION
-             SELECT child.key, child.id, child.run, child.agent_id FROM doomed JOIN delegations AS child ON child.parent = doomed.id
-         ) SELECT * FROM doomed"
-    );
-    select(connection, &sql, [value], |row| {
-        Ok(Doomed { key: row.get(0)?, id: row.get(1)?, run: row.get(2)?, agent_id: row.get(3)? })
-    })
-}
-
-fn count(connection: &Connection, doomed: &[Doomed]) -> Result<Forgotten> {
-    let mut by_run: BTreeMap<&str, usize> = BTreeMap::new();
-    doomed.iter().for_each(|one| *by_run.entry(&one.run).or_default() += 1);
-    let mut runs = 0;
-    for (run, count) in by_run {
-        runs += usize::from(
-            column::<usize>(connection, "SELECT count(*) FROM delegations WHERE run = ?", [run])? == [count],
-        );
-    }
-    Ok(Forgotten { delegations: doomed.len(), runs })
-}
-
-fn remove(connection: &Connection, what: &Forget, doomed: &[Doomed]) -> Result<()> {
+fn remove(connection: &Connection, what: &Forget, chosen: &[Chosen]) -> Result<()> {
     let local_projects =
         || column::<String>(connection, "SELECT DISTINCT local_project FROM runs WHERE local_project NOT NULL", []);
     let projects_before = local_projects()?;
-    let keys: FxHashSet<i64> = doomed.iter().map(|one| one.key).collect();
-    let mut repeated_in: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-    for one in doomed {
+    let mut by_run: BTreeMap<String, Vec<i64>> = BTreeMap::new();
+    for one in chosen {
         let copies: Vec<String> = column(connection, "SELECT run FROM copies WHERE delegation = ?", [&one.id])?;
-        for run in copies.into_iter().chain([one.run.clone()]).collect::<BTreeSet<_>>() {
-            repeated_in.entry(run).or_default().push(&one.id);
+        copies.into_iter().chain([one.run.clone()]).for_each(|run| by_run.entry(run).or_default().push(one.key));
+    }
+    let ids: FxHashSet<&String> = chosen.iter().map(|one| &one.id).collect();
+    for (run, keys) in &by_run {
+        if read::keys_of(connection, run)?.iter().any(|key| !keys.contains(key)) {
+            rewrite_without(connection, run, keys, &ids)?;
         }
     }
-    for (run, ids) in &repeated_in {
-        let held: Vec<i64> = column(connection, "SELECT key FROM delegations WHERE run = ?", [run])?;
-        if held.iter().any(|key| !keys.contains(key)) {
-            erase_traces(connection, run, ids)?;
-        }
-    }
-    for one in doomed {
-        delete_delegation(connection, one.key)?;
+    for one in chosen {
+        record::delete(connection, one.key)?;
         delete_writing(connection, &one.id)?;
         execute(connection, "DELETE FROM copies WHERE delegation = ?", [&one.id])?;
-        Tombstone::Delegation(&one.id).write(connection)?;
-        one.agent_id.iter().try_for_each(|agent| Tombstone::Child(&one.run, agent).write(connection))?;
     }
-    for run in repeated_in.keys() {
-        turns::tidy(connection, run)?;
+    for run in by_run.keys() {
+        record::delete_run_if_empty(connection, run)?;
         execute(connection, "DELETE FROM writeups WHERE scope = ?1 AND ?1 NOT IN (SELECT id FROM runs)", [run])?;
     }
     match what {
-        Forget::Delegation(id) => delete_writing(connection, id).and(Tombstone::Delegation(id).write(connection))?,
-        Forget::Run(id) => delete_writing(connection, id).and(Tombstone::Run(id).write(connection))?,
-        Forget::Project(project) => Tombstone::Project(project, Timestamp::now()).write(connection)?,
+        Forget::Delegation(id) | Forget::Run(id) => delete_writing(connection, id)?,
         Forget::Before(time) => {
             execute(connection, "DELETE FROM snapshots WHERE seen < ?", [time.as_millisecond()])?;
-            Tombstone::Before(*time).write(connection)?;
         }
+        Forget::Project(_) => {}
     }
+    write_tombstones(connection, what, chosen)?;
     delete_snapshots(connection, &projects_before, &local_projects()?)?;
-    delete_unused_text(connection)
+    delete_unused(connection)
 }
 
-pub(crate) fn delete_delegation(connection: &Connection, key: i64) -> Result<()> {
-    execute(connection, "DELETE FROM delegations WHERE key = ?", [key])?;
-    execute(connection, "DELETE FROM inspections WHERE key = ?", [key])?;
-    execute(connection, "DELETE FROM delegation_words WHERE rowid = ?", [key]).map(drop)
+/// Writes the run's other delegations anew, so that no turn or call of theirs holds text of those that go.
+fn rewrite_without(connection: &Connection, run: &str, keys: &[i64], all_ids: &FxHashSet<&String>) -> Result<()> {
+    let forgotten = Stored::by_keys(&mut Unpacker::new(connection), keys)?;
+    let forgotten: Vec<_> = forgotten.into_iter().map(|stored| stored.inspection.facts).collect();
+    let mut rest = read::run(connection, run)?;
+    rest.delegations.retain(|inspection| !all_ids.contains(&inspection.facts.id));
+    Traces::of(&forgotten).erase_from(&mut rest);
+    let is_imported = connection.prepare("SELECT 1 FROM runs WHERE id = ? AND judged_by IS NULL")?.exists([run])?;
+    record::write_run(connection, rest, is_imported)
+}
+
+fn write_tombstones(connection: &Connection, what: &Forget, chosen: &[Chosen]) -> Result<()> {
+    let now = Timestamp::now();
+    let (kind, before, tombstone) = match what {
+        Forget::Delegation(id) => ("delegation", None, Tombstone::Delegation(id)),
+        Forget::Run(id) => ("run", None, Tombstone::Run(id)),
+        Forget::Project(project) => ("project", None, Tombstone::Project(project, now)),
+        Forget::Before(time) => ("before", Some(now.min(*time)), Tombstone::Before(now.min(*time))),
+    };
+    let values = (kind, before.map(Timestamp::as_millisecond), now.as_millisecond(), chosen.len());
+    execute(connection, "INSERT INTO forgettings VALUES (NULL, ?, ?, ?, ?, 0)", values)?;
+    let forgetting = connection.last_insert_rowid();
+    let children = chosen.iter().filter_map(|one| Some(Tombstone::Child(&one.run, one.agent_id.as_ref()?)));
+    let delegations = chosen.iter().map(|one| Tombstone::Delegation(&one.id));
+    children.chain(delegations).chain([tombstone]).try_for_each(|tombstone| tombstone.write(connection, forgetting))?;
+    // A reader that went on from its place would not meet the forgotten delegations, whose texts later turns repeat.
+    execute(connection, "UPDATE log_sets SET place = NULL WHERE place NOT NULL", []).map(drop)
 }
 
 fn delete_writing(connection: &Connection, id: &str) -> Result<()> {
     execute(connection, "DELETE FROM notes WHERE delegation = ?", [id])?;
     execute(connection, "DELETE FROM writeups WHERE scope = ?", [id]).map(drop)
-}
-
-fn erase_traces(connection: &Connection, run: &str, forgotten: &[&str]) -> Result<()> {
-    let unpacker = &mut Unpacker::new(connection);
-    let forgotten = forgotten.iter().map(|id| Ok(inspection(unpacker, id)?.facts)).collect::<Result<Vec<_>>>()?;
-    let traces = Traces::of(&forgotten);
-    let slots = turns::order(connection, run)?;
-    let with_traces = slots.iter().zip(turns::load(unpacker, run, &slots)?);
-    let chosen: FxHashSet<usize> =
-        with_traces.filter_map(|(&slot, mut turn)| traces.erase_from_turn(&mut turn).then_some(slot)).collect();
-    turns::rewrite(
-        connection,
-        run,
-        |slot| chosen.contains(&slot),
-        |mut turn| traces.erase_from_turn(&mut turn).then_some(turn),
-    )?;
-
-    let mut packer = Packer::default();
-    for mut inspection in inspections_of(unpacker, run)? {
-        if traces.erase_from_history(&mut inspection.facts) {
-            let id = inspection.facts.id.clone();
-            let record = packer.pack(inspection)?;
-            let sql =
-                "UPDATE inspections SET texts = ?, record = ? WHERE key = (SELECT key FROM delegations WHERE id = ?)";
-            execute(connection, sql, (record.texts, record.compressed, id))?;
-        }
-    }
-    packer.write(connection)
 }
 
 /// A project's files go with its last run, and all files with the library's.
@@ -232,18 +231,29 @@ fn delete_snapshots(connection: &Connection, projects_before: &[String], project
     Ok(())
 }
 
-fn delete_unused_text(connection: &Connection) -> Result<()> {
+fn delete_unused(connection: &Connection) -> Result<()> {
+    let windows = column(connection, "SELECT turns FROM inspections", [])?.into_iter().map(Window);
+    let used: FxHashSet<Hash> =
+        windows.flat_map(|window| window.stretches().map(|(hash, _)| hash).collect::<Vec<_>>()).collect();
+    for batch in
+        column::<Hash>(connection, "SELECT hash FROM turn_batches", [])?.iter().filter(|hash| !used.contains(*hash))
+    {
+        execute(connection, "DELETE FROM turn_batches WHERE hash = ?", [batch])?;
+    }
     let sql =
         "SELECT texts FROM inspections UNION ALL SELECT texts FROM turn_batches UNION ALL SELECT text FROM snapshots";
     let lists: Vec<Vec<u8>> = column(connection, sql, [])?;
-    let used: FxHashSet<&Hash> = lists.iter().flat_map(|list| hashes_in(list)).collect();
-    packs::keep_only(connection, &used)?;
+    packs::keep_only(connection, &lists.iter().flat_map(|list| hashes_in(list)).collect())?;
+    // Problems name their files, so all are dropped, to be found again by the next index.
     // A deleted row's words stay in the search index until its segments are merged.
     Ok(connection.execute_batch(
-        "DELETE FROM copies WHERE run NOT IN (SELECT id FROM runs);
-         DELETE FROM definitions WHERE key NOT IN (SELECT definition FROM delegations WHERE definition NOT NULL);
-         DELETE FROM definition_words WHERE rowid NOT IN (SELECT key FROM definitions);
-         INSERT INTO definition_words (definition_words) VALUES ('optimize');
+        "DELETE FROM log_sets WHERE path_hash IN (SELECT source FROM problems);
+         DELETE FROM problems;
+         DELETE FROM copies WHERE run NOT IN (SELECT id FROM runs);
+         DELETE FROM project_settings WHERE local_project NOT IN (SELECT local_project FROM runs WHERE local_project NOT NULL);
+         DELETE FROM shared_texts WHERE key NOT IN (SELECT text FROM shared_text_uses);
+         DELETE FROM shared_words WHERE rowid NOT IN (SELECT key FROM shared_texts);
+         INSERT INTO shared_words (shared_words) VALUES ('optimize');
          INSERT INTO delegation_words (delegation_words) VALUES ('optimize')",
     )?)
 }

@@ -2,11 +2,11 @@
 
 use crate::Result;
 use crate::database::{execute, select};
-use crate::record::time_of;
+use crate::record::{project_name, time_of};
 use crate::texts::{Hash, hash};
 use rusqlite::Connection;
 use rustc_hash::{FxHashMap, FxHashSet};
-use told_core::{Delegation, RunInfo, Timestamp};
+use told_core::{Delegation, Run, Timestamp};
 
 #[derive(Clone, Copy)]
 pub enum Tombstone<'a> {
@@ -29,7 +29,7 @@ pub struct Tombstones {
 }
 
 impl Tombstone<'_> {
-    pub fn write(self, connection: &Connection) -> Result<()> {
+    pub fn write(self, connection: &Connection, forgetting: i64) -> Result<()> {
         let (kind, subject, before) = match self {
             Self::Child(run, agent) => ("delegation", Some(child_hash(run, agent)), None),
             Self::Delegation(id) => ("delegation", Some(hash(id)), None),
@@ -37,15 +37,15 @@ impl Tombstone<'_> {
             Self::Project(project, before) => ("project", Some(hash(project)), Some(before)),
             Self::Before(before) => ("before", None, Some(before)),
         };
-        let values = (kind, subject, before.map(Timestamp::as_millisecond));
-        execute(connection, "INSERT INTO forgotten (kind, subject, before) VALUES (?, ?, ?)", values).map(drop)
+        let values = (forgetting, kind, subject, before.map(Timestamp::as_millisecond));
+        execute(connection, "INSERT INTO tombstones VALUES (?, ?, ?, ?)", values).map(drop)
     }
 }
 
 impl Tombstones {
     pub fn load(connection: &Connection) -> Result<Self> {
         let mut all = Self::default();
-        select(connection, "SELECT kind, subject, before FROM forgotten ORDER BY rowid", [], |row| {
+        select(connection, "SELECT kind, subject, before FROM tombstones ORDER BY rowid", [], |row| {
             let (kind, subject, before): (String, Option<Hash>, Option<i64>) = row.try_into()?;
             match kind.as_str() {
                 "delegation" => all.delegations.extend(subject),
@@ -58,14 +58,15 @@ impl Tombstones {
         Ok(all)
     }
 
-    /// Splits a run's delegations into those to keep and those that were forgotten.
-    pub fn partition(&self, delegations: Vec<Delegation>, run: &RunInfo) -> (Vec<Delegation>, Vec<Delegation>) {
+    /// Takes the forgotten delegations out of the run.
+    pub fn take_forgotten(&self, Run { info: run, delegations, .. }: &mut Run) -> Vec<Delegation> {
         let millisecond = |at: Option<Timestamp>| at.map(Timestamp::as_millisecond);
-        let project_until = run.project.as_ref().and_then(|project| self.projects.get(&hash(project))).copied();
+        let names = run.project.iter().flat_map(|project| [hash(project), hash(project_name(project))]);
+        let project_until = names.filter_map(|name| self.projects.get(&name)).max().copied();
         let is_run_forgotten = self.runs.contains(&hash(&run.id)) || millisecond(run.started_at) < project_until;
         let mut forgotten_ids = FxHashSet::default();
         // A parent is spawned before its children, and their windows are its conversation.
-        delegations.into_iter().partition(|facts| {
+        let forgotten = delegations.extract_if(.., |facts| {
             let is_listed = |id: &String| forgotten_ids.contains(id) || self.delegations.contains(&hash(id));
             let is_forgotten = is_run_forgotten
                 || is_listed(&facts.id)
@@ -73,8 +74,9 @@ impl Tombstones {
                 || facts.parent.as_ref().is_some_and(is_listed)
                 || millisecond(time_of(facts, run)).is_some_and(|at| Some(at) < self.before);
             forgotten_ids.extend(is_forgotten.then(|| facts.id.clone()));
-            !is_forgotten
-        })
+            is_forgotten
+        });
+        forgotten.collect()
     }
 }
 

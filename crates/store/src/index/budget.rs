@@ -19,10 +19,6 @@ pub struct Share<'a> {
 }
 
 impl Budget {
-    pub fn has_room_beside(bytes: u64) -> bool {
-        bytes < MOST_BYTES
-    }
-
     /// Waits for room. What exceeds the whole budget gets all of it.
     pub fn take(&self, bytes: u64) -> Share<'_> {
         let (bytes, _first_in_line) = (bytes.min(MOST_BYTES), lock(&self.queue));

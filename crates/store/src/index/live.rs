@@ -1,88 +1,58 @@
 //! What a watch keeps of the logs that are being written, so that an append costs about what was appended.
 
-use super::layout::Layout;
 use crate::database::lock;
-use crate::texts::{Hash, Packer};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::sync::Mutex;
-use std::time::Duration;
-use told_core::Delegation;
+use std::time::{Duration, SystemTime};
+use told_core::{Delegation, Run, Turn};
 use told_sources::{LogSet, Reader};
 
-const LIVE_FOR: Duration = Duration::from_secs(30 * 60);
+const ACTIVE_FOR: Duration = Duration::from_secs(30 * 60);
 const MOST_LIVE: usize = 12;
 
 pub struct Live {
     pub reader: Box<dyn Reader>,
-    pub memory: Memory,
-}
-
-#[derive(Default)]
-pub struct Memory {
-    /// False when nothing will use it again.
-    pub is_kept: bool,
-    /// Each delegation as it was last read, with its window in slots.
-    read: FxHashMap<String, Delegation>,
-    /// Those whose turns may have no slots yet.
-    unsettled: Vec<Delegation>,
-    pub packer: Packer,
-}
-
-impl Memory {
-    /// Whether it was just the same when it was last read.
-    pub fn has(&self, facts: &mut Delegation, layout: &Layout) -> bool {
-        let Some((last, slots)) = self.read.get(&facts.id).zip(layout.slots_of(facts)) else { return false };
-        let numbered = std::mem::replace(&mut facts.window, slots);
-        let is_same = facts == last;
-        facts.window = numbered;
-        is_same
-    }
-
-    pub fn note(&mut self, facts: &Delegation) {
-        self.read.remove(&facts.id);
-        self.unsettled.extend(self.is_kept.then(|| facts.clone()));
-    }
-
-    /// Remembers what was noted, now that it is written.
-    pub fn settle(&mut self, layout: &Layout) {
-        let in_slots =
-            |facts: Delegation| Some((facts.id.clone(), Delegation { window: layout.slots_of(&facts)?, ..facts }));
-        self.read.extend(self.unsettled.drain(..).filter_map(in_slots));
-    }
+    /// What the reader gave last time.
+    runs: Vec<Run>,
 }
 
 impl Live {
     pub fn new(set: &LogSet) -> Self {
-        Self { reader: set.harness.reader(), memory: Memory::default() }
+        Self { reader: set.harness.reader(), runs: Vec::new() }
     }
+
+    /// Removes the delegations that are just as they were last time, which the library already has.
+    pub fn drop_unchanged(&mut self, runs: &mut [Run]) {
+        let earlier = std::mem::replace(&mut self.runs, runs.to_vec());
+        let delegations = earlier.iter().flat_map(|run| run.delegations.iter().map(|facts| (facts, &run.turns)));
+        let earlier: FxHashMap<_, _> =
+            delegations.map(|(facts, turns)| ((&facts.run, &facts.id), (facts, turns))).collect();
+        for Run { turns, delegations, .. } in runs {
+            delegations.retain_mut(|facts| {
+                let Some(&(was, old_turns)) = earlier.get(&(&facts.run, &facts.id)) else { return true };
+                let has_same_turns = window(facts, turns).eq(window(was, old_turns));
+                // A reader may number the same turns differently each time.
+                let numbered = std::mem::replace(&mut facts.window, was.window.clone());
+                let is_same = has_same_turns && numbered.is_some() == was.window.is_some() && facts == was;
+                facts.window = numbered;
+                !is_same
+            });
+        }
+    }
+}
+
+fn window<'a>(facts: &'a Delegation, turns: &'a [Turn]) -> impl Iterator<Item = Option<&'a Turn>> {
+    facts.window_turns().map(|index| turns.get(index))
 }
 
 #[derive(Default)]
 pub struct LiveLogs {
     kept: Mutex<Vec<(LogSet, Live)>>,
-    awaited: FxHashSet<Hash>,
 }
 
 impl LiveLogs {
-    /// Has the next index read the recent ones among `sets` even if they are unchanged, to be ready for an append.
-    pub fn prepare_for(&mut self, sets: &[LogSet]) {
-        let recent = sets.iter().filter(|set| self.wants(set)).take(MOST_LIVE);
-        let kept = lock(&self.kept);
-        self.awaited =
-            recent.filter(|set| !kept.iter().any(|(other, _)| other.key == set.key)).map(super::path_hash).collect();
-    }
-
-    pub fn release_idle(&mut self) {
-        self.awaited.clear();
-        lock(&self.kept).retain(|(set, _)| is_modified_within(set, LIVE_FOR));
-    }
-
-    pub(super) fn awaits(&self, set: &LogSet) -> bool {
-        self.awaited.contains(&super::path_hash(set))
-    }
-
-    pub(super) fn wants(&self, set: &LogSet) -> bool {
-        is_modified_within(set, LIVE_FOR)
+    pub fn release_idle(&self) {
+        lock(&self.kept).retain(|(set, _)| is_active(set));
     }
 
     pub(super) fn take(&self, set: &LogSet) -> Option<Live> {
@@ -92,17 +62,19 @@ impl LiveLogs {
         Some(kept.remove(index).1)
     }
 
-    pub(super) fn keep(&self, set: &LogSet, mut live: Live) {
-        live.memory.packer.hashes.release_unused();
+    pub(super) fn keep(&self, set: &LogSet, live: Live) {
         let mut kept = lock(&self.kept);
         kept.push((set.clone(), live));
-        if kept.len() > MOST_LIVE {
-            kept.sort_by_key(|(set, _)| std::cmp::Reverse(set.modified()));
-            kept.truncate(MOST_LIVE);
-        }
+        kept.sort_by_cached_key(|(set, _)| std::cmp::Reverse(set.modified()));
+        kept.truncate(MOST_LIVE);
     }
 }
 
-pub fn is_modified_within(set: &LogSet, period: Duration) -> bool {
-    set.modified().elapsed().unwrap_or_default() < period
+/// Whether its harness may well write to it again.
+pub fn is_active(set: &LogSet) -> bool {
+    is_within(set.modified(), ACTIVE_FOR)
+}
+
+pub fn is_within(time: SystemTime, period: Duration) -> bool {
+    time.elapsed().unwrap_or_default() < period
 }

@@ -1,39 +1,32 @@
 //! Fills the library from logs.
 //!
-//! Workers read, inspect and compress, and the calling thread writes, so that no worker waits for a commit. A set of
-//! logs counts as read in the same transaction as its runs or a later one, so an index that is killed loses only time.
+//! Workers read, inspect and compress, and decide nothing by what the library holds. The calling thread alone merges and
+//! writes. A set of logs counts as read only after its runs are written, so an index that is killed loses only time.
 
 mod budget;
-mod handed;
-mod held;
-mod import;
 mod judge;
-mod lapsed;
-mod layout;
 mod live;
-mod merge;
-mod run;
+mod rejudge;
 mod transaction;
 mod update;
 mod worker;
 mod writer;
 
 pub(crate) use judge::Judge;
-pub(crate) use live::LiveLogs;
+pub(crate) use live::{LiveLogs, is_active};
 
-use crate::database::select;
+use crate::database::{column, select};
 use crate::forget::Tombstones;
 use crate::texts::{Hash, hash};
-use crate::{Result, Store};
+use crate::{Result, Store, record};
 use budget::Budget;
-use handed::Handed;
 use judge::Judges;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::time::SystemTime;
-use told_core::{Problem, Timestamp};
-use told_sources::{Configs, Context, LogSet};
+use told_core::{InspectedRun, Problem, Timestamp};
+use told_sources::{Configs, Context, LogSet, Place};
 use worker::Worker;
 use writer::Writer;
 
@@ -75,6 +68,8 @@ told_core::exported! {
         pub updated: Vec<String>,
         /// How many delegations had their findings computed again, for new rules or a changed `told.toml`.
         pub judged_again: usize,
+        /// How many delegations in the logs that were read were left out, because `forget` covers them.
+        pub skipped_as_forgotten: usize,
         pub problems: Vec<Problem>,
     }
 }
@@ -85,25 +80,43 @@ impl IndexReport {
     }
 }
 
-/// What the workers of one index share.
+/// What the threads of one index share.
 struct Pass<'a> {
     store: &'a Store,
     context: Context<'a>,
+    cancel: &'a AtomicBool,
     judges: Judges<'a>,
     tombstones: Tombstones,
     budget: Budget,
-    /// Two sets of logs may hold the same run, as a backup does. A run takes the lock that its id hashes to.
-    run_locks: [Mutex<()>; 256],
-    handed: Handed,
-    /// An empty library, if this one began so. Asking that one instead never waits for a commit.
-    blank: Option<Store>,
+    /// The library was empty, so it has no text that `sent_texts` lacks.
+    is_first: bool,
+    /// The long texts that the writer has been sent. No worker needs to compress them again.
+    sent_texts: Mutex<FxHashSet<Hash>>,
     live: Option<&'a LiveLogs>,
+}
+
+/// A set of logs that has more to tell than when it was last read.
+struct Unread<'a> {
+    set: &'a LogSet,
+    place: Option<Place>,
 }
 
 impl Store {
     /// Reads the sets of logs that have changed, in the order given.
     pub fn index(&self, sets: &[LogSet], options: &IndexOptions) -> Result<IndexReport> {
         self.index_live(sets, options, None)
+    }
+
+    /// Takes in an inspected run, such as a JSON report's, in place of any with its id. Its findings stay as they are.
+    pub fn import(&self, run: InspectedRun) -> Result<()> {
+        let _exclusive = self.exclusive()?;
+        self.write(|connection| {
+            let id = run.info.id.clone();
+            crate::read::keys_of(connection, &id)?.into_iter().try_for_each(|key| record::delete(connection, key))?;
+            record::delete_run_if_empty(connection, &id)?;
+            record::write_run(connection, run, true)?;
+            record::delete_run_if_empty(connection, &id)
+        })
     }
 
     pub(crate) fn index_live(
@@ -113,13 +126,10 @@ impl Store {
         live: Option<&LiveLogs>,
     ) -> Result<IndexReport> {
         let _exclusive = self.exclusive()?;
-        self.erase_forgotten()?;
         self.absorb_spool()?;
-        let changed = self.changed(sets, options, live)?;
-        if !changed.is_empty() {
-            told_core::tokens::warm_up();
-        }
-        let is_first = !changed.is_empty() && self.is_empty()?;
+        let unread = self.unread(sets, &options.context, live)?;
+        let has_runs = || self.read(|connection| Ok(connection.prepare_cached("SELECT 1 FROM runs")?.exists([])?));
+        let is_first = !unread.is_empty() && !has_runs()?;
         if is_first {
             self.write_only_at_commits()?;
         }
@@ -127,86 +137,97 @@ impl Store {
         let pass = Pass {
             store: self,
             context: Context { snapshots: Some(&snapshots), ..options.context },
-            judges: Judges::new(options.configs),
+            cancel: options.cancel,
+            judges: self.read(|connection| Judges::load(connection, options.configs))?,
             tombstones: self.read(Tombstones::load)?,
             budget: Budget::default(),
-            run_locks: std::array::from_fn(|_| Mutex::default()),
-            handed: Handed::default(),
-            blank: is_first.then(Store::in_memory).transpose()?,
+            is_first,
+            sent_texts: Mutex::default(),
             live,
         };
-        let mut report = IndexReport { logs_unchanged: sets.len() - changed.len(), ..IndexReport::default() };
-        report.judged_again = pass.judge_again(options.cancel)?;
-        if !changed.is_empty() {
-            pass.read_all(&changed, options, &mut report)?;
+        let bytes_total = unread.iter().map(|unread| unread.set.bytes()).sum();
+        let mut writer = Writer::new(&pass, Progress { logs_total: unread.len(), bytes_total, ..Progress::default() });
+        if !unread.is_empty() {
+            told_core::tokens::warm_up();
+            pass.read_all(&unread, &mut writer, options.progress)?;
         }
-        report.updated.extend(pass.settle_lapsed()?);
-        report.problems.extend(pass.judges.problems());
+        let mut report = IndexReport { logs_unchanged: sets.len() - unread.len(), ..writer.finish()? };
         self.start_logging()?;
+        // A forgetting that lacked the room to finish must not keep new delegations out.
+        let unerased = self.erase_forgotten()?;
+        report.problems.extend(unerased.map(|cause| self.problem(cause)));
         Ok(report)
     }
 
-    fn is_empty(&self) -> Result<bool> {
-        self.read(|connection| Ok(!connection.prepare_cached("SELECT 1 FROM runs")?.exists([])?))
+    pub(crate) fn problem(&self, cause: impl ToString) -> Problem {
+        Problem::new(self.folder.as_deref().unwrap_or("the library".as_ref()), None, cause)
     }
 
-    fn changed<'a>(
-        &self,
-        sets: &'a [LogSet],
-        options: &IndexOptions,
-        live: Option<&LiveLogs>,
-    ) -> Result<Vec<&'a LogSet>> {
-        let sql = "SELECT path_hash, stamp FROM log_sets WHERE read_again_at IS NULL OR read_again_at > ?";
-        let now = Timestamp::now().as_millisecond();
-        let stamps = self.read(|connection| select(connection, sql, [now], |row| Ok((row.get(0)?, row.get(1)?))))?;
-        let stamps: FxHashMap<Hash, Hash> = stamps.into_iter().collect();
-        let is_changed = |set: &&LogSet| stamps.get(&path_hash(set)) != Some(&stamp(set, &options.context));
-        Ok(sets.iter().filter(|set| is_changed(set) || live.is_some_and(|live| live.awaits(set))).collect())
-    }
-}
-
-impl Pass<'_> {
-    fn read_all(&self, sets: &[&LogSet], options: &IndexOptions, report: &mut IndexReport) -> Result<()> {
-        let bytes_total = sets.iter().map(|set| set.bytes()).sum();
-        let progress = Progress { logs_total: sets.len(), bytes_total, ..Progress::default() };
-        std::thread::scope(|scope| {
-            let (sender, jobs) = mpsc::sync_channel(MOST_WAITING_JOBS);
-            let (worker, cancel) = (Worker { pass: self, jobs: sender }, options.cancel);
-            scope.spawn(move || {
-                // Workers end before a set that is read alone, since only then does it get the memory that they held.
-                let mut stretches = sets.chunk_by(|one, next| Budget::has_room_beside(one.bytes().max(next.bytes())));
-                stretches.all(|stretch| read_side_by_side(stretch, &worker, sets.len() > MANY_SETS, cancel))
-            });
-            Writer::new(self, progress, report).serve(jobs, options.progress)
+    fn unread<'a>(&self, sets: &'a [LogSet], context: &Context, live: Option<&LiveLogs>) -> Result<Vec<Unread<'a>>> {
+        self.read(|connection| {
+            let sql = "SELECT path_hash, iif(read_again_at <= ?, NULL, stamp) FROM log_sets WHERE reader = ?";
+            let values = (Timestamp::now().as_millisecond(), reader_hash(context));
+            let stamps: FxHashMap<Hash, Option<Hash>> =
+                select(connection, sql, values, |row| Ok(row.try_into()?))?.into_iter().collect();
+            let mut unread = Vec::new();
+            for set in sets {
+                let place = match stamps.get(&path_hash(set)) {
+                    Some(known) if *known == Some(stamp(set)) => continue,
+                    Some(_) => {
+                        let sql = "SELECT place FROM log_sets WHERE path_hash = ? AND place NOT NULL";
+                        column(connection, sql, [path_hash(set)])?.pop().map(Place)
+                    }
+                    // The library has nothing of this set, whatever a watch remembers having written.
+                    None => {
+                        live.and_then(|live| live.take(set));
+                        None
+                    }
+                };
+                unread.push(Unread { set, place });
+            }
+            Ok(unread)
         })
     }
 }
 
-/// Returns whether it got through them all.
-fn read_side_by_side(sets: &[&LogSet], worker: &Worker, are_many: bool, cancel: &AtomicBool) -> bool {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        // With work for every core, handing parts of a session to other threads only costs time.
-        let alone = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
-        let _own_pool = are_many.then(|| alone.build());
-        let mut unread = std::iter::from_fn(|| sets.get(next.fetch_add(1, Ordering::Relaxed)));
-        unread.all(|set| !cancel.load(Ordering::Relaxed) && worker.take(set))
-    };
-    std::thread::scope(|scope| {
-        let count = rayon::current_num_threads().min(MOST_WORKERS).min(sets.len());
-        let threads: Vec<_> = (0..count).map(|_| scope.spawn(work)).collect();
-        threads.into_iter().all(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
+impl Pass<'_> {
+    fn read_all(&self, unread: &[Unread], writer: &mut Writer, tell: &dyn Fn(&Progress)) -> Result<()> {
+        let next = &AtomicUsize::new(0);
+        std::thread::scope(|scope| {
+            let (sender, jobs) = mpsc::sync_channel(MOST_WAITING_JOBS);
+            for _ in 0..rayon::current_num_threads().min(MOST_WORKERS).min(unread.len()) {
+                let worker = Worker { pass: self, jobs: sender.clone() };
+                scope.spawn(move || {
+                    // With work for every core, handing parts of a session to other threads only costs time.
+                    let alone = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+                    let _own_pool = (unread.len() > MANY_SETS).then(|| alone.build());
+                    let mut queue = std::iter::from_fn(|| unread.get(next.fetch_add(1, Ordering::Relaxed)));
+                    queue.all(|unread| !self.is_cancelled() && worker.take(unread))
+                });
+            }
+            drop(sender);
+            writer.serve(jobs, tell)
+        })
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancel.load(Ordering::Relaxed)
+    }
 }
 
 fn path_hash(set: &LogSet) -> Hash {
     hash([set.harness.name().as_bytes(), set.key.as_os_str().as_encoded_bytes()].concat())
 }
 
-/// Changes whenever reading the set again could give more.
-fn stamp(set: &LogSet, context: &Context) -> Hash {
-    let mut bytes = told_sources::VERSION.to_le_bytes().to_vec();
-    bytes.extend(context.project.iter().flat_map(|project| project.as_os_str().as_encoded_bytes()));
+/// Changes whenever reading the same files could give something else.
+fn reader_hash(context: &Context) -> Hash {
+    let project = context.project.map(|project| project.as_os_str().as_encoded_bytes());
+    hash([&told_sources::VERSION.to_le_bytes(), project.unwrap_or_default()].concat())
+}
+
+/// Changes whenever the files do.
+fn stamp(set: &LogSet) -> Hash {
+    let mut bytes = Vec::new();
     for file in &set.files {
         bytes.extend(file.path.as_os_str().as_encoded_bytes());
         bytes.extend(file.bytes.to_le_bytes());

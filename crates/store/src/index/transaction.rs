@@ -1,6 +1,6 @@
 //! The indexer's write transaction, which holds many runs and is committed now and then.
 
-use crate::record::PendingWords;
+use crate::search::PendingWords;
 use crate::{Result, Store};
 use rusqlite::Connection;
 

@@ -1,140 +1,142 @@
-//! Writes what the workers hand over, in the order handed, and commits a few times a second.
+//! Writes what the workers send, in the order sent, and commits a few times a second.
 
-use super::handed::Stage;
-use super::held::note_copy;
 use super::transaction::Transaction;
 use super::update::Update;
-use super::{IndexReport, Pass, Progress};
+use super::{IndexReport, Pass, Progress, reader_hash};
 use crate::database::execute;
 use crate::packs::Pack;
+use crate::record::EncodedRun;
 use crate::texts::Hash;
-use crate::{Result, StoreError, snapshots, turns};
+use crate::{Result, StoreError, problems, snapshots};
 use rustc_hash::FxHashSet;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
+use told_core::text::distinct;
 use told_core::{Problem, Timestamp};
-use told_sources::FileCopy;
+use told_sources::{FileCopy, Place};
 
 const FIRST_COMMIT: Duration = Duration::from_millis(100);
+const COMMIT_INTERVAL: Duration = Duration::from_millis(300);
 /// A first index keeps its open transaction in memory.
 const MOST_PACKS: usize = 120;
-const COMMIT_INTERVAL: Duration = Duration::from_millis(300);
 
 pub enum Job {
     /// Comes before the runs that refer to them.
     Texts(Pack),
-    Run(Box<Update>),
-    /// The run repeats a delegation that another run keeps.
-    Copy {
-        delegation: String,
-        run: String,
+    Run {
+        run: Box<EncodedRun>,
+        judged_by: Hash,
     },
-    /// Follows the set's runs, so that it counts as read only once they are in.
+    /// Follows a portion's runs, so that the portion counts as read only once they are in.
     Read(Receipt),
     Done {
+        path_hash: Hash,
         bytes: u64,
         problems: Vec<Problem>,
     },
-    /// Commits at once, and then answers.
-    Commit(Sender<()>),
     Fail(StoreError),
 }
 
+/// How far a set of logs has been read.
 pub struct Receipt {
     pub path_hash: Hash,
-    pub stamp: Hash,
+    /// None unless it was read to the end.
+    pub stamp: Option<Hash>,
     pub read_again_at: Option<Timestamp>,
+    pub place: Option<Place>,
     pub files: Vec<FileCopy>,
     pub seen: Timestamp,
+    pub skipped: usize,
 }
 
 pub struct Writer<'a> {
-    pass: &'a Pass<'a>,
-    transaction: Transaction<'a>,
-    report: &'a mut IndexReport,
+    pub(super) pass: &'a Pass<'a>,
+    pub(super) transaction: Transaction<'a>,
+    pub(super) report: IndexReport,
     progress: Progress,
-    /// The ids of the runs and delegations in the open transaction.
-    written: Vec<String>,
-    packs: usize,
-    /// Runs with unused turns. They are tidied last, since a worker may be counting on what they have.
-    untidy: FxHashSet<String>,
+    uncommitted_packs: usize,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(pass: &'a Pass, progress: Progress, report: &'a mut IndexReport) -> Self {
-        let (written, packs, untidy) = Default::default();
-        Self { pass, transaction: Transaction::new(pass.store), report, progress, written, packs, untidy }
+    pub fn new(pass: &'a Pass, progress: Progress) -> Self {
+        let transaction = Transaction::new(pass.store);
+        Self { pass, transaction, report: IndexReport::default(), progress, uncommitted_packs: 0 }
     }
 
     /// Returns when every worker has stopped, or at the first failure.
-    pub fn serve(mut self, jobs: Receiver<Job>, tell: &dyn Fn(&Progress)) -> Result<()> {
-        let (mut next_commit, mut bytes_committed) = (Instant::now() + FIRST_COMMIT, 0);
+    pub fn serve(&mut self, jobs: Receiver<Job>, tell: &dyn Fn(&Progress)) -> Result<()> {
+        let mut next_commit = Instant::now() + FIRST_COMMIT;
         loop {
-            match jobs.recv_timeout(next_commit.saturating_duration_since(Instant::now())) {
-                Ok(job) => self.take(job)?,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => break,
-            }
-            let Progress { bytes_done, bytes_total, .. } = self.progress;
-            // No work goes on beside the last commit, so it is kept small.
-            let is_near_end = (1..(bytes_done - bytes_committed) / 2).contains(&(bytes_total - bytes_done));
-            if is_near_end || self.packs >= MOST_PACKS || Instant::now() >= next_commit {
-                self.commit()?;
-                bytes_committed = bytes_done;
+            let job = jobs.recv_timeout(next_commit.saturating_duration_since(Instant::now()));
+            let is_over = matches!(job, Err(RecvTimeoutError::Disconnected));
+            job.into_iter().try_for_each(|job| self.take(job))?;
+            if is_over || self.uncommitted_packs >= MOST_PACKS || Instant::now() >= next_commit {
+                self.transaction.commit()?;
+                self.uncommitted_packs = 0;
+                self.progress.delegations = self.report.added.len() + self.report.updated.len();
                 tell(&self.progress);
                 next_commit =
                     Instant::now() + if self.progress.delegations == 0 { FIRST_COMMIT } else { COMMIT_INTERVAL };
             }
+            if is_over {
+                return Ok(());
+            }
         }
-        for run in &self.untidy {
-            self.transaction.write(|connection, _| turns::tidy(connection, run))?;
-        }
-        self.commit()?;
-        self.report.logs_read = self.progress.logs_done;
-        tell(&self.progress);
+    }
+
+    /// Brings up to date what changes without any log changing, and gives the report.
+    pub fn finish(mut self) -> Result<IndexReport> {
+        self.settle_lapsed()?;
+        self.judge_again()?;
+        self.pass.judges.keep_settings(&mut self.transaction)?;
+        let of_settings = self.pass.judges.problems();
+        self.transaction.write(|connection, _| problems::keep(connection, problems::SETTINGS, &of_settings))?;
+        self.transaction.commit()?;
+        let Self { mut report, progress, .. } = self;
+        let added: FxHashSet<&String> = report.added.iter().collect();
+        report.updated = distinct(report.updated.iter().filter(|id| !added.contains(id)).cloned());
+        report.logs_read = progress.logs_done;
+        report.problems = problems::without_repeats([report.problems, of_settings].concat());
+        Ok(report)
+    }
+
+    /// A damaged record costs only its own run, which must not keep the others out.
+    pub(super) fn tolerate_damage(&mut self, run: &str, outcome: Result<()>) -> Result<()> {
+        let Err(error @ StoreError::Damaged(_)) = outcome else { return outcome };
+        self.report.problems.push(self.pass.store.problem(format!("run {run} was not updated, because {error}")));
         Ok(())
     }
 
     fn take(&mut self, job: Job) -> Result<()> {
         match job {
             Job::Texts(pack) => {
-                self.packs += 1;
-                self.transaction.write(|connection, _| pack.write(connection))?
+                self.uncommitted_packs += 1;
+                self.transaction.write(|connection, _| pack.write(connection))
             }
-            Job::Run(update) => {
-                self.written.extend(update.ids().cloned());
-                let untidy = self.transaction.write(|connection, words| update.write(connection, words, self.report));
-                self.untidy.extend(untidy?);
-                self.progress.delegations = self.report.added.len() + self.report.updated.len();
+            Job::Run { run, judged_by } => {
+                let (id, judges, report) = (run.info.id.clone(), &self.pass.judges, &mut self.report);
+                let outcome = self
+                    .transaction
+                    .write(|connection, words| Update::write(connection, words, judges, report, *run, judged_by));
+                self.tolerate_damage(&id, outcome)
             }
-            Job::Copy { delegation, run } => {
-                self.transaction.write(|connection, _| note_copy(connection, &delegation, &run))?
-            }
-            Job::Read(Receipt { path_hash, stamp, read_again_at, files, seen }) => {
+            Job::Read(Receipt { path_hash, stamp, read_again_at, place, files, seen, skipped }) => {
+                self.report.skipped_as_forgotten += skipped;
+                let (read_again_at, place) = (read_again_at.map(Timestamp::as_millisecond), place.map(|place| place.0));
+                let values = (path_hash, reader_hash(&self.pass.context), stamp, read_again_at, place);
                 self.transaction.write(|connection, _| {
                     snapshots::write(connection, &files, seen)?;
-                    let values = (path_hash, stamp, read_again_at.map(Timestamp::as_millisecond));
-                    execute(connection, "INSERT OR REPLACE INTO log_sets VALUES (?, ?, ?)", values).map(drop)
-                })?
+                    execute(connection, "INSERT OR REPLACE INTO log_sets VALUES (?, ?, ?, ?, ?)", values).map(drop)
+                })
             }
-            Job::Done { bytes, problems } => {
+            Job::Done { path_hash, bytes, problems } => {
+                self.transaction.write(|connection, _| problems::keep(connection, &path_hash, &problems))?;
                 self.progress.logs_done += 1;
                 self.progress.bytes_done += bytes;
                 self.report.problems.extend(problems);
+                Ok(())
             }
-            Job::Commit(waiting) => {
-                self.commit()?;
-                let _ = waiting.send(());
-            }
-            Job::Fail(error) => return Err(error),
+            Job::Fail(error) => Err(error),
         }
-        Ok(())
-    }
-
-    fn commit(&mut self) -> Result<()> {
-        self.transaction.commit()?;
-        self.packs = 0;
-        self.pass.handed.set(&std::mem::take(&mut self.written), Stage::Committed);
-        Ok(())
     }
 }

@@ -6,7 +6,7 @@ pub use alerts::{Alert, AlertKind};
 
 use crate::database::{select, text_at};
 use crate::list::Tally;
-use crate::record::{VERDICTS, names_in, severity};
+use crate::record::{VERDICTS, names_in, severity, verdict};
 use crate::verdict::Verdict;
 use crate::{Count, Filter, Result, Store};
 use rustc_hash::FxHashMap;
@@ -78,7 +78,7 @@ told_core::exported! {
 struct Spawn {
     id: String,
     at: Option<i64>,
-    position: usize,
+    key: i64,
     project: Option<String>,
     definition: Option<i64>,
     inherited_fraction: Option<f64>,
@@ -94,7 +94,7 @@ impl Store {
     pub fn stats(&self, filter: &Filter) -> Result<Stats> {
         let (condition, values) = filter.condition();
         let sql = format!(
-            "SELECT agent, id, at, position, project, definition, inherited_fraction, returned_tokens, verdict, severity,
+            "SELECT agent, id, at, key, project, definition, inherited_fraction, returned_tokens, verdict, severity,
                     rules, missing_tools FROM delegations WHERE {condition}"
         );
         let mut by_agent: BTreeMap<String, Vec<Spawn>> = BTreeMap::new();
@@ -102,12 +102,12 @@ impl Store {
             by_agent.entry(text_at(row, 0)?.into()).or_default().push(Spawn {
                 id: row.get(1)?,
                 at: row.get(2)?,
-                position: row.get(3)?,
+                key: row.get(3)?,
                 project: row.get(4)?,
                 definition: row.get(5)?,
                 inherited_fraction: row.get(6)?,
                 returned_tokens: row.get(7)?,
-                verdict: row.get::<_, Option<usize>>(8)?.and_then(|place| VERDICTS.get(place).copied()),
+                verdict: verdict(row.get(8)?),
                 severity: severity(row.get(9)?),
                 rules: row.get(10)?,
                 missing_tools: row.get(11)?,
@@ -116,7 +116,7 @@ impl Store {
         };
         self.read(|connection| select(connection, &sql, rusqlite::params_from_iter(&values), add))?;
         for spawns in by_agent.values_mut() {
-            spawns.sort_by(|a, b| (a.at, a.position, &a.id).cmp(&(b.at, b.position, &b.id)));
+            spawns.sort_by_key(|spawn| (spawn.at, spawn.key));
         }
 
         let times = || by_agent.values().flatten().filter_map(|spawn| spawn.at);

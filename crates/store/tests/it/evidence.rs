@@ -259,3 +259,40 @@ fn a_child_that_is_known_by_another_id_without_its_parent_stays_one_delegation()
     home.store.forget(&told_store::Forget::Delegation(ID.into())).unwrap();
     assert!(ids_after(&|| home.touch(&session.child_log(ID))).is_empty());
 }
+
+#[test]
+fn a_projects_settings_outlive_its_folder() {
+    let (home, session, _) = indexed();
+    home.write("shop/told.toml", "[severity]\nmissing-tool = \"off\"\n");
+    assert!(!home.store.is_judged_by(home.options().configs).unwrap());
+    home.index();
+    std::fs::rename(home.path("shop"), home.path("market")).unwrap();
+    home.touch(&session.log());
+    home.database().execute_batch("UPDATE runs SET judged_by = x''").unwrap();
+    assert_eq!(home.index().judged_again, 1);
+    assert_eq!(rules(&home.store.delegation("toolu_000000000a").unwrap()), [""; 0]);
+    assert!(home.store.is_judged_by(home.options().configs).unwrap());
+}
+
+#[test]
+fn a_changed_bit_is_an_error_and_keeps_no_other_run_out() {
+    let (home, session, _) = indexed();
+    for (table, column) in [("texts", "compressed"), ("turn_batches", "record"), ("inspections", "record")] {
+        let database = home.database();
+        let sql = format!("SELECT rowid, {column} FROM {table} ORDER BY length({column}) DESC");
+        let (row, good): (i64, Vec<u8>) = database.query_row(&sql, [], |row| row.try_into()).unwrap();
+        let write =
+            |bytes: &[u8]| database.execute(&format!("UPDATE {table} SET {column} = ? WHERE rowid = ?"), (bytes, row));
+        for at in (20..good.len()).step_by(good.len() / 10) {
+            write(&[&good[..at], &[good[at] ^ 4], &good[at + 1..]].concat()).unwrap();
+            assert!(matches!(home.store.run(&session.id), Err(told_store::StoreError::Damaged(_))), "{table} {at}");
+        }
+        if table != "inspections" {
+            write(&good).unwrap();
+        }
+    }
+    home.touch(&session.log());
+    home.log(&Session::new(2, "shop").person("Go.").delegates("toolu_000000000b", "auditor", "Look.", "Fine."));
+    let report = home.index();
+    assert_eq!((report.added, report.problems.len()), (vec!["toolu_000000000b".to_string()], 1));
+}

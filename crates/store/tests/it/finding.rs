@@ -78,7 +78,7 @@ fn filters_narrow_and_pages_follow_on() {
     ] {
         assert_eq!(home.ids(filter.clone()), expected, "{filter:?}");
     }
-    let facets = home.store.facets().unwrap();
+    let facets = home.store.facets(&all()).unwrap();
     assert_eq!((facets.total, facets.agents[0].name.as_str(), facets.agents[0].count), (3, "Explore", 2));
     let runs = home.store.runs(&all()).unwrap();
     assert_eq!(runs.iter().map(|run| run.delegations).collect::<Vec<_>>(), [1, 2]);

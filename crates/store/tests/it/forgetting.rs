@@ -81,7 +81,7 @@ fn a_delegation_goes_with_its_children_and_from_its_siblings_windows() {
         &gone,
         &["toolu_000000000d", "toolu_000000000c", "toolu_000000000b"],
     );
-    assert_eq!(forgotten, Forgotten { delegations: 2, runs: 0 });
+    assert_eq!((forgotten.delegations, forgotten.runs, forgotten.remaining), (2, 0, 3));
     assert_eq!(home.store.delegation("toolu_000000000b").unwrap().worth, sibling.worth);
     let window: Vec<String> =
         home.store.window("toolu_000000000b").unwrap().iter().map(|(_, turn)| turn.text.trim().into()).collect();
@@ -103,7 +103,7 @@ fn a_run_goes_whole_with_its_projects_files() {
         &["quinces", "rambutan", "stockroom", "dev/shop"],
         &["toolu_000000000c"],
     );
-    assert_eq!(forgotten, Forgotten { delegations: 3, runs: 1 });
+    assert_eq!((forgotten.delegations, forgotten.runs, forgotten.remaining), (3, 1, 1));
 }
 
 #[test]
@@ -129,4 +129,49 @@ fn everything_before_a_date_goes() {
     let (home, shop) = library();
     let date = Timestamp::from_second(START + DAY).unwrap();
     check(&home, &[&shop], Forget::Before(date), &["tamarind", "rambutan"], &["toolu_000000000c", "toolu_000000000b"]);
+}
+
+#[test]
+fn a_nested_child_leaves_its_parents_calls() {
+    let (home, shop) = library();
+    let left = ["toolu_000000000c", "toolu_000000000b", "toolu_000000000a"];
+    check(&home, &[&shop], Forget::Delegation("toolu_000000000nested".into()), &["nectarine"], &left);
+    let outer = home.store.delegation("toolu_000000000a").unwrap().facts;
+    assert!(outer.calls().any(|(_, call)| call.result.as_deref().is_some_and(|result| result.contains("wolfberry"))));
+}
+
+#[test]
+fn what_a_date_keeps_out_is_counted_and_can_be_let_in() {
+    let (home, _) = library();
+    let date = Timestamp::from_second(START + DAY).unwrap();
+    assert_eq!(home.store.forget(&Forget::Before(date)).unwrap().doubt, None);
+    home.store.forget(&Forget::Delegation("toolu_000000000c".into())).unwrap();
+    home.log(&Session::new(7, "shed").person("From a backup.").delegates(
+        "toolu_000000000old",
+        "auditor",
+        "Go.",
+        "Fine.",
+    ));
+    let report = home.index();
+    assert_eq!((report.added.len(), report.skipped_as_forgotten), (0, 1));
+
+    let forgettings = home.store.forgettings().unwrap();
+    assert_eq!(
+        Vec::from_iter(forgettings.iter().map(|one| (one.before, one.delegations))),
+        [(Some(date), 2), (None, 1)]
+    );
+    assert_eq!(home.store.lift(Some(forgettings[0].number)).unwrap(), 1);
+    let report = home.index();
+    assert_eq!((report.added.len(), report.skipped_as_forgotten), (3, 1));
+    assert!(home.store.resolve("toolu_000000000c").is_err());
+}
+
+#[test]
+fn a_date_within_the_last_day_or_in_the_future_is_doubted() {
+    let (home, _) = library();
+    let is_doubted = |seconds_ago: i64| {
+        let date = Timestamp::from_second(Timestamp::now().as_second() - seconds_ago).unwrap();
+        home.store.forgettable(&Forget::Before(date)).unwrap().doubt.is_some()
+    };
+    assert_eq!([-DAY, 180, DAY].map(is_doubted), [true, true, false]);
 }

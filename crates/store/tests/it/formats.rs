@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use told_core::{Anchor, Note, Span, Writeup};
 use told_store::{Filter, Forget, Store};
 
-const FORMATS: [usize; 2] = [1, 2];
+const FORMATS: [usize; 1] = [2];
 
 fn fixture(format: usize, extension: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/{format}.{extension}"))
@@ -88,7 +88,7 @@ fn write_the_fixture_of_the_current_format() {
         .unwrap();
     home.store.forget(&Forget::Delegation("toolu_000000000forgotten".into())).unwrap();
 
-    let database = rusqlite::Connection::open(Store::default_path(&home.machine).join("library.sqlite")).unwrap();
+    let database = home.database();
     let format = database.pragma_query_value(None, "user_version", |row| row.get(0)).unwrap();
     database.execute("VACUUM INTO ?", [home.path("copy").to_str()]).unwrap();
     let compressed = zstd::encode_all(fs::File::open(home.path("copy")).unwrap(), 19).unwrap();

@@ -76,6 +76,10 @@ impl Home {
         File::options().create(true).write(true).append(append).truncate(!append).open(path).unwrap()
     }
 
+    pub fn database(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(Store::default_path(&self.machine).join("library.sqlite")).unwrap()
+    }
+
     pub fn options(&self) -> IndexOptions<'_> {
         IndexOptions {
             context: Context::new(&self.machine),

@@ -3,6 +3,7 @@ mod finding;
 mod forgetting;
 mod formats;
 mod home;
+mod mishaps;
 mod pieces;
 mod session;
 mod sharing;

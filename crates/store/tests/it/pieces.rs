@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use told_store::{Filter, Store};
 
 /// A session with nested children, repeated turns and pasted passages.
-fn session(script: &[u8]) -> Session {
+pub fn session(script: &[u8]) -> Session {
     let (mut session, mut depth) = (Session::new(1, "shop").person("Go through the shop."), 0);
     for (index, step) in script.iter().enumerate() {
         let (id, topic) = (format!("toolu_000000000{index}"), format!("aisle{}", index % 3));

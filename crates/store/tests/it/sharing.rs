@@ -77,3 +77,22 @@ fn sessions_that_are_too_large_to_share_the_memory_are_indexed_among_the_rest() 
     let report = home.store.index(&sets, &home.options()).unwrap();
     assert_eq!((report.logs_read, report.added.len()), (7, 7));
 }
+
+#[test]
+fn another_process_sees_changes_and_problems_come_and_go() {
+    let (home, session) =
+        (Home::new(), Session::new(1, "shop").person("Go.").delegates("call", "auditor", "Look.", "Fine."));
+    let other = Store::open(&Store::default_path(&home.machine)).unwrap();
+    let moves_by = |change: &dyn Fn()| {
+        let before = other.revision().unwrap();
+        change();
+        home.index();
+        (other.revision().unwrap() != before, other.problems().unwrap().len())
+    };
+    assert_eq!(moves_by(&|| home.log(&session)), (true, 0));
+    assert_eq!(moves_by(&|| home.touch(&session.log())), (false, 0));
+    assert_eq!(moves_by(&|| home.write("shop/told.toml", "[severity")), (true, 1));
+    assert_eq!(moves_by(&|| {}), (false, 1));
+    assert_eq!(moves_by(&|| home.write("shop/told.toml", "")), (true, 0));
+    assert_eq!(moves_by(&|| drop(home.store.forget(&told_store::Forget::Run(session.id.clone())))), (true, 0));
+}

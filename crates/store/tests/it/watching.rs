@@ -89,5 +89,5 @@ fn new_replaced_and_recreated_folders_and_files_are_followed() {
         home.log(&session(4, "shop", "toolu_000000000still_watched"));
         expect("toolu_000000000still_watched");
     });
-    assert_eq!(home.store.facets().unwrap().total, 5);
+    assert_eq!(home.store.facets(&Default::default()).unwrap().total, 5);
 }

@@ -1,9 +1,14 @@
 //! Full-text search: what is indexed, what a query means, and why a delegation matched.
 
-use crate::{Result, Store};
+mod searchable;
+
+pub(crate) use searchable::{PendingWords, Searchable, between_slashes};
+
+use crate::{Filter, Result, Store};
+use searchable::{definition_text, own_texts, person_said, touched_files};
 use std::borrow::Cow;
 use told_core::text::{flattened, is_unspaced, start_of};
-use told_core::{Delegation, PartKind, Span, Text};
+use told_core::{EffectKind, Span};
 
 /// A shorter word is not taken as the start of longer ones: that would match everything, slowly.
 const SHORTEST_PREFIX: usize = 3;
@@ -13,7 +18,7 @@ const EXCERPT_BYTES: usize = 180;
 told_core::exported! {
     /// One line around the first match.
     pub struct Excerpt {
-        /// Where it is: task, follow-up, report, definition, description or agent.
+        /// Where it is: such as task, reply, file, command, definition or person.
         pub field: String,
         pub text: String,
         pub marks: Vec<Span>,
@@ -22,6 +27,8 @@ told_core::exported! {
 
 /// A word or a quoted phrase of a query. A delegation matches when it has all of them.
 pub(crate) struct Term {
+    /// As it was typed, for matching ids and names.
+    pub text: String,
     words: Vec<String>,
     is_prefix: bool,
 }
@@ -37,7 +44,7 @@ impl Term {
         let terms = pieces.filter_map(|(piece, is_quoted)| {
             let words: Vec<String> = word_spans(piece).map(|word| word.of(piece).to_string()).collect();
             let is_prefix = !is_quoted && words.last()?.chars().count() >= SHORTEST_PREFIX;
-            (!words.is_empty()).then_some(Self { words, is_prefix })
+            (!words.is_empty()).then_some(Self { text: piece.into(), words, is_prefix })
         });
         terms.collect()
     }
@@ -67,8 +74,25 @@ impl Store {
     pub fn excerpt(&self, id: &str, query: &str) -> Result<Option<Excerpt>> {
         let (facts, terms) = (self.delegation(id)?.facts, Term::parse(query));
         let definition = definition_text(&facts);
-        let mut fields = own_texts(&facts).chain(definition.as_deref().map(|text| ("definition", text)));
+        let person = person_said(&facts).map(|text| ("person", &**text));
+        let mut fields = own_texts(&facts).chain(person).chain(definition.as_deref().map(|text| ("definition", text)));
         Ok(fields.find_map(|(field, text)| excerpt(field, &flattened(text), &terms)))
+    }
+
+    /// What the delegation did to the files that the filter asks for: changes first, and each file once.
+    pub fn touched(&self, id: &str, filter: &Filter) -> Result<Vec<(EffectKind, String)>> {
+        let Some(sought) = filter.changed.as_deref().or(filter.file.as_deref()).map(between_slashes) else {
+            return Ok(Vec::new());
+        };
+        let facts = self.delegation(id)?.facts;
+        let mut files: Vec<_> =
+            touched_files(&facts).filter(|(_, path)| between_slashes(path).contains(&sought)).collect();
+        files.sort_by_key(|(kind, _)| *kind == EffectKind::Read);
+        let mut seen = rustc_hash::FxHashSet::default();
+        files.retain(|(kind, path)| {
+            seen.insert(path.clone()) && (filter.changed.is_none() || *kind != EffectKind::Read)
+        });
+        Ok(files)
     }
 }
 
@@ -90,25 +114,6 @@ fn excerpt(field: &str, text: &str, terms: &[Term]) -> Option<Excerpt> {
         text: format!("{opening}{}{closing}", &text[start..end]),
         marks: marks.iter().filter(|mark| mark.end <= end).map(moved).collect(),
     })
-}
-
-/// The searchable texts that a delegation shares with no other, each with the name of its field.
-pub(crate) fn own_texts(facts: &Delegation) -> impl Iterator<Item = (&'static str, &str)> {
-    let parts = |kind, field| facts.parts(kind).filter_map(move |(_, part)| Some((field, part.text.as_deref()?)));
-    parts(PartKind::Task, "task")
-        .chain(parts(PartKind::FollowUp, "follow-up"))
-        .chain(facts.replies().map(|reply| ("report", &*reply.text)))
-        .chain(facts.description.as_deref().map(|text| ("description", text)))
-        .chain([("agent", facts.agent_type.as_str())])
-}
-
-pub(crate) fn definition_text(facts: &Delegation) -> Option<Text> {
-    let bodies: Vec<&Text> = facts.parts(PartKind::Definition).filter_map(|(_, part)| part.text.as_ref()).collect();
-    match bodies[..] {
-        [] => None,
-        [body] => Some(body.clone()),
-        _ => Some(bodies.iter().map(|body| &***body).collect::<Vec<_>>().join("\n").into()),
-    }
 }
 
 /// The text with each character of a script that has no spaces set apart, so that words inside it are found.
