@@ -44,8 +44,8 @@ test("a child without a log is not said to have made no calls", async ({ desktop
   const screen = await desktop.launch();
   await screen.click(ROW, "scripts-auditor");
   await screen.click("nav a", "Did");
-  await screen.find(labelled("Calls by tool"), "Not known");
-  expect(await screen.texts(labelled("The child did"))).toEqual([expect.not.stringContaining("0 calls")]);
+  await screen.find(".did", "No log of the child's own work");
+  expect((await screen.texts("main")).join()).not.toContain("0 calls");
 });
 
 test("a forgotten delegation is gone from the library, and from the way back", async ({ desktop }) => {

@@ -30,7 +30,7 @@ test("the costume: one reviewer was handed the parent's reasoning", async ({ des
   await screen.click(ROW, "security-reviewer");
   await screen.read(labelled("warning: inherited-context"), "reasoning");
   await screen.click("nav a", "Boundary");
-  await screen.read(labelled("Parent's window"), "Receptionists say");
+  await screen.read(labelled("Parent's conversation"), "Receptionists say");
   await screen.read(labelled("Child's input"), "Receptionists say");
 });
 
@@ -52,5 +52,5 @@ test("the mesh: the stages form a chain, and the fixed stage lacks the operator'
   await screen.click(`${labelled("Its run")} a`);
   await screen.find(labelled("Delegations of the run"), "review-writer");
   await screen.read("main", "each stage carries the earlier stages' output");
-  await screen.find("main", "log-sifter's report");
+  await screen.find("main", "log-sifter's reply");
 });

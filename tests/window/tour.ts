@@ -13,14 +13,14 @@ export interface Stop {
 const PLACE = `${labelled("Views")} a`;
 const TAB = `${labelled("Views of the delegation")} a`;
 export const TOLD = `${labelled("The child was told")} [data-index]`;
-export const PARENT = labelled("Parent's window");
+export const PARENT = labelled("Parent's conversation");
 
 /** `row` is text of the library row to open. Its agent must have run before, or Compare has nothing to show. */
 export function tour(row: string): Stop[] {
   return [
     { view: "Told", click: [ROW, row], drawn: TOLD },
     { view: "Boundary", click: [TAB, "Boundary"], drawn: `${PARENT} [data-index]` },
-    { view: "Did", click: [TAB, "Did"], drawn: `${labelled("The child did")} :is([data-index], .nothing)` },
+    { view: "Did", click: [TAB, "Did"], drawn: `${labelled("The child did")} ${ROW}, .did .nothing` },
     { view: "Returned", click: [TAB, "Returned"], drawn: `${labelled("Returned")} [data-index]` },
     { view: "Compare", click: ["a.button", "Compare"], drawn: `${labelled("Second")} [data-index]` },
     { view: "Told again", click: [".stack + .stack .compared a"], drawn: TOLD },

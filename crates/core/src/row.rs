@@ -1,7 +1,7 @@
 //! A delegation in one line, for lists, trees and timelines.
 
 use crate::text::outline;
-use crate::{Inspection, Mechanism, RuleName, RunInfo, Severity, Status, Timestamp};
+use crate::{DelegationFigures, Inspection, Mechanism, RuleName, RunInfo, Severity, Status, Timestamp};
 
 const TASK_OUTLINE_CHARS: usize = 200;
 
@@ -21,14 +21,23 @@ exported! {
         pub model: Option<String>,
         pub depth: u32,
         pub mechanism: Mechanism,
+        #[serde(default)]
+        pub background: bool,
         pub status: Status,
         pub spawned_at: Option<Timestamp>,
         pub ended_at: Option<Timestamp>,
+        /// What views show. The plain numbers below do not say how well they are known, so the page does not get them.
+        #[serde(default)]
+        pub figures: DelegationFigures,
         /// The known text of the first request.
+        #[ts(skip)]
         pub input_tokens: usize,
+        #[ts(skip)]
         pub measured_input_tokens: Option<usize>,
         /// Null without a parent log, or when nothing that was handed over is readable.
+        #[ts(skip)]
         pub classes: Option<TokenClasses>,
+        #[ts(skip)]
         pub returned_tokens: usize,
         pub findings: Vec<FindingTag>,
     }
@@ -74,6 +83,8 @@ impl Row {
             model: facts.model.ran.clone(),
             depth: facts.depth,
             mechanism: facts.mechanism,
+            background: facts.background,
+            figures: inspection.figures,
             status: facts.status,
             spawned_at: facts.spawned_at,
             ended_at: facts.ended_at,

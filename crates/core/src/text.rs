@@ -25,6 +25,11 @@ pub fn start_of(text: &str, max_bytes: usize) -> &str {
     &text[..text.floor_char_boundary(max_bytes)]
 }
 
+/// A path from the folder, if it lies in it. Any other text stays as it is.
+pub fn short_path<'a>(path: &'a str, folder: Option<&str>) -> &'a str {
+    folder.and_then(|folder| path.strip_prefix(folder)?.strip_prefix(['/', '\\'])).unwrap_or(path)
+}
+
 /// The span without the white space at its ends.
 pub fn trimmed(text: &str, span: Span) -> Span {
     let inner = span.of(text);

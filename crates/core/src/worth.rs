@@ -1,9 +1,11 @@
 //! Was the split worth it? What a delegation kept apart, and what that cost.
 //!
-//! What a child may do and what it knows are separate boundaries, so each gets its own verdict.
+//! What a child may do and what it knows are separate boundaries, so each gets its own verdict. A verdict states
+//! a fact and no merit: the turn that was withheld may be the one that the child needed.
 
-use crate::text::{counted, listed, percent, thousands};
-use crate::{Boundary, Delegation, Inspection, Mechanism, Timestamp, TurnRole, tools};
+use crate::config::Thresholds;
+use crate::text::{counted, listed, thousands};
+use crate::{Boundary, Delegation, Figure, Inspection, Mechanism, Timestamp, TurnRole, tools};
 
 exported! {
     #[derive(Default)]
@@ -23,7 +25,9 @@ exported! {
         pub child_peak_tokens: Option<usize>,
         pub parent_window_tokens: Option<usize>,
         /// How far the child's window grew, less what it returned. Null without recorded usage or report.
+        #[ts(skip)]
         pub kept_out_tokens: Option<usize>,
+        #[ts(skip)]
         pub returned_tokens: usize,
         /// What the definition costs the parent in every request: its description alone.
         pub description_tokens: Option<usize>,
@@ -45,7 +49,7 @@ exported! {
     pub enum Benefit {
         Gained,
         NoGain,
-        /// There was nothing to gain, as when the parent had nothing yet to withhold.
+        /// There was nothing to gain, as when the parent delegated before it had done any work.
         Moot,
         #[default]
         Unknown,
@@ -57,33 +61,30 @@ impl Verdict {
         Self { effect, label: label.into(), text: text.into() }
     }
 
-    pub(crate) fn of_economy(kept_out: Option<usize>, returned: Option<usize>) -> Self {
-        let Some(returned) = returned else {
-            return Self::new(
-                Benefit::Unknown,
-                "savings unknown",
-                "What came back to the parent is not recorded in full.",
+    pub(crate) fn of_economy(kept_out: Figure<usize>, returned: Figure<usize>) -> Self {
+        let unknown = |text: String| Self::new(Benefit::Unknown, "savings unknown", text);
+        let Some(returned_tokens) = returned.complete() else {
+            return unknown("What came back to the parent is not recorded in full.".into());
+        };
+        let (kept_text, returned_text) = (kept_out.in_words("token"), returned.in_words("token"));
+        if kept_out.value().is_some_and(|kept_out| kept_out > returned_tokens) {
+            let text =
+                format!("The split kept {kept_text} out of the parent's context window, and returned {returned_text}.");
+            Self::new(Benefit::Gained, format!("{kept_out} kept out"), text)
+        } else if kept_out.complete().is_some() {
+            let text = format!(
+                "The split saved the parent little room: {kept_text} stayed out, and {returned_text} came back."
             );
-        };
-        let returned_text = counted(returned, "token");
-        let Some(kept_out) = kept_out else {
-            let text = format!("The parent received {returned_text}. No usage is recorded to say how many stayed out.");
-            return Self::new(Benefit::Unknown, "savings unknown", text);
-        };
-        let kept_text = counted(kept_out, "token");
-        if kept_out > returned {
-            let text = format!("{kept_text} of work stayed out of the parent's window, and {returned_text} came back.");
-            return Self::new(Benefit::Gained, format!("{} kept out", thousands(kept_out)), text);
+            Self::new(Benefit::NoGain, "little kept out", text)
+        } else {
+            unknown(format!("The parent received {returned_text}. The logs do not say how many stayed out."))
         }
-        let text =
-            format!("The split saved the parent little room: {kept_text} stayed out, and {returned_text} came back.");
-        Self::new(Benefit::NoGain, "little kept out", text)
     }
 }
 
 impl Worth {
-    pub(crate) fn of(inspection: &Inspection) -> Self {
-        let facts = &inspection.facts;
+    pub(crate) fn of(inspection: &Inspection, thresholds: &Thresholds) -> Self {
+        let (facts, figures) = (&inspection.facts, &inspection.figures);
         let description = facts.definition.as_ref().filter(|definition| definition.description.is_some());
         let costs = Self {
             parent_window_tokens: facts.usage.parent_window_tokens,
@@ -103,8 +104,8 @@ impl Worth {
             inspection.boundary.as_ref().map_or((0, 0), |boundary| boundary.turns(|_| true));
         Self {
             permission: permission(facts, &removed_tools),
-            context: context(facts, inspection.boundary.as_ref()),
-            economy: Verdict::of_economy(kept_out_tokens, facts.report_gap.is_none().then_some(returned_tokens)),
+            context: context(inspection, thresholds),
+            economy: Verdict::of_economy(figures.kept_out, figures.returned),
             removed_tools,
             parent_turns,
             withheld_turns: parent_turns.saturating_sub(crossed_turns),
@@ -124,6 +125,13 @@ impl Boundary {
         let counts = self.turn_counts.iter().filter(|count| roles(count.role));
         counts.fold((0, 0), |(turns, crossed), count| (turns + count.turns, crossed + count.crossed))
     }
+
+    /// Whether most of the parent's conversation crossed, or else most of what was said in it.
+    pub(crate) fn parent_came_along(&self, thresholds: &Thresholds) -> bool {
+        let (spoken, crossed) = self.turns(TurnRole::is_spoken);
+        self.crossed_fraction > thresholds.crossed_fraction.0
+            || crossed >= thresholds.spoken_turns && crossed * 2 > spoken
+    }
 }
 
 pub(crate) fn lifetime(facts: &Delegation) -> Option<(Timestamp, Timestamp)> {
@@ -132,74 +140,81 @@ pub(crate) fn lifetime(facts: &Delegation) -> Option<(Timestamp, Timestamp)> {
 
 fn permission(facts: &Delegation, removed: &[String]) -> Verdict {
     let tools = &facts.tools;
-    if !removed.is_empty() {
-        let (label, count) = (format!("{} removed", counted(removed.len(), "tool")), removed.len());
-        let text = if tools.parent_complete {
-            format!(
-                "The child lacked {count} of the parent's {}: {}.",
-                counted(tools.parent.len(), "tool"),
-                listed(removed, 6)
-            )
-        } else {
-            format!("The child lacked at least {count} of the parent's tools: {}.", listed(removed, 6))
+    let allowed = tools::allowlist(tools);
+    if tools.complete && tools.parent_complete {
+        let added: Vec<_> = allowed.iter().flatten().filter(|name| !tools.parent.contains(name)).collect();
+        let also = if added.is_empty() { String::new() } else { format!(", and had {} besides", listed(&added, 6)) };
+        if removed.is_empty() {
+            let text = format!("The child had every tool that the parent had{also}.");
+            return Verdict::new(Benefit::NoGain, "no tool removed", text);
+        }
+        let parents = counted(tools.parent.len(), "tool");
+        let text =
+            format!("The child lacked {} of the parent's {parents} ({}){also}.", removed.len(), listed(removed, 6));
+        let label = match added.len() {
+            0 => format!("tools {} → {}", tools.parent.len(), allowed.map_or(0, |allowed| allowed.len())),
+            added => format!("{} removed, {added} added", counted(removed.len(), "tool")),
         };
         return Verdict::new(Benefit::Gained, label, text);
     }
-    if tools.complete && tools.parent_complete {
-        return Verdict::new(Benefit::NoGain, "no tools removed", "The child had every tool that the parent had.");
+    // Without both lists, how many were removed is not known, so the child's own limit says more.
+    let is_restricted = tools.declared.is_some() || !removed.is_empty();
+    if let Some(allowed) = allowed.filter(|_| is_restricted) {
+        let names = if allowed.is_empty() { "no tools".into() } else { format!("only {}", listed(&allowed, 6)) };
+        let is_countable = allowed.iter().all(|name| !name.ends_with('*'));
+        let label = if is_countable {
+            format!("limited to {}", counted(allowed.len(), "tool"))
+        } else {
+            "tools limited".into()
+        };
+        let rest = if tools.parent_complete { "" } else { " The parent's full list is not recorded." };
+        return Verdict::new(Benefit::Gained, label, format!("The child was allowed {names}.{rest}"));
     }
-    match (tools::allowlist(tools), &tools.declared) {
-        (Some(allowed), Some(_)) => {
-            let allowed = if allowed.is_empty() { "no tools".into() } else { format!("only {}", listed(&allowed, 6)) };
-            let text = format!("The child was allowed {allowed}. The parent's full list is not recorded.");
-            Verdict::new(Benefit::Gained, "tools restricted", text)
-        }
-        _ => Verdict::new(
-            Benefit::Unknown,
-            "tools unknown",
-            "The logs do not say whether the child lacked any of the parent's tools.",
-        ),
+    if removed.is_empty() {
+        let text = "The logs do not say whether the child lacked any of the parent's tools.";
+        return Verdict::new(Benefit::Unknown, "tools unknown", text);
     }
+    let text = format!("The child lacked at least {} of the parent's tools: {}.", removed.len(), listed(removed, 6));
+    Verdict::new(Benefit::Gained, format!("≥{} removed", counted(removed.len(), "tool")), text)
 }
 
-fn context(facts: &Delegation, boundary: Option<&Boundary>) -> Verdict {
+fn context(Inspection { facts, boundary, figures, .. }: &Inspection, thresholds: &Thresholds) -> Verdict {
     let parent = if facts.mechanism == Mechanism::Stage { "previous stage" } else { "parent" };
     let Some(boundary) = boundary else {
         let lack = if facts.parent_log.is_some() { "conversation is not recorded" } else { "log is missing" };
-        return Verdict::new(
-            Benefit::Unknown,
-            "parent unknown",
-            format!("The {parent}'s {lack}, so what was withheld is not known."),
-        );
+        let text = format!("The {parent}'s {lack}, so what was withheld is not known.");
+        return Verdict::new(Benefit::Unknown, "parent unknown", text);
     };
-    // One remark of the parent's before its first spawn is not work that a boundary could keep back.
+    let (turns, crossed) = boundary.turns(|_| true);
+    let withheld_turns = turns.saturating_sub(crossed);
+    let withheld = format!("{} of its {}", thousands(withheld_turns), counted(turns, "turn"));
+    let share = figures.crossed_share.in_words();
+    // Before its first result, a parent holds little but the request, so a copy of that is no sign of a weak boundary.
     let (gathered, _) = boundary.turns(|role| matches!(role, TurnRole::Result | TurnRole::Report | TurnRole::Summary));
     let (requests, _) = boundary.turns(|role| matches!(role, TurnRole::Person | TurnRole::Brief));
-    if gathered == 0 && requests <= 1 {
-        let text =
-            format!("The {parent} had nothing yet to withhold: it delegated before it had read or run anything.");
-        return Verdict::new(Benefit::Moot, "nothing to withhold", text);
-    }
-    let (turns, crossed) = boundary.turns(|_| true);
-    let (spoken, spoken_crossed) = boundary.turns(TurnRole::is_spoken);
-    let share = percent(boundary.crossed_fraction);
-    let withheld = format!("{} of its {}", thousands(turns.saturating_sub(crossed)), counted(turns, "turn"));
-    if boundary.crossed_fraction > 0.5 {
+    let is_at_start = gathered == 0 && requests <= 1;
+    if boundary.parent_came_along(thresholds) && !is_at_start {
+        let (spoken, spoken_crossed) = boundary.turns(TurnRole::is_spoken);
+        if boundary.crossed_fraction > thresholds.crossed_fraction.0 {
+            let rest = if boundary.is_partial { String::new() } else { format!(", with {withheld} withheld") };
+            let text = format!("The {parent} came along: {share} of its conversation reached the child{rest}.");
+            return Verdict::new(Benefit::NoGain, format!("{parent} came along"), text);
+        }
         let text = format!(
-            "The {parent} came along: {share} of its conversation reached the child, with {withheld} withheld."
+            "The {parent}'s reasoning came along: {spoken_crossed} of its {spoken} spoken turns reached the child, and \
+             {share} of its whole conversation."
         );
-        Verdict::new(Benefit::NoGain, format!("{share} crossed"), text)
-    } else if spoken_crossed >= 3 && spoken_crossed * 2 > spoken {
-        let text = format!(
-            "The {parent}'s reasoning came along: {spoken_crossed} of its {spoken} spoken turns reached the child, though \
-             only {share} of its whole conversation did."
-        );
-        Verdict::new(Benefit::NoGain, "reasoning crossed", text)
+        Verdict::new(Benefit::NoGain, "reasoning came along", text)
     } else if boundary.is_partial {
         let text = "What the child was handed is not readable, so what was withheld is not known.";
-        Verdict::new(Benefit::Unknown, "handover unreadable", text)
+        Verdict::new(Benefit::Unknown, "task unreadable", text)
+    } else if is_at_start {
+        let text = format!(
+            "The {parent} delegated before it had read or run anything; {share} of its conversation reached the child."
+        );
+        Verdict::new(Benefit::Moot, "delegated at once", text)
     } else {
         let text = format!("The {parent} withheld {withheld}; {share} of its conversation reached the child.");
-        Verdict::new(Benefit::Gained, format!("{} withheld", counted(turns.saturating_sub(crossed), "turn")), text)
+        Verdict::new(Benefit::Gained, format!("{} withheld", counted(withheld_turns, "turn")), text)
     }
 }

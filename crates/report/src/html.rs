@@ -4,7 +4,10 @@ use crate::json_text::{self, Piece};
 use crate::{Report, Summary};
 use rustc_hash::FxHashMap;
 use told_core::rules::{RuleInfo, catalogue};
-use told_core::{InspectedRun, Note, Problem, RunOverview, Writeup, exported};
+use told_core::{
+    Activity, InspectedRun, Inspection, Note, Problem, RunOverview, StepDetail, StepsInBrief, Timeline, Writeup,
+    exported,
+};
 
 /// A shorter value costs little more than a reference to it.
 const SHORTEST_SHARED: usize = 40;
@@ -19,7 +22,26 @@ exported! {
         pub runs: Vec<InspectedRun>,
         /// One for each run.
         pub overviews: Vec<RunOverview>,
+        /// One for each delegation, in the order of the runs.
+        pub lives: Vec<Life>,
         pub rules: Vec<RuleInfo>,
+    }
+
+    /// What the app would ask for a step at a time.
+    pub struct Life {
+        pub brief: StepsInBrief,
+        pub timeline: Timeline,
+        pub activity: Activity,
+        /// One for each entry of the timeline.
+        pub details: Vec<StepDetail>,
+    }
+}
+
+impl Life {
+    fn of(inspection: &Inspection) -> Self {
+        let (facts, timeline) = (&inspection.facts, Timeline::of(&inspection.facts));
+        let details = timeline.entries.iter().map(|entry| StepDetail::of(facts, entry.step)).collect();
+        Self { brief: StepsInBrief::of(inspection), timeline, activity: Activity::of(facts), details }
     }
 }
 
@@ -32,6 +54,7 @@ pub fn html(report: &Report, page: &str) -> String {
         problems: report.problems.clone(),
         overviews: report.runs.iter().map(|run| RunOverview::of(&run.info, &run.delegations)).collect(),
         runs: report.runs.clone(),
+        lives: report.delegations().map(|(_, inspection)| Life::of(inspection)).collect(),
         rules: catalogue(),
     };
     let (title, headline) = (escaped(&data.summary.title), escaped(&data.summary.headline));

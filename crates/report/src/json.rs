@@ -5,7 +5,7 @@ use schemars::generate::SchemaSettings;
 use serde::{Deserialize, Serialize};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use told_core::{InspectedRun, Inspection, Note, Problem, RunInfo, Span, Turn, Writeup};
+use told_core::{DelegationFigures, InspectedRun, Inspection, Note, Problem, RunInfo, Span, Turn, Writeup};
 
 /// Moves when a release that reads the version before could not open a report whole.
 pub const VERSION: u32 = 1;
@@ -100,7 +100,13 @@ pub fn open(path: &Path) -> Result<Report, OpenError> {
     let Document { writeup, redaction, notes, delegations, runs, problems, .. } =
         serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
 
-    let mut delegations = delegations.into_iter();
+    // The first release wrote no figures. They follow from counts that it did write.
+    let mut delegations = delegations.into_iter().map(|mut inspection| {
+        if inspection.figures == DelegationFigures::default() {
+            inspection.figures = DelegationFigures::of(&inspection.facts, inspection.boundary.as_ref());
+        }
+        inspection
+    });
     let runs = runs.into_iter().map(|RunEntry { info, turns, delegations: range }| {
         let mut run = InspectedRun { info, turns, delegations: delegations.by_ref().take(range.len()).collect() };
         let whole = run.delegations.len() == range.len()

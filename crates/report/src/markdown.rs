@@ -5,8 +5,8 @@
 use crate::Report;
 use crate::quote::Quote;
 use crate::summary::{Account, Summary};
-use told_core::text::{counted, distinct, flattened, listed, percent, thousands, visible};
-use told_core::{Boundary, FindingGroup, Inspection, Note, Severity};
+use told_core::text::{counted, distinct, flattened, listed, visible};
+use told_core::{FindingGroup, Inspection, Note, Severity};
 
 const LONGEST_UNFOLDED: usize = 700;
 /// An issue's body holds 65,536 characters on GitHub, and these are shared among the folded texts.
@@ -51,7 +51,10 @@ pub fn markdown(report: &Report) -> String {
     let unread = counted(report.problems.len(), "place");
     let unread =
         if report.problems.is_empty() { String::new() } else { format!(" {unread} in the logs could not be read.") };
-    page.add(format!("Written by told. Token counts are estimates. {}{unread}", summary.redaction.join(" ")));
+    page.add(format!(
+        "Written by told. ≈ marks an estimate, and ≥ a lower bound. {}{unread}",
+        summary.redaction.join(" ")
+    ));
     page.blocks.join("\n\n") + "\n"
 }
 
@@ -134,15 +137,7 @@ impl Page {
             None => self.add("The task prompt is not recorded.".into()),
         }
         let mut items = Vec::new();
-        if let Some(boundary) = measured(child) {
-            items.push(format!(
-                "- **Input:** {}: {} setup, {} inherited from the parent, {} task-specific.",
-                counted(boundary.input_tokens, "token"),
-                thousands(boundary.setup_tokens),
-                thousands(boundary.inherited_from_parent_tokens),
-                thousands(boundary.task_specific_tokens),
-            ));
-        }
+        items.extend(facts.started.then(|| format!("- **Input:** {}", child.figures.input_in_words())));
         items.push(format!("- **Crossed:** {}", account.crossed));
         items.push(format!("- **Withheld:** {}", account.withheld));
         items.extend(account.left_out.iter().map(|line| format!("  - From {}: {}", line.source, code(&line.text))));
@@ -150,16 +145,15 @@ impl Page {
         items.extend(facts.refusal.iter().map(|refusal| format!("- **Refused:** {}", code(refusal))));
         self.add(items.join("\n"));
         if let Some(reply) = facts.report.as_ref().filter(|reply| !reply.text.is_empty()) {
-            self.quoted(&format!("What came back ({})", counted(reply.tokens, "token")), &reply.text);
+            self.quoted(
+                &format!("What came back ({})", child.figures.estimate(reply.tokens).in_words("token")),
+                &reply.text,
+            );
         }
         if folded {
             self.add("</details>".into());
         }
     }
-}
-
-fn measured(child: &Inspection) -> Option<&Boundary> {
-    child.boundary.as_ref().filter(|boundary| !boundary.is_partial)
 }
 
 fn agents(group: &FindingGroup) -> String {
@@ -168,17 +162,18 @@ fn agents(group: &FindingGroup) -> String {
 
 fn table(all: &[&Inspection]) -> String {
     let row = |child: &&Inspection| {
-        let figures = measured(child).map(|it| [thousands(it.input_tokens), percent(it.inherited_fraction)]);
-        let [input, inherited] = figures.unwrap_or_else(|| ["unknown".into(), "unknown".into()]);
+        let figures = &child.figures;
+        let [input, crossed] = [figures.input.to_string(), figures.crossed_share.to_string()];
         let rules = distinct(child.findings.iter().map(|finding| code(finding.rule.as_str())));
-        let cells =
-            [code(&child.facts.agent_type), input, inherited, thousands(child.worth.returned_tokens), rules.join(" ")];
+        let cells = [code(&child.facts.agent_type), input, crossed, figures.returned.to_string(), rules.join(" ")];
         format!("\n| {} |", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))
     };
     let rows: String = all.iter().take(MOST_ROWS).map(row).collect();
     let rest =
         if all.len() > MOST_ROWS { format!("\n| and {} more | | | | |", all.len() - MOST_ROWS) } else { String::new() };
-    format!("| Sub-agent | Input tokens | Inherited | Returned tokens | Findings |\n|---|--:|--:|--:|---|{rows}{rest}")
+    format!(
+        "| Sub-agent | Input tokens | Parent crossed | Returned tokens | Findings |\n|---|--:|--:|--:|---|{rows}{rest}"
+    )
 }
 
 fn fence(text: &str, shortest: usize) -> String {

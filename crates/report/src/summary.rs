@@ -117,8 +117,10 @@ impl Account {
         if !boundary.is_partial {
             account.left_out = left_out(run, facts, boundary);
         }
-        let copied =
-            account.crossings.iter().map(|from| format!("{} from {}", counted(from.tokens, "token"), from.source));
+        let copied = account
+            .crossings
+            .iter()
+            .map(|from| format!("{} from {}", child.figures.estimate(from.tokens).in_words("token"), from.source));
         account.crossed = match &copied.collect::<Vec<_>>()[..] {
             [] if boundary.is_partial => "Not known, since the prompt cannot be read.".into(),
             [] => "Nothing was copied from the parent's conversation.".into(),

@@ -1,5 +1,16 @@
 import { createContext, useContext } from "react";
-import type { DelegationPage, RuleInfo, RunOutline, RunOverview, Turn } from "../generated";
+import type {
+  Activity,
+  DelegationPage,
+  Moment,
+  Provenance,
+  RuleInfo,
+  RunOutline,
+  RunOverview,
+  StepDetail,
+  Timeline,
+  Turn,
+} from "../generated";
 import type { Route } from "../state/route";
 
 /** Where the Run and Delegation views get their data: from Tauri, or from the JSON inside a report. */
@@ -10,6 +21,12 @@ export interface Backend {
   delegation(id: string): Promise<DelegationPage>;
   /** The parent's window at that delegation's spawn, in order. */
   turns(id: string): Promise<Turn[]>;
+  timeline(id: string): Promise<Timeline>;
+  activity(id: string): Promise<Activity>;
+  /** With its texts whole, while the log exists. */
+  step(id: string, step: number): Promise<StepDetail>;
+  /** A report holds too little of the texts to search them. */
+  provenance?: (id: string, words: string, moment: Moment) => Promise<Provenance | null>;
   rules(): Promise<RuleInfo[]>;
   /** A report has no tokenizer. */
   tokens?: (text: string) => Promise<number>;

@@ -12,6 +12,7 @@ export const sourceOf = ({ source }: Route) => Number(source ?? LIBRARY);
 
 /** Their answers depend on the stores alone, so they hold until a source's revision moves. */
 const REPEATABLE: Rust.Request["ask"][] = [
+  "activity",
   "annotations",
   "compare",
   "delegation",
@@ -22,6 +23,7 @@ const REPEATABLE: Rust.Request["ask"][] = [
   "run_outline",
   "runs",
   "stats",
+  "timeline",
   "turns",
 ];
 const recent = new RecentAnswers();
@@ -51,7 +53,12 @@ function prepare({ view, id, other, tab }: Route) {
   if (view === "run") Promise.allSettled([backend.runOutline?.(id)]);
   if (view !== "delegation") return;
   const turns = tab === "boundary" && backend.turns(id);
-  Promise.allSettled([backend.delegation(id), app.annotations({ of: view, id }), turns]);
+  Promise.allSettled([
+    backend.delegation(id),
+    app.annotations({ of: view, id }),
+    turns,
+    tab === "did" && backend.timeline(id),
+  ]);
 }
 
 export const backend: Backend = {
@@ -59,6 +66,10 @@ export const backend: Backend = {
   runOutline: (id) => ask({ ask: "run_outline", id }),
   delegation: (id) => ask({ ask: "delegation", id }),
   turns: (id) => ask({ ask: "turns", id }),
+  timeline: (id) => ask({ ask: "timeline", id }),
+  activity: (id) => ask({ ask: "activity", id }),
+  step: (id, step) => ask({ ask: "step", id, step }),
+  provenance: (id, words, moment) => ask({ ask: "provenance", id, words, moment }),
   rules: () => ask({ ask: "rules" }),
   tokens: (text) => ask({ ask: "tokens", text }),
   prepare,

@@ -1,12 +1,14 @@
 import { useMemo, useState } from "react";
 import { useBackend } from "../backend/backend";
-import type { Boundary, Inspection, Turn } from "../generated";
+import type { Boundary, DelegationFigures, DelegationPage, Inspection, Turn } from "../generated";
+import { Term } from "../glossary/Term";
 import { NotesPanel } from "../notes/NotesPanel";
 import { Sidebar } from "../parts/Facts";
+import { estimate, Meter, shareText, tokensText } from "../parts/figures";
 import { compact, count, counted, ROLES } from "../parts/format";
 import { IconButton } from "../parts/Icon";
 import { Empty, Loaded } from "../parts/States";
-import { classesOf, TokenBar, TokenLegend } from "../parts/TokenBar";
+import { TokenBar, TokenLegend } from "../parts/TokenBar";
 import { useCommands } from "../state/commands";
 import { useQuery } from "../state/query";
 import { useRoute } from "../state/route";
@@ -16,47 +18,46 @@ import { parseSpot, type Spot } from "../text/section";
 import { oneLine } from "../text/visible";
 import { inputSections } from "./input";
 import { Withheld } from "./Withheld";
-import { knownShare, parentWindow, windowSections } from "./window";
+import { parentWindow, windowSections } from "./window";
 
-function Shares({ boundary }: { boundary: Boundary }) {
-  const classes = classesOf(boundary);
+/** The share that crossed comes first, because it alone tells a reviewer that got a plan from one that got everything. */
+function Shares({ figures }: { figures: DelegationFigures }) {
   const shares = [
-    [boundary.inherited_fraction, "inherited, setup aside", "inherited / (inherited + task-specific)"],
-    [boundary.task_inherited_fraction, "of the task inherited", "The same, within the task prompt alone"],
-    [
-      boundary.crossed_fraction,
-      "of the parent crossed",
-      "The share of the parent's conversation, in characters, that reached the child",
-    ],
+    [figures.crossed_share, "of the parent", "crossed"],
+    [figures.inherited_share, "of what is not setup", "inherited"],
+    [figures.task_inherited_share, "of the task", "inherited"],
   ] as const;
   return (
     <div className="strip">
-      {shares.map(([share, name, title]) => (
-        <p key={name} className="figure" title={title}>
-          <b>{knownShare(boundary, share) ?? "?"}</b> {name}
+      {shares.map(([share, whole, term]) => (
+        <p key={whole} className="figure">
+          <b>{shareText(share)}</b>
+          <span>
+            {whole} <Term name={term} />
+          </span>
+          <Meter share={share} />
         </p>
       ))}
-      {!boundary.is_partial && (
-        <div className="classes">
-          <TokenBar classes={classes} />
-          <TokenLegend classes={classes} />
-        </div>
-      )}
+      <div className="classes">
+        <TokenBar classes={figures.classes} />
+        <TokenLegend classes={figures.classes} />
+      </div>
     </div>
   );
 }
 
 const NO_TURNS: Turn[] = [];
 
-/** The parent's window can be megabytes, so the rest does not wait for it. */
+/** The parent's conversation can be megabytes, so the rest does not wait for it. */
 function Sides({ inspection, boundary }: { inspection: Inspection; boundary: Boundary }) {
   const { at } = useRoute();
+  const { figures } = inspection;
   const backend = useBackend();
-  // The window is fixed at the spawn, so live updates leave it alone.
+  // It is fixed at the spawn, so live updates leave it alone.
   const query = useQuery(inspection.id, () => backend.turns(inspection.id), { live: false });
   const turns = query.data ?? NO_TURNS;
   const parent = useMemo(() => parentWindow(inspection, boundary, turns), [inspection, boundary, turns]);
-  const parentSections = useMemo(() => windowSections(parent, boundary), [parent, boundary]);
+  const parentSections = useMemo(() => windowSections(parent, boundary, figures), [parent, boundary, figures]);
   const childSections = useMemo(
     () =>
       inputSections(inspection, (part) => part.kind !== "task" && part.kind !== "history" && part.kind !== "follow_up"),
@@ -94,18 +95,18 @@ function Sides({ inspection, boundary }: { inspection: Inspection; boundary: Bou
   return (
     <div className="columns">
       <FindScope>
-        <Shares boundary={boundary} />
+        <Shares figures={figures} />
         <div className="sides">
           <Loaded query={query}>
             {() => (
               <Document
                 primary
                 minimap
-                label={inspection.mechanism === "stage" ? "Previous stage's window" : "Parent's window"}
-                summary={`${counted(turns.length, "turn")}${measured ? ` · ${compact(measured)} tokens measured` : ""}`}
+                label={inspection.mechanism === "stage" ? "Previous stage's conversation" : "Parent's conversation"}
+                summary={`${counted(turns.length, "turn")}${measured ? ` · ${compact(measured)} tokens in view` : ""}`}
                 sections={parentSections}
                 spot={parentSpot ?? linked}
-                empty="The parent's window was empty at the spawn."
+                empty="The parent's conversation was empty at the spawn."
                 onPick={(copy) => setPick({ copy, clicked: "parent", at })}
               />
             )}
@@ -113,7 +114,7 @@ function Sides({ inspection, boundary }: { inspection: Inspection; boundary: Bou
           <Document
             minimap
             label="Child's input"
-            summary={`≈${compact(boundary.input_tokens)} tokens`}
+            summary={tokensText(figures.input, compact)}
             sections={childSections}
             spot={childSpot ?? linked}
             onPick={(copy) => setPick({ copy, clicked: "child", at })}
@@ -128,7 +129,7 @@ function Sides({ inspection, boundary }: { inspection: Inspection; boundary: Bou
                 ? [
                     `Passage ${count(picked.copy + 1)} of ${count(copies.length)}`,
                     `from: ${ROLES[copy.source]}${copy.source_name ? ` (${oneLine(copy.source_name)})` : ""}`,
-                    counted(copy.tokens, "token"),
+                    tokensText(estimate(copy.tokens, figures)),
                     copy.edits.length ? `altered in ${counted(copy.edits.length, "place")}` : "word for word",
                   ].join(" · ")
                 : `${counted(copies.length, "copied passage")}. Select one on either side to see it on the other.`}
@@ -154,10 +155,10 @@ function Sides({ inspection, boundary }: { inspection: Inspection; boundary: Bou
   );
 }
 
-export function BoundaryTab({ inspection }: { inspection: Inspection }) {
+export function BoundaryTab({ page: { inspection } }: { page: DelegationPage }) {
   if (inspection.boundary) return <Sides inspection={inspection} boundary={inspection.boundary} />;
   return (
-    <Empty title="The parent's window is not known">
+    <Empty title="The parent's conversation is not known">
       <p>
         {inspection.parent_log ? "The parent's conversation is not recorded" : "No log of the parent was found"}, so
         told cannot say what crossed or what was withheld.

@@ -1,7 +1,9 @@
 import { type ReactNode, useEffect } from "react";
 import { useBackend } from "../backend/backend";
-import type { DelegationPage, Inspection } from "../generated";
-import { baseName, compact, count } from "../parts/format";
+import { Did } from "../did/Did";
+import type { DelegationPage } from "../generated";
+import { shareText, tokensText } from "../parts/figures";
+import { baseName, compact, count, counted } from "../parts/format";
 import { IconButton } from "../parts/Icon";
 import { Link } from "../parts/Link";
 import { Loaded } from "../parts/States";
@@ -12,38 +14,42 @@ import { useQuery } from "../state/query";
 import { navigate, type Route, useRoute } from "../state/route";
 import { oneLine } from "../text/visible";
 import { BoundaryTab } from "./BoundaryTab";
-import { Did } from "./Did";
-import { wentWrong } from "./Findings";
+import { CitedSteps } from "./Findings";
 import { Returned } from "./Returned";
+import { toSpawningCall } from "./routes";
 import { Told } from "./Told";
-import { knownShare } from "./window";
 
-/** Whoever stays on a delegation this long may want its parent's window, which can take a while to fetch. */
+/** Whoever stays on a delegation this long may want its parent's conversation, which can take a while to fetch. */
 const LINGER_MILLISECONDS = 200;
 
 interface Tab {
   name: string;
-  View: (props: { inspection: Inspection }) => ReactNode;
-  figure: (inspection: Inspection) => string | null;
+  View: (props: { page: DelegationPage }) => ReactNode;
+  /** Shown after the name, once the child has started. */
+  figure: (page: DelegationPage) => string | null;
 }
 
-const TOLD: Tab = { name: "Told", View: Told, figure: () => null };
+const TOLD: Tab = {
+  name: "Told",
+  View: Told,
+  figure: ({ inspection }) => tokensText(inspection.figures.input, compact),
+};
 const TABS: Tab[] = [
   TOLD,
   {
     name: "Boundary",
     View: BoundaryTab,
-    figure: ({ boundary }) => boundary && `${knownShare(boundary, boundary.crossed_fraction) ?? "?"} crossed`,
+    figure: ({ inspection }) => `${shareText(inspection.figures.crossed_share)} crossed`,
   },
   {
     name: "Did",
     View: Did,
-    figure: ({ steps, child_log }) => child_log && count(steps.filter((step) => step.kind === "call").length),
+    figure: ({ inspection, steps }) => (inspection.child_log || steps.calls ? counted(steps.calls, "call") : null),
   },
   {
     name: "Returned",
     View: Returned,
-    figure: ({ report, worth }) => report && `${compact(worth.returned_tokens)} tok`,
+    figure: ({ inspection: { report, figures } }) => report && tokensText(figures.returned, compact),
   },
 ];
 
@@ -54,16 +60,12 @@ interface Props {
 }
 
 function Delegation({ page, actions }: { page: DelegationPage } & Pick<Props, "actions">) {
-  const { run, inspection, siblings } = page;
-  const { id, tools, worth } = inspection;
+  const { run, inspection, siblings, parent } = page;
+  const { id, worth } = inspection;
   const { tab } = useRoute();
   const current = TABS.find(({ name }) => name.toLowerCase() === tab) ?? TOLD;
   const toTab = ({ name }: Tab): Route => ({ view: "delegation", id, tab: name.toLowerCase() });
   const toRun: Route = { view: "run", id: run.id, at: id };
-  const toolCounts = `tools ${tools.parent.length} → ${tools.names.length + tools.deferred.length}`;
-  const permission =
-    tools.complete && tools.parent_complete ? { ...worth.permission, label: toolCounts } : worth.permission;
-  const failed = wentWrong(inspection);
   const place = siblings.indexOf(id);
   const step = (by: number) => siblings[place + by] && navigate({ view: "delegation", id: siblings[place + by], tab });
   const { prepare } = useBackend();
@@ -78,6 +80,11 @@ function Delegation({ page, actions }: { page: DelegationPage } & Pick<Props, "a
       run: () => navigate(toTab(each)),
     })),
     { title: "Show its run", keys: "r", run: () => navigate(toRun) },
+    parent && {
+      title: "Show the parent's call that started it",
+      keys: "u",
+      run: () => navigate(toSpawningCall(parent, id)),
+    },
     { title: "Previous delegation in the run", keys: "[", run: () => step(-1) },
     { title: "Next delegation in the run", keys: "]", run: () => step(1) },
   ]);
@@ -89,6 +96,11 @@ function Delegation({ page, actions }: { page: DelegationPage } & Pick<Props, "a
           <Link className="cut" to={toRun} title="Show the run (r)">
             {oneLine(run.title) || "Run"}
           </Link>
+          {parent && (
+            <Link className="nowrap" to={toSpawningCall(parent, id)} title="Show the parent's call that started it (u)">
+              {oneLine(parent.agent_type, 40)}
+            </Link>
+          )}
         </nav>
         <h1>{oneLine(inspection.agent_type)}</h1>
         <StatusTag status={inspection.status} />
@@ -116,22 +128,22 @@ function Delegation({ page, actions }: { page: DelegationPage } & Pick<Props, "a
         <nav className="tabs" aria-label="Views of the delegation">
           {TABS.map((each) => (
             <Link key={each.name} to={toTab(each)} aria-current={each === current ? "page" : undefined}>
-              {each.name} <span className="muted">{each.figure(inspection)}</span>
+              {each.name} <span className="muted">{inspection.started && each.figure(page)}</span>
             </Link>
           ))}
         </nav>
         {inspection.started && (
           <span className="tags">
-            <span className="muted">permission</span>
-            <VerdictTag verdict={permission} modest={failed} />
-            <span className="muted">context</span>
+            <VerdictTag verdict={worth.permission} />
             <Link to={{ view: "delegation", id, tab: "boundary" }}>
-              <VerdictTag verdict={worth.context} modest={failed} />
+              <VerdictTag verdict={worth.context} />
             </Link>
           </span>
         )}
       </div>
-      <current.View inspection={inspection} />
+      <CitedSteps value={page.steps.cited}>
+        <current.View page={page} />
+      </CitedSteps>
     </>
   );
 }

@@ -1,8 +1,8 @@
-import { useEffect, useRef } from "react";
-import type { Finding, Inspection, Mark, Place } from "../generated";
+import { createContext, useContext, useEffect, useRef } from "react";
+import type { Finding, Inspection, Mark, Place, TimelineEntry } from "../generated";
 import { Capped } from "../parts/Capped";
 import { Facts, Panel } from "../parts/Facts";
-import { AUTHORS, baseName } from "../parts/format";
+import { AUTHORS, baseName, SEVERITIES, shortPath } from "../parts/format";
 import { Link } from "../parts/Link";
 import { Prose } from "../parts/Prose";
 import { SeverityIcon } from "../parts/Tags";
@@ -10,37 +10,44 @@ import { RuleButton } from "../rules/RuleHelp";
 import { type Route, useRoute } from "../state/route";
 import { Excerpt } from "../text/Excerpt";
 import { textAt } from "../text/offsets";
-import { formatSpot } from "../text/section";
 import { oneLine, visible } from "../text/visible";
 import { KINDS } from "./input";
+import { toSpot, toStep } from "./routes";
+import { NoFindings, UncheckedRules } from "./Unchecked";
 
 export function repliesOf({ earlier_replies, report }: Inspection) {
   return report ? [...earlier_replies, report] : earlier_replies;
 }
 
-export const wentWrong = ({ findings }: Inspection) => findings.some(({ severity }) => severity === "error");
+/** The steps that a delegation's findings point at. Its page holds no others, because there may be thousands. */
+export const CitedSteps = createContext<TimelineEntry[]>([]);
 
-function placeRoute(id: string, place: Place): Route | undefined {
-  const to = (tab: string, section: string, span?: { start: number; end: number }): Route => ({
-    view: "delegation",
-    id,
-    tab,
-    at: formatSpot({ section, span }),
-  });
-  if (place.in === "input") return to("told", `input:${place.part}`, place.span);
-  if (place.in === "reply") return to("returned", `reply:${place.reply}`, place.span);
-  return place.in === "step" ? to("did", `step:${place.step}`) : undefined;
+export function placeRoute(id: string, place: Place): Route | undefined {
+  switch (place.in) {
+    case "input":
+      return toSpot(id, "told", `input:${place.part}`, place.span);
+    case "reply":
+    case "retold":
+      return toSpot(id, "returned", `${place.in}:${place.reply}`, place.span);
+    case "step":
+      return toStep(id, place.step);
+    case "front_matter":
+    case "person":
+      return undefined;
+  }
 }
 
 /** Where a place is, in a few words, and what stands there. */
-function describe(inspection: Inspection, place: Place) {
+function describe(inspection: Inspection, place: Place, cited: TimelineEntry[]) {
   switch (place.in) {
     case "input": {
       const part = inspection.input[place.part];
       const text = part?.text ?? "";
       const line =
         part?.first_line && part.first_line + textAt(text, { start: 0, end: place.span.start }).split("\n").length - 1;
-      const where = part?.path ? `${baseName(part.path)}${line ? `:${line}` : ""}` : part && KINDS[part.kind];
+      const where = part?.path
+        ? `${shortPath(part.path, inspection.folder)}${line ? `:${line}` : ""}`
+        : part && KINDS[part.kind];
       return { where, quote: <Excerpt text={text} {...place} /> };
     }
     case "front_matter": {
@@ -49,15 +56,20 @@ function describe(inspection: Inspection, place: Place) {
       return { where: `${baseName(path ?? "Definition")}:${place.line}`, quote };
     }
     case "step": {
-      const step = inspection.steps[place.step];
-      const quote =
-        step?.kind === "call" ? `${step.tool} ${step.subject ?? ""}` : step && "text" in step ? step.text : undefined;
-      return { where: `Step ${place.step + 1}`, quote: oneLine(quote) };
+      const entry = cited.find(({ step }) => step === place.step);
+      const quote = entry && visible(`${entry.title} ${entry.subject}\n${entry.gist}`.trim());
+      return { where: entry ? `Step ${entry.number}` : "A step", quote: <span className="excerpt">{quote}</span> };
     }
     case "person":
-      return { where: "You", quote: <Excerpt text={inspection.person_said[place.message]?.text ?? ""} {...place} /> };
+      return {
+        where: "The person",
+        quote: <Excerpt text={inspection.person_said[place.message]?.text ?? ""} {...place} />,
+      };
     case "retold":
-      return { where: "Parent", quote: <Excerpt text={repliesOf(inspection)[place.reply]?.retold ?? ""} {...place} /> };
+      return {
+        where: "The parent",
+        quote: <Excerpt text={repliesOf(inspection)[place.reply]?.retold ?? ""} {...place} />,
+      };
     case "reply":
       return { where: "Reply", quote: <Excerpt text={repliesOf(inspection)[place.reply]?.text ?? ""} {...place} /> };
   }
@@ -71,7 +83,7 @@ interface QuoteProps {
 }
 
 export function MarkQuote({ inspection, mark, route = (place) => placeRoute(inspection.id, place) }: QuoteProps) {
-  const { where, quote } = describe(inspection, mark.place);
+  const { where, quote } = describe(inspection, mark.place, useContext(CitedSteps));
   const to = route(mark.place);
   const body = (
     <>
@@ -118,7 +130,7 @@ function FindingCard({ finding, linked, ...quote }: { finding: Finding; linked: 
   }, [linked]);
   const [main, ...others] = finding.marks;
   return (
-    <article ref={card} className="finding" aria-label={`${finding.severity}: ${finding.rule}`}>
+    <article ref={card} className="finding" aria-label={`${SEVERITIES[finding.severity]}: ${finding.rule}`}>
       <FindingTitle finding={finding} aside={`by ${AUTHORS[finding.author]}`} />
       <p className="message">
         <Prose>{finding.message}</Prose>
@@ -132,15 +144,15 @@ function FindingCard({ finding, linked, ...quote }: { finding: Finding; linked: 
   );
 }
 
-/** With `only`, the findings of those rules, and nothing at all if there are none. */
-export function Findings({ only, ...quote }: { only?: string[] } & Omit<QuoteProps, "mark">) {
+/** With `only`, the findings that pass it, and nothing at all if there are none. */
+export function Findings({ only, ...quote }: { only?: (finding: Finding) => boolean } & Omit<QuoteProps, "mark">) {
   const { at } = useRoute();
-  const findings = [...quote.inspection.findings.entries()].filter(([, { rule }]) => only?.includes(rule) ?? true);
+  const findings = [...quote.inspection.findings.entries()].filter(([, finding]) => only?.(finding) ?? true);
   const isLinked = ([index]: [number, Finding]) => at === `finding:${index}`;
   if (only && findings.length === 0) return null;
   return (
     <Panel title="Findings" aside={findings.length || undefined}>
-      {findings.length === 0 && <p className="muted">No rule found a fault.</p>}
+      {findings.length === 0 && <NoFindings unchecked={quote.inspection.unchecked} />}
       <Capped items={findings} first={Math.max(20, findings.findIndex(isLinked) + 1)}>
         {([index, finding]) => (
           <FindingCard key={index} {...quote} finding={finding} linked={isLinked([index, finding])} />
@@ -152,6 +164,7 @@ export function Findings({ only, ...quote }: { only?: string[] } & Omit<QuotePro
             <b>{visible(tool ? `${rule}: ${tool}` : rule)}</b> is silenced: {visible(reason)}
           </p>
         ))}
+      {!only && <UncheckedRules unchecked={quote.inspection.unchecked} open={findings.length === 0} />}
     </Panel>
   );
 }

@@ -1,16 +1,30 @@
 import { useMemo } from "react";
-import type { Delivery, Inspection, Reply } from "../generated";
+import { ProvenancePanel } from "../did/ProvenancePanel";
+import type {
+  DelegationFigures,
+  DelegationPage,
+  Delivery,
+  Inspection,
+  Moment,
+  Place,
+  Reply,
+  RuleName,
+} from "../generated";
+import { Term } from "../glossary/Term";
+import { NotesPanel } from "../notes/NotesPanel";
 import { Facts, Panel, Sidebar } from "../parts/Facts";
-import { count, counted, duration } from "../parts/format";
+import { estimate, figureText, figureValue, tokensText } from "../parts/figures";
+import { counted, duration } from "../parts/format";
 import { Icon } from "../parts/Icon";
 import { Prose } from "../parts/Prose";
 import { Verdicts } from "../parts/Verdicts";
 import { useRoute } from "../state/route";
 import { Document } from "../text/Document";
 import { FindScope } from "../text/find";
-import { formatSpot, parseSpot, type Section } from "../text/section";
-import { Findings, repliesOf, wentWrong } from "./Findings";
+import { type Highlight, parseSpot, type Section } from "../text/section";
+import { Findings, placeRoute, repliesOf } from "./Findings";
 import { inputSections, KINDS } from "./input";
+import { toSpot } from "./routes";
 
 const DELIVERIES: Record<Delivery, string | undefined> = {
   whole: "reached the parent whole",
@@ -19,24 +33,36 @@ const DELIVERIES: Record<Delivery, string | undefined> = {
   unknown: undefined,
 };
 
-function ReplyHeader({ reply, title, answers }: { reply: Reply; title: string; answers?: string }) {
+function ReplyHeader({ reply, title, answers, size }: { reply: Reply; title: string; answers?: string; size: string }) {
   const faulty = reply.delivery === "cut" || reply.delivery === "lost";
   return (
     <>
       <b>{title}</b>
       {answers && <span className="subject cut">to the {answers.toLowerCase()}</span>}
       <span className="meta">
-        <span className={faulty ? "tag error" : undefined}>
+        <span className={faulty ? "tag error" : "evidence"}>
           {faulty && <Icon name="error" />} {DELIVERIES[reply.delivery]}
         </span>
-        <span className="size">{count(reply.tokens)} tok</span>
+        <span className="size">{size}</span>
       </span>
     </>
   );
 }
 
-function replySections(inspection: Inspection): Section[] {
+function flagged({ findings }: Inspection, side: "reply" | "retold", reply: number): Highlight[] {
+  return findings.flatMap(({ marks, severity, message }) =>
+    marks.flatMap(({ place }) =>
+      place.in === side && place.reply === reply
+        ? [{ ...place.span, look: `flagged ${severity}`, title: message }]
+        : [],
+    ),
+  );
+}
+
+/** Each reply, and what the parent received where that was something else. */
+export function replySections(inspection: Inspection): Section[] {
   const replies = repliesOf(inspection);
+  const size = (tokens: number) => tokensText(estimate(tokens, inspection.figures));
   return replies.flatMap((reply, index) => {
     const answered = inspection.input[reply.answers ?? -1];
     const trouble = [reply.text ? "" : "The reply was empty.", reply.cause, reply.remedy].filter(Boolean).join(" ");
@@ -47,67 +73,70 @@ function replySections(inspection: Inspection): Section[] {
           reply={reply}
           title={replies.length > 1 ? `Reply ${index + 1}` : "Reply"}
           answers={answered && KINDS[answered.kind]}
+          size={size(reply.tokens)}
         />
       ),
       remark: trouble && <Prose>{trouble}</Prose>,
       text: reply.text,
-      highlights: inspection.findings.flatMap(({ marks, severity, message }) =>
-        marks.flatMap(({ place }) =>
-          place.in === "reply" && place.reply === index
-            ? [{ ...place.span, look: `flagged ${severity}`, title: message }]
-            : [],
-        ),
-      ),
+      highlights: flagged(inspection, "reply", index),
     };
     if (reply.received === null) return [written];
     const header = (
       <>
         <b>What the parent received instead</b>
-        <span className="meta size">{count(reply.received_tokens)} tok</span>
+        <span className="meta size">{size(reply.received_tokens)}</span>
       </>
     );
     return [written, { key: `received:${index}`, header, text: reply.received }];
   });
 }
 
-function Economy({ kept, returned }: { kept: number; returned: number }) {
+function retoldSections(inspection: Inspection): Section[] {
+  const replies = repliesOf(inspection);
+  return replies.flatMap(({ retold }, index) => {
+    const header = <b key={index}>After {replies.length > 1 ? `reply ${index + 1}` : "the reply"}</b>;
+    return retold
+      ? [{ key: `retold:${index}`, header, text: retold, highlights: flagged(inspection, "retold", index) }]
+      : [];
+  });
+}
+
+function Economy({ figures: { kept_out, returned } }: { figures: DelegationFigures }) {
+  const most = Math.max(figureValue(kept_out) ?? 0, figureValue(returned) ?? 0, 1);
   const bars = [
-    ["kept out", kept],
+    [<Term key="term" name="kept out" />, kept_out],
     ["returned", returned],
   ] as const;
   return (
     <div className="bars">
-      {bars.map(([name, tokens]) => (
-        <p key={name}>
+      {bars.map(([name, tokens], index) => (
+        <p key={index}>
           <span className="muted">{name}</span>
           <span>
-            <i style={{ width: `${(100 * tokens) / Math.max(kept, returned, 1)}%` }} />
+            <i style={{ width: `${(100 * (figureValue(tokens) ?? 0)) / most}%` }} />
           </span>
-          <b>{count(tokens)}</b>
+          <b>{figureText(tokens)}</b>
         </p>
       ))}
     </div>
   );
 }
 
-function WorthPanel({ inspection }: { inspection: Inspection }) {
-  const { worth } = inspection;
-  const tokens = (value: number | null) => value !== null && counted(value, "token");
+function WorthPanel({ inspection: { worth, figures } }: { inspection: Inspection }) {
+  const tokens = (measured: number | null) => measured !== null && counted(measured, "token");
   return (
-    <Panel title="Was the split worth it?">
-      <Verdicts
-        modest={wentWrong(inspection)}
-        verdicts={{ "Permission boundary": worth.permission, "Context boundary": worth.context, Tokens: worth.economy }}
-      />
-      {worth.kept_out_tokens !== null && <Economy kept={worth.kept_out_tokens} returned={worth.returned_tokens} />}
+    <Panel title="What the split changed">
+      <Verdicts verdicts={{ Tools: worth.permission, Conversation: worth.context, Tokens: worth.economy }} />
+      {figures.kept_out.known !== "unknown" && <Economy figures={figures} />}
       <Facts
         facts={[
-          ["parent's window", tokens(worth.parent_window_tokens)],
-          ["child's, at first", tokens(worth.child_start_tokens)],
-          ["child's, at most", tokens(worth.child_peak_tokens)],
+          ["parent held", tokens(worth.parent_window_tokens)],
+          ["child began with", tokens(worth.child_start_tokens)],
+          ["child grew to", tokens(worth.child_peak_tokens)],
           [
-            "definition costs",
-            worth.description_tokens !== null && `${tokens(worth.description_tokens)} in each of the parent's requests`,
+            "its description",
+            worth.description_tokens !== null &&
+              `${tokensText(estimate(worth.description_tokens, figures))} in each of the parent's requests`,
           ],
           ["took", worth.seconds !== null && duration(worth.seconds * 1000)],
         ]}
@@ -125,7 +154,21 @@ function whyNoReply({ started, status, report_gap, mechanism }: Inspection): str
   );
 }
 
-export function Returned({ inspection }: { inspection: Inspection }) {
+function momentOf(section: string): Moment | undefined {
+  const [place, reply] = section.split(":");
+  if (place === "retold") return { in: "end" };
+  return place === "reply" || place === "received" ? { in: "reply", reply: Number(reply) } : undefined;
+}
+
+const ABOUT_REPLIES: RuleName[] = [
+  "unsupported-claim",
+  "format-ignored",
+  "report-lost",
+  "heavy-return",
+  "imagined-calls",
+];
+
+export function Returned({ page: { inspection } }: { page: DelegationPage }) {
   const { at } = useRoute();
   const replies = useMemo(() => replySections(inspection), [inspection]);
   const format = inspection.findings.find((finding) => finding.rule === "format-ignored");
@@ -137,8 +180,11 @@ export function Returned({ inspection }: { inspection: Inspection }) {
     const sections = inputSections(inspection, () => false).filter((_, index) => directs(index));
     return { sections, spot: places[0] && { section: `input:${places[0].part}`, span: places[0].span } };
   }, [inspection, format]);
+  const retold = useMemo(() => retoldSections(inspection), [inspection]);
   const linked = parseSpot(at);
-  const { returned_tokens: returned, kept_out_tokens: keptOut } = inspection.worth;
+  const { id, figures } = inspection;
+  const stayHere = (place: Place) =>
+    place.in === "input" ? toSpot(id, "returned", `input:${place.part}`, place.span) : placeRoute(id, place);
 
   return (
     <div className="columns">
@@ -150,36 +196,23 @@ export function Returned({ inspection }: { inspection: Inspection }) {
             spot={linked?.section.startsWith("input") ? linked : asked.spot}
             empty="No definition or task is known."
           />
-          <Document
-            primary
-            label="Returned"
-            summary={
-              replies.length > 0 &&
-              `${counted(returned, "token")} to the parent${keptOut === null ? "" : ` · ${count(keptOut)} kept out`}`
-            }
-            sections={replies}
-            spot={linked}
-            empty={whyNoReply(inspection)}
-          />
+          <div className="stack">
+            <Document
+              primary
+              label="Returned"
+              summary={replies.length > 0 && `${tokensText(figures.returned)} to the parent`}
+              sections={replies}
+              spot={linked}
+              empty={whyNoReply(inspection)}
+            />
+            {retold.length > 0 && <Document label="The parent then said" sections={retold} spot={linked} />}
+          </div>
         </div>
+        {replies.length > 0 && <ProvenancePanel id={id} momentOf={momentOf} />}
       </FindScope>
-      <Sidebar label="Findings and worth">
-        <Findings
-          inspection={inspection}
-          only={["format-ignored", "report-lost", "heavy-return", "imagined-calls"]}
-          route={(place) => {
-            const section =
-              place.in === "input" ? `input:${place.part}` : place.in === "reply" && `reply:${place.reply}`;
-            return section && "span" in place
-              ? {
-                  view: "delegation",
-                  id: inspection.id,
-                  tab: "returned",
-                  at: formatSpot({ section, span: place.span }),
-                }
-              : undefined;
-          }}
-        />
+      <Sidebar label="Findings and verdicts">
+        <NotesPanel />
+        <Findings inspection={inspection} only={({ rule }) => ABOUT_REPLIES.includes(rule)} route={stayHere} />
         <WorthPanel inspection={inspection} />
       </Sidebar>
     </div>

@@ -1,105 +1,74 @@
-import { type ReactNode, useEffect, useMemo, useRef } from "react";
-import type { Inspection } from "../generated";
+import { useMemo } from "react";
+import type { DelegationFigures, DelegationPage, Inspection, Mechanism } from "../generated";
+import { Term } from "../glossary/Term";
 import { NotesPanel } from "../notes/NotesPanel";
 import { Facts, Panel, Sidebar } from "../parts/Facts";
-import { count, counted, instant, words } from "../parts/format";
+import { estimate, tokensText } from "../parts/figures";
+import { count, counted, instant } from "../parts/format";
 import { Link } from "../parts/Link";
-import { usePainted } from "../state/painted";
+import { TokenBar, TokenLegend } from "../parts/TokenBar";
 import { useRoute } from "../state/route";
 import { Document } from "../text/Document";
-import { FindScope, useFind } from "../text/find";
-import { parseSpot, type Section, sectionBlocks, sectionMarks } from "../text/section";
-import { TextBlock } from "../text/TextBlock";
-import { visible } from "../text/visible";
+import { FindScope } from "../text/find";
+import { parseSpot, type Section } from "../text/section";
+import { oneLine, visible } from "../text/visible";
 import { Findings } from "./Findings";
 import { inputSections } from "./input";
+import { Opening } from "./Opening";
+import { toSpawningCall } from "./routes";
 import { ToolsPanel } from "./ToolsPanel";
 
-const OPENING_BLOCKS = 8;
-const SCREEN_BLOCKS = 2;
-
-interface OpeningProps {
-  title: string;
-  size?: string;
-  section: Section;
-  more?: ReactNode;
-  /** Find looks here too, because no other pane holds the text. */
-  searched?: boolean;
-}
-
-/** The start of a text, scrolled to a missing tool if it names one. */
-function Opening({ title, size, section, more, searched }: OpeningProps) {
-  const blocks = sectionBlocks(section);
-  const missing = sectionMarks(section).find(({ look }) => look === "tool missing")?.end ?? 0;
-  const inSight = Math.max(SCREEN_BLOCKS, blocks.findIndex(({ end }) => end >= missing) + 2);
-  const opening = Math.min(OPENING_BLOCKS, usePainted() ? blocks.length : inSight);
-  const body = useRef<HTMLDivElement>(null);
-  const sections = useMemo(() => (searched ? [section] : []), [searched, section]);
-  const { matches, match } = useFind(body, sections);
-  const found = matches.map((each) => ({ ...each, look: each === match ? "found current" : "found" }));
-  const shown = match ? blocks.length : opening;
-  useEffect(
-    () => void (match && body.current?.querySelector(".current")?.scrollIntoView({ block: "nearest" })),
-    [match],
-  );
-  useEffect(() => {
-    const mark = body.current?.querySelector<HTMLElement>(".missing");
-    if (mark) body.current?.scrollTo(0, mark.offsetTop - body.current.clientHeight + 40);
-  }, []);
-  return (
-    <section aria-label={title}>
-      <div className="bar">
-        <h2>{title}</h2>
-        <span className="summary">{size}</span>
-      </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}
-      <div ref={body} className="opening-text" tabIndex={0}>
-        {section.remark ? (
-          <p className="remark">{section.remark}</p>
-        ) : (
-          blocks
-            .slice(0, shown)
-            .map((block) => <TextBlock key={block.start} section={section} block={block} passing={found} />)
-        )}
-        {blocks.length > Math.max(shown, OPENING_BLOCKS) && <p className="remark">{more}</p>}
-      </div>
-    </section>
-  );
-}
+const MECHANISMS: Record<Mechanism, string> = {
+  call: "a tool call",
+  fork: "a fork of the parent",
+  skill: "a skill",
+  workflow: "a workflow",
+  teammate: "joining a team",
+  handoff: "a handoff, after which nothing returns",
+  stage: "code, after the previous stage",
+};
 
 function SpawnPanel({ inspection }: { inspection: Inspection }) {
   const { model, definition } = inspection;
   const code = (text: string | null | undefined) => text && <code>{visible(text)}</code>;
   return (
-    <Panel title="Spawn">
+    <Panel title="Delegation">
       <Facts
         facts={[
-          ["at", inspection.spawned_at && instant(inspection.spawned_at)],
-          ["through", `${words(inspection.mechanism)}${inspection.background ? ", in the background" : ""}`],
-          ["harness", visible(`${inspection.harness} ${inspection.release ?? ""}`)],
-          ["ran on", code(model.ran)],
-          ["call asked", code(model.asked_by_call)],
-          ["file asked", code(model.asked_by_definition)],
-          ["definition", code(definition?.path)],
+          ["started", inspection.spawned_at && instant(inspection.spawned_at)],
+          ["started by", `${MECHANISMS[inspection.mechanism]}${inspection.background ? ", in the background" : ""}`],
+          [<Term key="term" name="harness" />, visible(`${inspection.harness} ${inspection.release ?? ""}`)],
+          ["model", code(model.ran)],
+          ["model in the call", code(model.asked_by_call)],
+          ["model in the definition", code(model.asked_by_definition)],
+          [<Term key="term" name="definition" />, code(definition?.path)],
           ["id", code(inspection.id)],
-          ["parent log", code(inspection.parent_log) ?? "not found"],
-          ["child log", code(inspection.child_log) ?? "not found"],
+          ["parent's log", code(inspection.parent_log) ?? "not found"],
+          ["child's log", code(inspection.child_log) ?? "not found"],
         ]}
       />
     </Panel>
   );
 }
 
-function inputSummary({ input, usage, boundary }: Inspection): string {
-  const known = input.reduce((sum, part) => sum + (part.late ? 0 : part.tokens), 0);
-  return [
-    `${counted(input.length, "part")}, in the order sent`,
-    `≈${count(known)} tokens`,
-    boundary?.gap_tokens && `≈${count(boundary.gap_tokens)} in gaps`,
-    usage.first_request_tokens && `provider counted ${count(usage.first_request_tokens)}, tool schemas included`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+function InputPanel({ figures }: { figures: DelegationFigures }) {
+  return (
+    <Panel title="First request" aside={tokensText(figures.input)}>
+      <TokenBar classes={figures.classes} />
+      <TokenLegend classes={figures.classes} />
+      <p className="muted">
+        {figures.input.known === "exact" && "The total is the provider's own count. "}
+        {figures.scale
+          ? `Estimates are scaled by ${figures.scale.toFixed(2)} to add up to it.`
+          : "Estimates use a public tokenizer, which undercounts some models."}
+      </p>
+    </Panel>
+  );
+}
+
+function inputSummary({ input, figures, started }: Inspection): string {
+  const parts = `${counted(input.length, "part")}, in the order sent`;
+  return started ? `${parts} · ${tokensText(figures.input)} in the first request` : parts;
 }
 
 export function InputDocument({ inspection, label }: { inspection: Inspection; label: string }) {
@@ -118,39 +87,65 @@ export function InputDocument({ inspection, label }: { inspection: Inspection; l
   );
 }
 
-export function Told({ inspection }: { inspection: Inspection }) {
-  const { id, asked, input, refusal } = inspection;
+/** The request that the task serves, and the person's last message if that is another. */
+function typedSections({ person_said, served_request, asked }: Inspection): Section[] {
+  const last = person_said.length - 1;
+  const sections = [...new Set([served_request ?? last, last])].flatMap((index) => {
+    const text = person_said[index]?.text;
+    const later = index - (served_request ?? last);
+    const remark = later > 0 && (later > 1 ? `${count(later)} messages later:` : "Then:");
+    return text ? [{ key: `person:${index}`, header: null, text, remark }] : [];
+  });
+  if (sections.length > 0) return sections;
+  const remark = !asked && "The logs hold nothing that the person typed before this delegation.";
+  return [{ key: "asked", header: null, text: asked ?? "", remark }];
+}
+
+export function Told({ page: { inspection, parent } }: { page: DelegationPage }) {
+  const { id, input, refusal, figures } = inspection;
   const taskIndex = input.findIndex((part) => part.kind === "task");
   const taskTokens = input[taskIndex]?.tokens;
-  const [typed, task] = useMemo(() => {
-    const absent = (remark: string): Section => ({ key: "absent", header: null, text: "", remark });
-    return [
-      asked
-        ? { key: "asked", header: null, text: asked }
-        : absent("The logs hold nothing that the person typed before this spawn."),
-      inputSections(inspection, () => false)[taskIndex] ?? absent("This child was given no task prompt of its own."),
-    ];
-  }, [asked, inspection, taskIndex]);
+  const typed = useMemo(() => typedSections(inspection), [inspection]);
+  const task = useMemo(() => {
+    const remark = "This child was given no task prompt of its own.";
+    return [inputSections(inspection, () => false)[taskIndex] ?? { key: "absent", header: null, text: "", remark }];
+  }, [inspection, taskIndex]);
   return (
     <div className="columns">
       <FindScope>
         {refusal && (
           <p className="banner warning">
-            <b className="nowrap">The harness refused this spawn.</b> {visible(refusal)}
+            <b className="nowrap">The harness refused to start this child.</b> {visible(refusal)}
           </p>
         )}
         <div className="opening">
           <Opening
             searched
-            title="The person typed"
-            section={typed}
-            more="It goes on in the parent's window, under Boundary."
+            label="The person typed"
+            title={
+              <>
+                The <Term name="person" /> typed
+              </>
+            }
+            sections={typed}
+            more="It goes on in the parent's conversation, under Boundary."
           />
           <Opening
-            title="The orchestrator wrote"
-            size={taskTokens ? counted(taskTokens, "token") : undefined}
-            section={task}
-            more={<Link to={{ view: "delegation", id, at: task.key }}>Read the whole task below</Link>}
+            label="The orchestrator wrote"
+            title={
+              parent ? (
+                <>
+                  <Link to={toSpawningCall(parent, id)}>{oneLine(parent.agent_type)}</Link> wrote
+                </>
+              ) : (
+                <>
+                  The <Term name="orchestrator" /> wrote
+                </>
+              )
+            }
+            size={taskTokens ? tokensText(estimate(taskTokens, figures)) : undefined}
+            sections={task}
+            more={<Link to={{ view: "delegation", id, at: `input:${taskIndex}` }}>Read the whole task below</Link>}
           />
         </div>
         <InputDocument
@@ -162,6 +157,7 @@ export function Told({ inspection }: { inspection: Inspection }) {
         <NotesPanel />
         <Findings inspection={inspection} />
         <ToolsPanel inspection={inspection} />
+        {inspection.started && <InputPanel figures={figures} />}
         <SpawnPanel inspection={inspection} />
       </Sidebar>
     </div>

@@ -45,7 +45,7 @@ export function ToolsPanel({ inspection, planned }: { inspection: Inspection; pl
         facts={[
           ["told to use", askedFor],
           [
-            "declared",
+            "in its definition",
             names(tools.declared) ?? (tools.declared ? "none" : definition?.front_matter && "no list of its own"),
           ],
           ["ruled out", names(tools.disallowed)],

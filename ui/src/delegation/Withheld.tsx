@@ -4,6 +4,7 @@ import { Figures, Panel } from "../parts/Facts";
 import { count, ROLES } from "../parts/format";
 import { Link } from "../parts/Link";
 import { Excerpt } from "../text/Excerpt";
+import { byteLength, textAt } from "../text/offsets";
 import { formatSpot } from "../text/section";
 import { CELL, oneLine } from "../text/visible";
 import { ARRIVALS, isToolTraffic, type ParentWindow, type WindowTurn } from "./window";
@@ -14,14 +15,25 @@ interface Props {
   parent: ParentWindow;
 }
 
+/** Less than this between two copies is a word or two that was altered, and no withheld thought. */
+const FEWEST_WITHHELD_BYTES = 24;
+
+function longestUncopied({ text, copied }: WindowTurn): Span | undefined {
+  if (copied.length === 0) return { start: 0, end: 0 };
+  const ends = [...copied.map(({ start }) => start), byteLength(text)];
+  const gaps = ends.map((end, index) => ({ start: copied[index - 1]?.end ?? 0, end }));
+  const longest = gaps.reduce((longest, gap) => (gap.end - gap.start > longest.end - longest.start ? gap : longest));
+  return longest.end - longest.start >= FEWEST_WITHHELD_BYTES ? longest : undefined;
+}
+
 /** What did not cross: the person's own lines, then what else was said, then tool results. */
 export function Withheld({ inspection: { id, input }, boundary, parent }: Props) {
   if (boundary.is_partial) {
     return (
       <Panel title="Withheld">
         <p className="muted">
-          Not known. Some of what the child was handed is unreadable, so any of the parent's window may have crossed in
-          it.
+          Not known. Some of what the child was handed is unreadable, so any of the parent's conversation may have
+          crossed in it.
         </p>
       </Panel>
     );
@@ -31,20 +43,24 @@ export function Withheld({ inspection: { id, input }, boundary, parent }: Props)
   const source = (turn: WindowTurn) => (
     <span className="quote-source">
       <b>{isToolTraffic(turn.role) ? `${oneLine(turn.name ?? "Tool")} result` : ROLES[turn.role]}</b>{" "}
+      {turn.crossed > 0 && turn.role !== "person" && `the part that was not copied `}
       {turn.later && <span className="tag accent">{ARRIVALS[turn.later]}</span>}
     </span>
   );
-  const others = parent.turns.filter(({ crossed, role }) => crossed === 0 && role !== "person" && role !== "call");
+  const others = parent.turns.flatMap((turn) => {
+    const rest = turn.role === "person" || turn.role === "call" ? undefined : longestUncopied(turn);
+    return rest ? [{ ...turn, rest }] : [];
+  });
   others.sort((a, b) => Number(isToolTraffic(a.role)) - Number(isToolTraffic(b.role)));
   return (
     <>
       <Panel title="Withheld">
         <p className="muted">
           {boundary.withheld_lines.length + others.length > 0
-            ? "In the parent's window, and not copied to the child. The task may still paraphrase it."
+            ? "In the parent's context window, and not copied to the child. The task may still paraphrase it."
             : parent.turns.length > 0
               ? "Nothing that the parent heard, said or read was held back."
-              : "The parent had nothing yet to withhold."}
+              : "The parent's conversation was empty."}
         </p>
         <Capped items={boundary.withheld_lines} first={6}>
           {({ turn: index, span, closest }, key) => {
@@ -73,10 +89,16 @@ export function Withheld({ inspection: { id, input }, boundary, parent }: Props)
         </Capped>
         <Capped items={others} first={8}>
           {(turn) => (
-            <Link key={turn.position} className="quote" to={link(`window:${turn.position}`)}>
+            <Link
+              key={turn.position}
+              className="quote"
+              to={link(`window:${turn.position}`, turn.crossed > 0 ? turn.rest : undefined)}
+            >
               {source(turn)}
               <span className="quote-text short">
-                {oneLine((turn.role === "result" && turn.subject) || turn.text, CELL)}
+                {turn.crossed > 0
+                  ? `…${oneLine(textAt(turn.text, turn.rest), CELL)}`
+                  : oneLine((turn.role === "result" && turn.subject) || turn.text, CELL)}
               </span>
             </Link>
           )}

@@ -1,7 +1,8 @@
 /** The child's input as sections of a document. */
 
 import type { Inspection, Part, PartKind, ToolReference } from "../generated";
-import { AUTHORS, baseName, count, EVIDENCE, ROLES, words } from "../parts/format";
+import { estimate, tokensText } from "../parts/figures";
+import { AUTHORS, EVIDENCE, ROLES, shortPath } from "../parts/format";
 import type { Highlight, Section } from "../text/section";
 import { visible } from "../text/visible";
 
@@ -22,9 +23,9 @@ const AVAILABILITY: Record<ToolReference["availability"], [label: string, title:
   unverified: ["?", "Unverified: the logs prove neither that the child had this tool nor that it lacked it"],
 };
 
-function partSubject(part: Part): string {
+export function partSubject(part: Part, { folder }: Inspection): string {
   if (part.turn_role) return ROLES[part.turn_role];
-  return part.path ? baseName(part.path) : visible(part.label);
+  return part.path ? shortPath(part.path, folder) : visible(part.label);
 }
 
 /** Tool references, what findings point at, and copied passages, for each part of the input. */
@@ -34,7 +35,11 @@ function highlightsByPart({ input, references, findings, boundary }: Inspection)
     const title = `Copied from: ${ROLES[source]}${source_name ? ` (${source_name})` : ""}`;
     parts[child.part]?.push({ ...child.span, look: "copied", title, pick });
     for (const edit of edits) {
-      parts[child.part]?.push({ ...edit.child, look: "edited", title: "The parent's window has other words here" });
+      parts[child.part]?.push({
+        ...edit.child,
+        look: "edited",
+        title: "The parent's conversation has other words here",
+      });
     }
   }
   for (const { marks, severity, rule, message } of findings) {
@@ -50,23 +55,23 @@ function highlightsByPart({ input, references, findings, boundary }: Inspection)
   return parts;
 }
 
-function PartHeader({ part }: { part: Part }) {
+function PartHeader({ part, inspection }: { part: Part; inspection: Inspection }) {
+  const [evidence, meaning] = EVIDENCE[part.evidence];
   return (
     <>
       <b>{KINDS[part.kind]}</b>
       <span className="subject cut" title={visible(part.path)}>
-        {partSubject(part)}
+        {partSubject(part, inspection)}
       </span>
       <span className="meta">
         {part.late && <span className="tag">sent later</span>}
         <span className="author">by {AUTHORS[part.author]}</span>
-        <span
-          className={part.text === null || part.evidence === "git" ? "tag warning" : "evidence"}
-          title={EVIDENCE[part.evidence]}
-        >
-          {words(part.evidence)}
+        <span className={part.text === null || part.evidence === "git" ? "tag warning" : "evidence"} title={meaning}>
+          {evidence}
         </span>
-        <span className="size">{part.text === null ? "gap" : `${count(part.tokens)} tok`}</span>
+        <span className="size">
+          {tokensText(part.text === null ? { known: "unknown" } : estimate(part.tokens, inspection.figures))}
+        </span>
       </span>
     </>
   );
@@ -75,7 +80,7 @@ function PartHeader({ part }: { part: Part }) {
 export function inputSections(inspection: Inspection, folded: (part: Part) => boolean): Section[] {
   const highlights = highlightsByPart(inspection);
   return inspection.input.map((part, index) => {
-    const header = <PartHeader key={index} part={part} />;
+    const header = <PartHeader key={index} part={part} inspection={inspection} />;
     if (part.text !== null) {
       return {
         key: `input:${index}`,
@@ -87,7 +92,7 @@ export function inputSections(inspection: Inspection, folded: (part: Part) => bo
       };
     }
     const later = part.later_text && " Below is what the file says now; the child was not necessarily sent it.";
-    const remark = `${visible(part.gap ?? EVIDENCE[part.evidence])}${later ?? ""}`;
+    const remark = `${visible(part.gap ?? EVIDENCE[part.evidence][1])}${later ?? ""}`;
     return { key: `gap:${index}`, header, remark, text: part.later_text ?? "", apart: true };
   });
 }

@@ -1,9 +1,10 @@
-/** The parent's window as sections of a document. */
+/** The parent's context window as sections of a document. */
 
 import { useEffect, useState } from "react";
 import { useBackend } from "../backend/backend";
-import type { Boundary, Inspection, LateRoute, Turn, TurnRole } from "../generated";
-import { count, percent, ROLES } from "../parts/format";
+import type { Boundary, DelegationFigures, Inspection, LateRoute, Span, Turn, TurnRole } from "../generated";
+import { estimate, tokensText } from "../parts/figures";
+import { byteSize, percent, ROLES } from "../parts/format";
 import type { Highlight, Section } from "../text/section";
 import { oneLine } from "../text/visible";
 
@@ -13,16 +14,12 @@ export const ARRIVALS: Record<LateRoute, string> = { follow_up: "sent later", ow
 
 export const isToolTraffic = (role: TurnRole) => role === "call" || role === "result";
 
-/** Where some of what the child was handed is unreadable, finding no copy proves nothing. */
-export function knownShare({ is_partial }: Boundary, share: number): string | null {
-  if (!is_partial) return percent(share);
-  return share > 0 ? `≈${percent(share)}` : null;
-}
-
 export interface WindowTurn extends Turn {
   position: number;
   /** The share of it that was copied. */
   crossed: number;
+  /** The stretches that were copied, in order. */
+  copied: Span[];
   later?: LateRoute;
 }
 
@@ -34,12 +31,13 @@ export interface ParentWindow {
 
 export function parentWindow({ window }: Inspection, boundary: Boundary, turns: Turn[]): ParentWindow {
   const indexes = (window ?? []).flatMap(({ start, end }) => Array.from({ length: end - start }, (_, n) => start + n));
-  const crossed = new Map(boundary.crossed.map(({ turn, fraction }) => [turn, fraction]));
+  const crossed = new Map(boundary.crossed.map((each) => [each.turn, each]));
   const later = new Map(boundary.reached_later.map(({ turn, through }) => [turn, through]));
   const byIndex = new Map(
     turns.map((turn, position): [number, WindowTurn] => {
       const index = indexes[position] ?? -1;
-      return [index, { ...turn, position, crossed: crossed.get(index) ?? 0, later: later.get(index) }];
+      const { fraction = 0, spans = [] } = crossed.get(index) ?? {};
+      return [index, { ...turn, position, crossed: fraction, copied: spans, later: later.get(index) }];
     }),
   );
   return { turns: [...byIndex.values()], byIndex };
@@ -48,7 +46,7 @@ export function parentWindow({ window }: Inspection, boundary: Boundary, turns: 
 const tokenCounts = new WeakMap<Turn, number>();
 
 /** Counting is slow, so only a turn that stays on screen is counted. */
-function TurnTokens({ turn }: { turn: Turn }) {
+function TurnTokens({ turn, figures }: { turn: Turn; figures: DelegationFigures }) {
   const { tokens } = useBackend();
   const [known, setKnown] = useState(tokenCounts.get(turn));
   useEffect(() => {
@@ -59,10 +57,10 @@ function TurnTokens({ turn }: { turn: Turn }) {
     }, SETTLE_MILLISECONDS);
     return () => clearTimeout(timer);
   }, [tokens, turn]);
-  return tokens && <span className="size">{known !== undefined && `${count(known)} tok`}</span>;
+  return tokens && <span className="size">{known !== undefined && tokensText(estimate(known, figures))}</span>;
 }
 
-function TurnHeader({ turn, partial }: { turn: WindowTurn; partial: boolean }) {
+function TurnHeader({ turn, partial, figures }: { turn: WindowTurn; partial: boolean; figures: DelegationFigures }) {
   const state = turn.crossed > 0.99 ? "copied" : `${percent(turn.crossed)} copied`;
   return (
     <>
@@ -75,13 +73,17 @@ function TurnHeader({ turn, partial }: { turn: WindowTurn; partial: boolean }) {
         ) : (
           <span className="tag outline">{partial ? "not known" : "withheld"}</span>
         )}
-        <TurnTokens turn={turn} />
+        <TurnTokens turn={turn} figures={figures} />
       </span>
     </>
   );
 }
 
-export function windowSections({ turns, byIndex }: ParentWindow, boundary: Boundary): Section[] {
+export function windowSections(
+  { turns, byIndex }: ParentWindow,
+  boundary: Boundary,
+  figures: DelegationFigures,
+): Section[] {
   const highlights = turns.map((): Highlight[] => []);
   for (const [pick, { turn, turn_span, edits }] of boundary.copies.entries()) {
     const marks = highlights[byIndex.get(turn)?.position ?? -1];
@@ -90,8 +92,8 @@ export function windowSections({ turns, byIndex }: ParentWindow, boundary: Bound
   }
   return turns.map((turn) => ({
     key: `window:${turn.position}`,
-    header: <TurnHeader turn={turn} partial={boundary.is_partial} />,
-    remark: turn.outlined_from && `This report holds only an outline of these ${count(turn.outlined_from)} bytes.`,
+    header: <TurnHeader turn={turn} partial={boundary.is_partial} figures={figures} />,
+    remark: turn.outlined_from && `This turn had ${byteSize(turn.outlined_from)}. It was shortened for the report.`,
     text: turn.text,
     highlights: highlights[turn.position],
     folded: isToolTraffic(turn.role) && turn.crossed === 0,

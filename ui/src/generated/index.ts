@@ -22,6 +22,31 @@ crossings: Array<Crossing>,
  */
 left_out: Array<LeftOut>, };
 
+/**
+ * Working it out parses every command line, so it is kept apart from the timeline.
+ */
+export type Activity = {
+/**
+ * False for calls that the first release stored, which have no effects. No file is then known either way.
+ */
+are_effects_known: boolean,
+/**
+ * By path.
+ */
+files: Array<ChangedFile>,
+/**
+ * How many calls may have changed any file, as a script or another agent may.
+ */
+opaque_calls: number,
+/**
+ * The calls that went wrong, in order.
+ */
+failures: Array<TimelineEntry>,
+/**
+ * The most used first.
+ */
+tools: Array<ToolUse>, };
+
 export type AgentStats = { agent_type: string, first_at: string | null, last_at: string | null, totals: Figures,
 /**
  * How many runs raised each rule.
@@ -63,7 +88,7 @@ fixed: Array<string>, };
 /**
  * The type of the answer to each request.
  */
-export type Answers = { list: Page, excerpt: Excerpt | null, runs: Array<RunSummary>, facets: Facets, stats: Stats, run: RunOverview, run_outline: RunOutline, delegation: DelegationPage, turns: Array<Turn>, compare: Comparison | null, tokens: number, rules: Array<RuleInfo>, check: CheckPage, forget: Forgotten, open_examples: null, annotations: Annotations, save_note: null, delete_note: null, save_writeup: null, preview: Preview, send: string, };
+export type Answers = { list: Page, excerpt: Excerpt | null, runs: Array<RunSummary>, facets: Facets, stats: Stats, run: RunOverview, run_outline: RunOutline, delegation: DelegationPage, timeline: Timeline, activity: Activity, step: StepDetail, provenance: Provenance | null, turns: Array<Turn>, compare: Comparison | null, tokens: number, rules: Array<RuleInfo>, check: CheckPage, forget: Forgotten, open_examples: null, annotations: Annotations, save_note: null, delete_note: null, save_writeup: null, preview: Preview, send: string, };
 
 export type Arrival = {
 /**
@@ -197,6 +222,20 @@ accumulates: boolean, stages: Array<Stage>, };
 
 export type Change = "same" | "edited" | "different" | "only_left" | "only_right" | "unknown";
 
+export type ChangedFile = { path: string,
+/**
+ * The last call that touched it removed it.
+ */
+is_removed: boolean,
+/**
+ * False when every call that names it may have left it alone.
+ */
+is_certain: boolean,
+/**
+ * The indexes in `steps` of those calls.
+ */
+steps: Array<number>, };
+
 /**
  * Where in the request a part was sent.
  */
@@ -314,7 +353,46 @@ export type DefinitionVersion = { at: string, project: string | null,
  */
 delegation: string, };
 
-export type DelegationPage = { run: RunInfo, inspection: Inspection,
+export type DelegationFigures = {
+/**
+ * The whole first request, tool schemas included: the provider's count wherever there is one.
+ */
+input: Figure<number>, classes: InputClasses,
+/**
+ * The share of the parent's conversation, in characters, that reached the child.
+ */
+crossed_share: Figure<number>,
+/**
+ * inherited / (inherited + task-specific).
+ */
+inherited_share: Figure<number>,
+/**
+ * The same, within the task prompt alone.
+ */
+task_inherited_share: Figure<number>,
+/**
+ * What all its replies put into the parent's context window.
+ */
+returned: Figure<number>,
+/**
+ * How far the child's context window grew, less what it returned.
+ */
+kept_out: Figure<number>,
+/**
+ * The provider's tokens for each of told's own. It is known when the log holds the whole first request and
+ * the provider's count of it, and every estimate here is then multiplied by it.
+ */
+scale: number | null, };
+
+export type DelegationPage = { run: RunInfo,
+/**
+ * Its `steps` are left empty.
+ */
+inspection: Inspection, steps: StepsInBrief,
+/**
+ * The delegation whose child started this one.
+ */
+parent: Row | null,
 /**
  * The ids of the run's delegations, this one included, in the order of spawning.
  */
@@ -361,6 +439,8 @@ is_certain: boolean, };
 
 export type EffectKind = "read" | "write" | "remove" | "run" | "fetch";
 
+export type EntryKind = "edit" | "command" | "call" | "prose" | "told" | "reminders" | "reply" | "compaction";
+
 /**
  * How a text is known, best first.
  */
@@ -405,6 +485,11 @@ message: string,
 next_step: string | null, };
 
 export type FailureKind = "not_found" | "ambiguous" | "invalid" | "file" | "config" | "library" | "network" | "internal";
+
+/**
+ * Views print it through `Display`, or the UI's `figureText`, so that only an exact figure is a plain number.
+ */
+export type Figure<T> = { "known": "exact", "value": T } | { "known": "estimate", "value": T } | { "known": "at_least", "value": T } | { "known": "at_most", "value": T } | { "known": "unknown" };
 
 export type Figures = { runs: number,
 /**
@@ -530,13 +615,22 @@ export type Format = "html" | "md" | "json" | "sarif" | "otlp" | "request";
 
 export type Inheritance = { source: TurnRole,
 /**
- * Such as "the person" or "triage's report".
+ * Such as "the person" or "triage's reply".
  */
 label: string,
 /**
  * The id of the earlier delegation that wrote it.
  */
 written_by: string | null, tokens: number, passages: Array<InputSpan>, };
+
+/**
+ * The tokens of the first request by class. Those that have a value add up to the input.
+ */
+export type InputClasses = { setup: Figure<number>, inherited: Figure<number>, task_specific: Figure<number>, tool_schemas: Figure<number>,
+/**
+ * What the provider counted and no log or file holds.
+ */
+unrecorded: Figure<number>, };
 
 /**
  * A stretch of one part of the input.
@@ -557,7 +651,11 @@ export type Inspection = {
 /**
  * Null without a parent log.
  */
-boundary: Boundary | null,
+boundary: Boundary | null, figures: DelegationFigures,
+/**
+ * The index in `person_said` of the request that the task serves.
+ */
+served_request: number | null,
 /**
  * The tools that the input directs the child to use.
  */
@@ -675,6 +773,15 @@ position: number, span: Span, text: string,
  */
 closest: string | null, };
 
+/**
+ * What the app would ask for a step at a time.
+ */
+export type Life = { brief: StepsInBrief, timeline: Timeline, activity: Activity,
+/**
+ * One for each entry of the timeline.
+ */
+details: Array<StepDetail>, };
+
 export type Mark = { place: Place,
 /**
  * A few words to print under it.
@@ -713,6 +820,11 @@ model: string | null,
  * Null where unrecorded.
  */
 usage: RequestUsage | null, };
+
+/**
+ * Where the words stand whose source is asked for. Only what came before that can be their source.
+ */
+export type Moment = { "in": "step", step: number, } | { "in": "reply", reply: number, } | { "in": "end" };
 
 /**
  * Files or folders that could matter to an agent, and that no rule has read.
@@ -772,7 +884,11 @@ export type PageData = { summary: Summary, writeup: Writeup, notes: Array<Note>,
 /**
  * One for each run.
  */
-overviews: Array<RunOverview>, rules: Array<RuleInfo>, };
+overviews: Array<RunOverview>,
+/**
+ * One for each delegation, in the order of the runs.
+ */
+lives: Array<Life>, rules: Array<RuleInfo>, };
 
 export type Part = { kind: PartKind, author: Author,
 /**
@@ -809,6 +925,28 @@ late: boolean,
 tokens: number, };
 
 export type PartKind = "definition" | "instructions" | "task" | "history" | "skill" | "hook" | "harness" | "follow_up";
+
+/**
+ * A part that is dropped and sent again has a stay for each time. Moments are indexes in `steps`.
+ */
+export type PartStay = {
+/**
+ * An index in `input`.
+ */
+part: number,
+/**
+ * Null for a part of the first request.
+ */
+arrived_at: number | null,
+/**
+ * The compaction that took it out of view.
+ */
+dropped_at: number | null,
+/**
+ * The steps that the child then took without it, until the same text was sent again. Null for the harness's own
+ * text, and for one that came back before the next request, as an instruction file often does.
+ */
+missed: Span | null, };
 
 /**
  * A stretch of the child's input that is also in one turn of the parent's.
@@ -853,6 +991,12 @@ text: string, bytes: number, remarks: Array<string>, replaced: Array<Replaced>, 
 export type Problem = { file: string, line: number | null, cause: string, };
 
 export type Project = { "kind": "chosen", id: number, } | { "kind": "of_run", id: string, };
+
+export type Provenance = { in_child: Source | null, in_parent: Source | null,
+/**
+ * What could not be searched, a sentence each. An earlier source may lie there.
+ */
+unsearched: Array<string>, };
 
 export type ReadProgress = { bytes_done: number, bytes_total: number, };
 
@@ -913,7 +1057,13 @@ remedy: string | null,
  */
 retold: string | null, };
 
-export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets", } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "turns", id: string, } | { "ask": "compare", id: string, other: string | null, } | { "ask": "tokens", text: string, } | { "ask": "rules", } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "open_examples", } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
+export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets", } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "timeline", id: string, } | { "ask": "activity", id: string, } | { "ask": "step", id: string, step: number, } | { "ask": "provenance", id: string, words: string, moment: Moment, } | { "ask": "turns", id: string, } | { "ask": "compare", id: string, other: string | null, } | { "ask": "tokens", text: string, } | { "ask": "rules", } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "open_examples", } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
+
+export type RequestSize = { step: number,
+/**
+ * The size of the context window that was sent, by the provider's count.
+ */
+tokens: Figure<number>, };
 
 /**
  * The provider's counts for one request. The classes do not overlap.
@@ -928,15 +1078,11 @@ export type Row = { id: string, run: string, run_title: string, parent: string |
 /**
  * The start of the task prompt.
  */
-task: string | null, model: string | null, depth: number, mechanism: Mechanism, status: Status, spawned_at: string | null, ended_at: string | null,
+task: string | null, model: string | null, depth: number, mechanism: Mechanism, background: boolean, status: Status, spawned_at: string | null, ended_at: string | null,
 /**
- * The known text of the first request.
+ * What views show. The plain numbers below do not say how well they are known, so the page does not get them.
  */
-input_tokens: number, measured_input_tokens: number | null,
-/**
- * Null without a parent log, or when nothing that was handed over is readable.
- */
-classes: TokenClasses | null, returned_tokens: number, findings: Array<FindingTag>, };
+figures: DelegationFigures, findings: Array<FindingTag>, };
 
 /**
  * A rule's manual. The texts are plain sentences, with `code` in backticks.
@@ -985,7 +1131,11 @@ rows: Array<Row>, worth: RunWorth, chains: Array<Chain>,
 /**
  * Worst first.
  */
-findings: Array<FindingGroup>, };
+findings: Array<FindingGroup>,
+/**
+ * The rules that could not run on some delegation, by reason.
+ */
+unchecked: Array<Unchecked>, };
 
 export type RunSummary = { info: RunInfo,
 /**
@@ -998,10 +1148,6 @@ export type RunWorth = { permission: Verdict, context: Verdict, economy: Verdict
  * Wall-clock time saved by overlap.
  */
 time: Verdict,
-/**
- * Over the children with recorded usage; null if none has any.
- */
-kept_out_tokens: number | null, returned_tokens: number,
 /**
  * The descriptions of the agents used, each counted once.
  */
@@ -1037,6 +1183,26 @@ export type Severity = "note" | "warning" | "error";
 
 export type SilencedFinding = { rule: RuleName, tool: string | null, reason: string, };
 
+export type Source = { place: SourcePlace,
+/**
+ * Follows the word "in", such as "the result of Read notes.md (step 2)".
+ */
+label: string,
+/**
+ * False when it holds only a stretch of the words.
+ */
+is_whole: boolean,
+/**
+ * A compaction had taken it out of the child's view by then.
+ */
+was_dropped: boolean,
+/**
+ * The words with what stands around them, and where they are in that.
+ */
+excerpt: string, found: Span, };
+
+export type SourcePlace = { "in": "input", part: number, span: Span, } | { "in": "result", step: number, span: Span, } | { "in": "step", step: number, } | { "in": "turn", position: number, span: Span, };
+
 export type SourceState = { origin: Origin,
 /**
  * Set until its logs have been read once.
@@ -1064,7 +1230,7 @@ export type Stage = {
 /**
  * The delegation's id.
  */
-delegation: string, agent_type: string, inherited_tokens: number, task_specific_tokens: number, inherited_fraction: number,
+delegation: string, agent_type: string, figures: DelegationFigures,
 /**
  * Where its inherited passages came from, the largest source first.
  */
@@ -1088,7 +1254,46 @@ export type Step = { "kind": "request" } & ModelRequest | { "kind": "told", part
  */
 by_call: boolean, } | { "kind": "compacted" } & Compaction;
 
-export type Subject = "definition" | "instructions" | "skill" | "hook" | "task" | "follow_ups" | "tools" | "model" | "release" | "report" | "findings";
+export type StepDetail = {
+/**
+ * The texts that only this step holds, in reading order.
+ */
+texts: Array<StepText>,
+/**
+ * The indexes in `input` of the parts that arrived.
+ */
+parts: Array<number>,
+/**
+ * The number of the reply that it gave, from 0.
+ */
+reply: number | null,
+/**
+ * The first lines that an edit added. They are what people most often want traced.
+ */
+added: string | null, };
+
+export type StepText = { kind: StepTextKind,
+/**
+ * The file of a diff.
+ */
+path: string | null, text: string,
+/**
+ * The size of the text as the child saw it, where that is known. A cut counts too.
+ */
+bytes: number | null, marks: Array<TextMark>, };
+
+export type StepTextKind = "command" | "diff" | "arguments" | "result" | "said" | "thought";
+
+/**
+ * What stands in for a delegation's steps, of which there may be tens of thousands.
+ */
+export type StepsInBrief = { calls: number,
+/**
+ * The steps that the findings point at.
+ */
+cited: Array<TimelineEntry>, };
+
+export type Subject = "request" | "definition" | "instructions" | "skill" | "hook" | "harness" | "history" | "task" | "follow_ups" | "tools" | "model" | "release" | "steps" | "first_difference" | "course" | "report" | "retelling" | "findings";
 
 export type Summary = { title: string,
 /**
@@ -1108,7 +1313,53 @@ accounts: Array<Account>,
  */
 redaction: Array<string>, };
 
-export type TokenClasses = { setup: number, inherited: number, task_specific: number, inherited_fraction: number, };
+export type TextMark = { kind: TextMarkKind, span: Span, };
+
+export type TextMarkKind = "added" | "removed" | "name" | "cut";
+
+export type Timeline = {
+/**
+ * In order. A step's number is its place here, from 1.
+ */
+entries: Array<TimelineEntry>,
+/**
+ * When the child had each part of its input in view, in the order of arrival.
+ */
+stays: Array<PartStay>, requests: Array<RequestSize>, };
+
+export type TimelineEntry = {
+/**
+ * An index in `steps`.
+ */
+step: number,
+/**
+ * What people call it: `Delegation::step_number`.
+ */
+number: number, kind: EntryKind,
+/**
+ * The tool, or what kind of text it is.
+ */
+title: string,
+/**
+ * The file or the command, or the start of the text.
+ */
+subject: string,
+/**
+ * What came of a call: the first line that an edit changed, the last line of a command's output, an error.
+ */
+gist: string,
+/**
+ * Set for a call.
+ */
+outcome: Outcome | null,
+/**
+ * The compaction that took it out of view.
+ */
+dropped_at: number | null,
+/**
+ * The id of the delegation that it started.
+ */
+spawned: string | null, };
 
 /**
  * A place where the input directs the child to a tool.
@@ -1118,6 +1369,8 @@ export type ToolReference = {
  * As it is written there.
  */
 tool: string, at: InputSpan, sentence: Span, availability: Availability, };
+
+export type ToolUse = { tool: string, calls: number, failed: number, };
 
 export type Tools = {
 /**
@@ -1300,10 +1553,6 @@ removed_tools: Array<string>, parent_turns: number, withheld_turns: number,
  * The provider's counts: the child's first request, its largest, and the parent's at the spawn.
  */
 child_start_tokens: number | null, child_peak_tokens: number | null, parent_window_tokens: number | null,
-/**
- * How far the child's window grew, less what it returned. Null without recorded usage or report.
- */
-kept_out_tokens: number | null, returned_tokens: number,
 /**
  * What the definition costs the parent in every request: its description alone.
  */

@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useMemo, useState } from "react";
 import { app } from "../backend/tauri";
 import type { Filter, Row } from "../generated";
-import { FINDINGS, INHERITED, inputColumn, toDelegation } from "../parts/columns";
+import { CROSSED, FINDINGS, inputColumn, toDelegation } from "../parts/columns";
 import { baseName, counted, moment } from "../parts/format";
 import { Loaded } from "../parts/States";
 import { type Column, Table } from "../parts/Table";
@@ -16,7 +16,7 @@ import { CELL, oneLine } from "../text/visible";
 const PAGE_ROWS = 60;
 const LEAD_IN_UNITS = 8;
 
-/** The words around the match, which may lie deep in a report. */
+/** The words around the match, which may lie deep in a reply. */
 function WhyItMatches({ row, text }: { row: Row; text: string }) {
   const { data } = useQuery(`${row.id} ${text}`, () => app.excerpt(row.id, text), { live: false });
   if (!data) return <span className="muted cut">{oneLine(row.task, CELL) || "\u00a0"}</span>;
@@ -66,7 +66,7 @@ function columnsFor(text: string | null): Column<Row>[] {
       ),
     },
     { ...inputColumn(), width: "minmax(110px, 0.6fr)" },
-    INHERITED,
+    CROSSED,
     FINDINGS,
   ];
 }

@@ -88,8 +88,8 @@ export function LibraryView({ source }: { source: SourceState }) {
               ref={search}
               type="search"
               className="grow"
-              aria-label="Search tasks, definitions and reports"
-              placeholder="Search tasks, definitions and reports"
+              aria-label="Search tasks, definitions and replies"
+              placeholder="Search tasks, definitions and replies"
               value={route.text ?? ""}
               onChange={(event) => refine(route, { text: event.target.value })}
               onKeyDown={(event) => {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
 /** Labelled values in two columns. A fact without a value is left out. */
-export function Facts({ facts }: { facts: [label: string, value: ReactNode][] }) {
+export function Facts({ facts }: { facts: [label: ReactNode, value: ReactNode][] }) {
   return (
     <dl className="facts">
       {facts.map(
@@ -18,7 +18,7 @@ export function Facts({ facts }: { facts: [label: string, value: ReactNode][] })
 }
 
 /** Names on the left, and a short value for each at the right edge. */
-export function Figures({ caption, figures }: { caption?: string; figures: [name: string, value: ReactNode][] }) {
+export function Figures({ caption, figures }: { caption?: string; figures: [name: ReactNode, value: ReactNode][] }) {
   return (
     <table className="figures">
       {caption && <caption>{caption}</caption>}

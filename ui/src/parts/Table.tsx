@@ -31,6 +31,10 @@ interface Props<Item> {
   route: (item: Item) => Route;
   /** The id of the item to select at first, if not the one that was last opened. */
   first?: string;
+  /** Rows are selected in place, by click or by key, and open no other view. An index of -1 selects none. */
+  selection?: { index: number; onSelect: (item: Item) => void };
+  /** A row's CSS classes. */
+  look?: (item: Item) => string;
   /** Makes it a tree, with each item at this level. */
   level?: (item: Item) => number;
   onScroll?: (firstShown: number) => void;
@@ -68,7 +72,7 @@ const Cells = memo(CellsOf) as typeof CellsOf;
 
 /** A virtualised table whose rows open a view, by click or with the arrow keys and Enter. */
 export function Table<Item>(props: Props<Item>) {
-  const { label, memory, columns, rowHeight, count, item, route, first, level, onScroll } = props;
+  const { label, memory, columns, rowHeight, count, item, route, first, selection, look, level, onScroll } = props;
   const id = useId();
   const grid = useRef<HTMLDivElement>(null);
   const idAt = (index: number) => {
@@ -80,7 +84,7 @@ export function Table<Item>(props: Props<Item>) {
       ? { index: follow({ index: 0, id: first }, idAt, count), id: first }
       : (remembered.get(memory)?.chosen ?? { index: 0 }),
   );
-  const active = Math.min(follow(chosen, idAt, FOLLOWED_ROWS), count - 1);
+  const active = selection?.index ?? Math.min(follow(chosen, idAt, FOLLOWED_ROWS), count - 1);
   const virtualizer = useVirtualizer({
     count,
     getScrollElement: () => grid.current,
@@ -94,21 +98,24 @@ export function Table<Item>(props: Props<Item>) {
   const firstShown = virtualizer.range?.startIndex ?? 0;
   useEffect(() => onScroll?.(firstShown), [onScroll, firstShown]);
   useFirstFocus(grid);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: later selections scroll by themselves
-  useEffect(() => void (first && virtualizer.scrollToIndex(active)), []);
+  const linkedRow = selection?.index ?? (first && chosen.id === first ? active : -1);
+  useEffect(() => {
+    if (linkedRow >= 0) virtualizer.scrollToIndex(linkedRow);
+  }, [virtualizer, linkedRow]);
   const { prepare } = useBackend();
   const approach = (index: number) => {
     const approached = item(index);
-    if (approached) prepare?.(route(approached));
+    if (approached && !selection) prepare?.(route(approached));
   };
 
   const open = (index: number) => {
     const opened = item(index);
+    if (selection) return opened && selection.onSelect(opened);
     remembered.set(memory, { chosen: { index, id: idAt(index) }, offset: grid.current?.scrollTop ?? 0 });
     if (opened) navigate(route(opened));
   };
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target !== event.currentTarget || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === "Enter") return open(active);
     const page = Math.floor(event.currentTarget.clientHeight / rowHeight) - 1;
     const steps = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1, PageDown: page, PageUp: -page, End: count, Home: -count };
@@ -116,6 +123,7 @@ export function Table<Item>(props: Props<Item>) {
     if (!step) return;
     event.preventDefault();
     const next = Math.max(0, Math.min(count - 1, active + step));
+    if (selection) return open(next);
     setChosen({ index: next, id: idAt(next) });
     virtualizer.scrollToIndex(next);
     approach(next);
@@ -150,6 +158,7 @@ export function Table<Item>(props: Props<Item>) {
               key={index}
               id={`${id}-${index}`}
               role="row"
+              className={row && look?.(row)}
               aria-rowindex={index + 2}
               aria-level={row && level?.(row)}
               aria-selected={index === active}

@@ -1,43 +1,54 @@
-import type { Boundary, TokenClasses } from "../generated";
-import { count } from "./format";
-
-type Classes = Omit<TokenClasses, "inherited_fraction">;
+import type { InputClasses } from "../generated";
+import { Term } from "../glossary/Term";
+import { figureText, figureValue } from "./figures";
 
 const CLASSES = [
   ["setup", "setup"],
+  ["tool_schemas", "tool schemas"],
   ["inherited", "inherited"],
   ["task_specific", "task-specific"],
+  ["unrecorded", "unrecorded"],
 ] as const;
 
-export const classesOf = (boundary: Boundary): Classes => ({
-  setup: boundary.setup_tokens,
-  inherited: boundary.inherited_from_parent_tokens,
-  task_specific: boundary.task_specific_tokens,
-});
+/** The classes that are given, apart from an unrecorded rest of none. */
+function listed(classes: Partial<InputClasses>) {
+  return CLASSES.flatMap(([key, name]) => {
+    const figure = classes[key];
+    return figure && (key !== "unrecorded" || figureValue(figure)) ? [{ key, name, figure }] : [];
+  });
+}
 
-/** The three classes of a child's input, stacked. Inherited text is hatched as well as coloured. */
-export function TokenBar({ classes, share = 1 }: { classes: Classes; share?: number }) {
-  const label = CLASSES.map(([key, name]) => `${count(classes[key])} ${name}`).join(", ");
+/** The classes of a child's input, stacked. Inherited text is hatched, and what is unrecorded is hollow. */
+export function TokenBar({ classes, share = 1 }: { classes: Partial<InputClasses>; share?: number }) {
+  const stacked = listed(classes);
+  // Without inherited and task-specific text, the rest would look like the whole.
+  const isDrawn = [classes.task_specific, classes.inherited, classes.unrecorded].some((it) => it && figureValue(it));
+  const label = stacked.map(({ name, figure }) => `${figureText(figure)} ${name}`).join(", ");
   return (
-    <span
-      className="token-bar"
-      role="img"
-      aria-label={`Tokens: ${label}`}
-      title={label}
-      style={{ width: `${share * 100}%` }}
-    >
-      {CLASSES.map(([key]) => classes[key] > 0 && <i key={key} className={key} style={{ flexGrow: classes[key] }} />)}
-    </span>
+    isDrawn && (
+      <span
+        className="token-bar"
+        role="img"
+        aria-label={`Tokens: ${label}`}
+        title={label}
+        style={{ width: `${share * 100}%` }}
+      >
+        {stacked.map(({ key, figure }) =>
+          figureValue(figure) ? <i key={key} className={key} style={{ flexGrow: figureValue(figure) }} /> : null,
+        )}
+      </span>
+    )
   );
 }
 
-export function TokenLegend({ classes }: { classes?: Classes }) {
+export function TokenLegend({ classes }: { classes?: InputClasses }) {
+  const entries = classes ? listed(classes) : CLASSES.map(([key, name]) => ({ key, name, figure: undefined }));
   return (
     <span className="legend">
-      {CLASSES.map(([key, name]) => (
+      {entries.map(({ key, name, figure }) => (
         <span key={key}>
           <i className={`swatch ${key}`} />
-          {classes && <b>{count(classes[key])}</b>} {name}
+          {figure && <b>{figureText(figure)}</b>} <Term name={name} />
         </span>
       ))}
     </span>

@@ -1,41 +1,57 @@
 /** The columns that lists of delegations share. */
 
 import type { Row } from "../generated";
+import { Term } from "../glossary/Term";
 import type { Route } from "../state/route";
-import { compact, percent } from "./format";
+import { figureText, figureValue, shareText } from "./figures";
+import { compact } from "./format";
 import type { Column } from "./Table";
 import { FindingTags } from "./Tags";
 import { TokenBar } from "./TokenBar";
 
 export const toDelegation = ({ id }: Row): Route => ({ view: "delegation", id });
 
+export const inputSize = ({ figures }: Row) => figureValue(figures.input) ?? 0;
+
+/** A child that never started was sent nothing, which is no figure to compare. */
+const NEVER_STARTED = <span className="size">–</span>;
+
 /** With `most`, bars are drawn to one scale, on which that many tokens fill the cell. */
 export function inputColumn(most?: number): Column<Row> {
   return {
     name: "Input tokens",
+    heading: <Term name="input">Input tokens</Term>,
     width: "minmax(100px, 0.9fr)",
-    cell: ({ input_tokens, classes }) => (
-      <>
-        <span className="size">{compact(input_tokens)}</span>
-        <span className="grow">{classes && <TokenBar classes={classes} share={most ? input_tokens / most : 1} />}</span>
-      </>
-    ),
+    cell: (row) =>
+      row.status === "refused" ? (
+        NEVER_STARTED
+      ) : (
+        <>
+          <span className="size">{figureText(row.figures.input, compact)}</span>
+          <span className="grow">
+            <TokenBar classes={row.figures.classes} share={most ? inputSize(row) / most : 1} />
+          </span>
+        </>
+      ),
   };
 }
 
-export const INHERITED: Column<Row> = {
-  name: "Inherited",
-  width: "70px",
+export const CROSSED: Column<Row> = {
+  name: "Crossed",
+  heading: <Term name="crossed">Crossed</Term>,
+  width: "56px",
   numeric: true,
-  cell: ({ classes }) => (
-    <span className={classes?.inherited ? undefined : "muted"}>
-      {classes ? percent(classes.inherited_fraction) : "–"}
-    </span>
-  ),
+  cell: ({ status, figures: { crossed_share } }) =>
+    status === "refused" ? (
+      NEVER_STARTED
+    ) : (
+      <span className={figureValue(crossed_share) ? undefined : "muted"}>{shareText(crossed_share)}</span>
+    ),
 };
 
 export const FINDINGS: Column<Row> = {
   name: "Findings",
+  heading: <Term name="finding">Findings</Term>,
   width: "minmax(150px, 1.25fr)",
   cell: ({ findings }) => <FindingTags findings={findings} />,
 };

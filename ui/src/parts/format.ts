@@ -16,6 +16,11 @@ export const count = (value: number) => whole.format(value);
 export const compact = (value: number) => short.format(value).replace("K", "k");
 export const counted = (value: number, noun: string) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 
+export function byteSize(bytes: number): string {
+  if (bytes < 1000) return counted(bytes, "byte");
+  return bytes < 999_500 ? `${short.format(bytes / 1e3)} kB` : `${short.format(bytes / 1e6)} MB`;
+}
+
 /** Rounding never turns "some" into none or all. */
 export function percent(fraction: number): string {
   if (fraction > 0 && fraction < 0.005) return "<1%";
@@ -83,14 +88,15 @@ export const ROLES: Record<TurnRole, string> = {
   call: "Tool call",
   result: "Tool result",
   report: "Sibling's reply",
-  summary: "Compaction summary",
+  summary: "Summary of a compaction",
 };
 
-export const EVIDENCE: Record<Evidence, string> = {
-  recorded: "The text is in the log.",
-  snapshot: "told kept a copy that was current from the session's start to the spawn.",
-  disk: "The file has not been modified since the session started.",
-  git: "From the newest commit before the session. Uncommitted edits cannot be ruled out.",
-  disk_changed: "Only a later version of the file exists.",
-  unknown: "The part existed, but its text is unrecorded or encrypted.",
+/** How a text is known: in a few words, and in a sentence. */
+export const EVIDENCE: Record<Evidence, [name: string, meaning: string]> = {
+  recorded: ["in the log", "The text is in the log."],
+  snapshot: ["kept copy", "told kept a copy that was current from the session's start to the spawn."],
+  disk: ["unchanged file", "The file has not been modified since the session started."],
+  git: ["from git", "From the newest commit before the session. Uncommitted edits cannot be ruled out."],
+  disk_changed: ["file changed since", "Only a later version of the file exists."],
+  unknown: ["not recorded", "The part existed, but its text is unrecorded or encrypted."],
 };

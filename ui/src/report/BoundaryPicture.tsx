@@ -1,6 +1,7 @@
-import type { Boundary } from "../generated";
-import { count, counted, percent } from "../parts/format";
-import { classesOf, TokenBar, TokenLegend } from "../parts/TokenBar";
+import type { Boundary, Figure } from "../generated";
+import { figureValue, tokensText } from "../parts/figures";
+import { counted, percent } from "../parts/format";
+import { TokenBar, TokenLegend } from "../parts/TokenBar";
 import { byteLength } from "../text/offsets";
 import { type Child, windowOf } from "./data";
 
@@ -34,17 +35,19 @@ function blocksOf(child: Child, boundary: Boundary): Block[] {
 
 /** The parent's conversation above, the sub-agent's input below, and a band for each stretch that was copied. */
 export function BoundaryPicture({ child, boundary }: { child: Child; boundary: Boundary }) {
-  const classes = classesOf(boundary);
+  const { classes, input } = child.inspection.figures;
   const blocks = blocksOf(child, boundary);
   const total = (blocks: Block[]) => blocks.reduce((sum, block) => sum + block.size, 0) || 1;
   const [whole, copied] = [total(blocks), total(blocks.filter((block) => block.crossed))];
-  const input = boundary.input_tokens || 1;
+  const size = (figure: Figure<number>) => figureValue(figure) ?? 0;
+  const all = Object.values(classes).reduce((sum, figure) => sum + size(figure), 0) || 1;
+  const inherited = size(classes.inherited) / all;
 
   let above = 0;
-  let below = classes.setup / input;
+  let below = (size(classes.setup) + size(classes.tool_schemas)) / all;
   const placed = blocks.map(({ size, crossed }) => {
     const [left, right] = [above, above + size / whole];
-    const [start, end] = [below, below + (crossed ? (size / copied) * (classes.inherited / input) : 0)];
+    const [start, end] = [below, below + (crossed ? (size / copied) * inherited : 0)];
     [above, below] = [right, end];
     const band = `M${left} 0C${left} .5 ${start} .5 ${start} 1H${end}C${end} .5 ${right} .5 ${right} 0z`;
     return { left, right, crossed, band };
@@ -83,17 +86,16 @@ export function BoundaryPicture({ child, boundary }: { child: Child; boundary: B
           />
         ))}
       </div>
-      <div className={classes.inherited ? "picture-gap" : "picture-gap closed"}>
+      <div className={inherited ? "picture-gap" : "picture-gap closed"}>
         <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
           {placed.map(({ left, crossed, band }) => crossed && <path key={left} d={band} />)}
         </svg>
-        <span>{classes.inherited ? "the boundary" : "the boundary: nothing was copied"}</span>
+        <span>{inherited ? "the boundary" : "the boundary: nothing was copied"}</span>
       </div>
       <TokenBar classes={classes} />
       <div className="picture-label">
         <span>
-          <b>The sub-agent's input</b> about {counted(boundary.input_tokens, "token")}
-          {boundary.gap_tokens ? `, and ${count(boundary.gap_tokens)} more that no log holds` : ""}
+          <b>The sub-agent's input</b> {tokensText(input)}
         </span>
         <TokenLegend classes={classes} />
       </div>

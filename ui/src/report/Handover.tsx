@@ -2,7 +2,7 @@ import { useMemo } from "react";
 import { inputSections } from "../delegation/input";
 import type { Account, Inspection } from "../generated";
 import { Facts } from "../parts/Facts";
-import { counted } from "../parts/format";
+import { estimate, tokensText } from "../parts/figures";
 import { Link } from "../parts/Link";
 import { Prose } from "../parts/Prose";
 import { StatusTag } from "../parts/Tags";
@@ -33,7 +33,7 @@ function Task({ inspection, to }: { inspection: Inspection; to: To }) {
       </div>
       {isCut && (
         <Link className="screen-only" to={to("told", section.key)}>
-          Read all {counted(part.tokens, "token")}
+          Read all {tokensText(estimate(part.tokens, inspection.figures))}
         </Link>
       )}
     </>
@@ -81,7 +81,7 @@ export function Handover({ account, child }: { account: Account; child: Child })
               to={to("boundary", formatSpot({ section: `input:${at.part}`, span: at.span }))}
             >
               <span className="quote-source">
-                <b>{counted(tokens, "token")}</b> from {source}
+                <b>{tokensText(estimate(tokens, inspection.figures))}</b> from {source}
               </span>
               <span className="quote-text short">{visible(quote)}</span>
             </Link>

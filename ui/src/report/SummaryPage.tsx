@@ -2,7 +2,9 @@ import { FindingDetails, MarkQuote } from "../delegation/Findings";
 import type { Author, FindingGroup, PageData, Row } from "../generated";
 import { NoteQuote } from "../notes/NoteQuote";
 import { Capped } from "../parts/Capped";
-import { AUTHORS, baseName, count, counted, percent } from "../parts/format";
+import { inputSize } from "../parts/columns";
+import { figureText, figureValue, shareText } from "../parts/figures";
+import { AUTHORS, baseName, count, counted } from "../parts/format";
 import { Link } from "../parts/Link";
 import { Prose } from "../parts/Prose";
 import { FindingTags, SeverityIcon } from "../parts/Tags";
@@ -57,27 +59,29 @@ function Fault({ group: { finding, occurrences }, above, all }: FaultProps) {
 }
 
 function Roster({ rows }: { rows: Row[] }) {
-  const largest = rows.reduce((largest, row) => Math.max(largest, row.input_tokens), 1);
+  const largest = rows.reduce((largest, row) => Math.max(largest, inputSize(row)), 1);
   return (
     <table className="roster">
       <thead>
         <tr>
           <th>Sub-agent</th>
           <th colSpan={2}>Input tokens</th>
-          <th className="number">Inherited</th>
+          <th className="number">Parent crossed</th>
           <th>Findings</th>
         </tr>
       </thead>
       <tbody>
-        {rows.slice(0, MOST_ROWS).map(({ id, agent_type, description, classes, input_tokens, findings }) => (
+        {rows.slice(0, MOST_ROWS).map(({ id, agent_type, description, figures, findings }) => (
           <tr key={id}>
             <td className="cut">
               <Link to={{ view: "delegation", id }}>{visible(agent_type)}</Link>{" "}
               <span className="muted">{oneLine(description)}</span>
             </td>
-            <td className="number">{count(input_tokens)}</td>
-            <td className="roster-bar">{classes && <TokenBar classes={classes} share={input_tokens / largest} />}</td>
-            <td className="number">{classes ? percent(classes.inherited_fraction) : "–"}</td>
+            <td className="number">{figureText(figures.input)}</td>
+            <td className="roster-bar">
+              <TokenBar classes={figures.classes} share={(figureValue(figures.input) ?? 0) / largest} />
+            </td>
+            <td className="number">{shareText(figures.crossed_share)}</td>
             <td>
               <FindingTags findings={findings} />
             </td>

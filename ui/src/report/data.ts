@@ -37,11 +37,26 @@ function present<T>(value: T | undefined): T {
 
 export function backendOf(data: PageData): Backend {
   const children = childrenOf(data);
+  const ids = data.runs.flatMap((run) => run.delegations.map(({ id }) => id));
+  const lifeOf = (id: string) => present(data.lives[ids.indexOf(id)]);
   return {
     run: async (id) => present(data.overviews.find(({ info }) => info.id === id)),
     delegation: async (id) => {
       const { run, inspection } = present(children.get(id));
-      return { run: run.info, inspection, siblings: run.delegations.map((each) => each.id) };
+      const parent = data.overviews.flatMap(({ rows }) => rows).find((row) => row.id === inspection.parent) ?? null;
+      return {
+        run: run.info,
+        inspection,
+        steps: lifeOf(id).brief,
+        parent,
+        siblings: run.delegations.map((each) => each.id),
+      };
+    },
+    timeline: async (id) => lifeOf(id).timeline,
+    activity: async (id) => lifeOf(id).activity,
+    step: async (id, step) => {
+      const { timeline, details } = lifeOf(id);
+      return present(details[timeline.entries.findIndex((entry) => entry.step === step)]);
     },
     turns: async (id) => windowOf(present(children.get(id))),
     rules: async () => data.rules,

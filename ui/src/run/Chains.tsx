@@ -1,15 +1,18 @@
 import type { Chain, Stage } from "../generated";
 import { Capped } from "../parts/Capped";
-import { compact, count, percent } from "../parts/format";
+import { estimate, figureText, figureValue, shareText, tokensText } from "../parts/figures";
+import { compact } from "../parts/format";
 import { Link } from "../parts/Link";
 import { Prose } from "../parts/Prose";
 import { TokenBar } from "../parts/TokenBar";
 import { formatSpot } from "../text/section";
 import { oneLine } from "../text/visible";
 
-const sizeOf = (stage: Stage) => stage.inherited_tokens + stage.task_specific_tokens;
+const sizeOf = ({ figures: { classes } }: Stage) =>
+  (figureValue(classes.inherited) ?? 0) + (figureValue(classes.task_specific) ?? 0);
 
 function StageCard({ stage, most }: { stage: Stage; most: number }) {
+  const { figures } = stage;
   const to = { view: "delegation", id: stage.delegation, tab: "boundary" } as const;
   return (
     <div className="stage">
@@ -17,19 +20,19 @@ function StageCard({ stage, most }: { stage: Stage; most: number }) {
         {oneLine(stage.agent_type)}
       </Link>
       <TokenBar
-        classes={{ setup: 0, inherited: stage.inherited_tokens, task_specific: stage.task_specific_tokens }}
+        classes={{ inherited: figures.classes.inherited, task_specific: figures.classes.task_specific }}
         share={sizeOf(stage) / most}
       />
-      <b>{percent(stage.inherited_fraction)} inherited</b>
+      <b>{shareText(figures.inherited_share)} inherited</b>
       <Capped items={stage.sources} first={6}>
         {({ label, tokens, passages: [first] }, index) => (
           <Link
             key={index}
             className="source"
-            title={`${count(tokens)} tokens from ${oneLine(label)}`}
+            title={`${tokensText(estimate(tokens, figures))} from ${oneLine(label)}`}
             to={{ ...to, at: first && formatSpot({ section: `input:${first.part}`, span: first.span }) }}
           >
-            <span className="cut">{oneLine(label)}</span> {compact(tokens)}
+            <span className="cut">{oneLine(label)}</span> {figureText(estimate(tokens, figures), compact)}
           </Link>
         )}
       </Capped>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { FindingTitle } from "../delegation/Findings";
-import type { FindingGroup, Occurrence } from "../generated";
+import { NoFindings, UncheckedRules } from "../delegation/Unchecked";
+import type { FindingGroup, Occurrence, Unchecked } from "../generated";
 import { Capped } from "../parts/Capped";
 import { Panel } from "../parts/Facts";
 import { count } from "../parts/format";
@@ -11,6 +12,7 @@ import { CELL, oneLine } from "../text/visible";
 
 interface Props {
   groups: FindingGroup[];
+  unchecked?: Unchecked[];
   route: (occurrence: Occurrence) => Route;
   /** Tells apart the occurrences in one agent. */
   describe?: (occurrence: Occurrence) => string | null | undefined;
@@ -19,10 +21,10 @@ interface Props {
 }
 
 /** Findings with one cause, shown once, with links to where each occurred. */
-export function FindingGroups({ groups, route, describe, evidence }: Props) {
+export function FindingGroups({ groups, unchecked = [], route, describe, evidence }: Props) {
   return (
     <Panel title="Findings" aside={groups.length || undefined}>
-      {groups.length === 0 && <p className="muted">No rule found a fault.</p>}
+      {groups.length === 0 && <NoFindings unchecked={unchecked} />}
       <Capped items={groups} first={12}>
         {({ finding, quote, occurrences }, index) => (
           <article key={index} className="finding">
@@ -54,6 +56,7 @@ export function FindingGroups({ groups, route, describe, evidence }: Props) {
           </article>
         )}
       </Capped>
+      <UncheckedRules unchecked={unchecked} open={groups.length === 0} />
     </Panel>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useBackend } from "../backend/backend";
 import type { RunOutline, RunOverview } from "../generated";
+import { Term } from "../glossary/Term";
 import { NotesPanel } from "../notes/NotesPanel";
 import { Facts, Panel, Sidebar } from "../parts/Facts";
 import { baseName, counted, moment } from "../parts/format";
@@ -20,34 +21,35 @@ interface Props {
   actions?: (overview: RunOverview) => ReactNode;
 }
 
-function Conclusions({ overview: { info, rows, worth, findings } }: { overview: RunOverview }) {
+function Conclusions({ overview: { info, rows, worth, findings, unchecked } }: { overview: RunOverview }) {
   return (
     <>
       <NotesPanel />
-      <Panel title="Was the split worth it?">
+      <FindingGroups
+        groups={findings}
+        unchecked={unchecked}
+        describe={({ delegation }) => rows.find(({ id }) => id === delegation)?.description}
+        route={({ delegation, finding }) => ({ view: "delegation", id: delegation, at: `finding:${finding}` })}
+      />
+      <Panel title="What the splits changed">
         <Verdicts
           verdicts={{
-            "Permission boundary": worth.permission,
-            "Context boundary": worth.context,
+            Tools: worth.permission,
+            Conversation: worth.context,
             Tokens: worth.economy,
             Time: worth.time,
           }}
         />
         {worth.description_tokens > 0 && (
           <p className="muted">
-            The agents' descriptions cost the parent {counted(worth.description_tokens, "token")} in each request.
+            The agents' descriptions cost the parent about {counted(worth.description_tokens, "token")} in each request.
           </p>
         )}
       </Panel>
-      <FindingGroups
-        groups={findings}
-        describe={({ delegation }) => rows.find(({ id }) => id === delegation)?.description}
-        route={({ delegation, finding }) => ({ view: "delegation", id: delegation, at: `finding:${finding}` })}
-      />
-      <Panel title="Session">
+      <Panel title="Run">
         <Facts
           facts={[
-            ["harness", visible(info.harness)],
+            [<Term key="term" name="harness" />, visible(info.harness)],
             ["project", info.project && <code>{visible(info.project)}</code>],
             ["id", <code key="id">{visible(info.id)}</code>],
             ["log", <code key="log">{visible(info.log)}</code>],
@@ -84,7 +86,7 @@ function Run({ info, rows, overview, actions }: RunOutline & { overview?: RunOve
             <TokenLegend />
           </div>
         </div>
-        <Sidebar label="Worth and findings">{overview ? <Conclusions overview={overview} /> : <Loading />}</Sidebar>
+        <Sidebar label="Findings and verdicts">{overview ? <Conclusions overview={overview} /> : <Loading />}</Sidebar>
       </div>
     </>
   );

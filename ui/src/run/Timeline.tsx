@@ -1,7 +1,8 @@
 import { useMemo } from "react";
 import type { Row, RunInfo, Span } from "../generated";
-import { FINDINGS, INHERITED, inputColumn, toDelegation } from "../parts/columns";
-import { compact, count, duration } from "../parts/format";
+import { CROSSED, FINDINGS, inputColumn, inputSize, toDelegation } from "../parts/columns";
+import { figureText } from "../parts/figures";
+import { compact, duration } from "../parts/format";
 import { type Column, Table } from "../parts/Table";
 import { StatusTag } from "../parts/Tags";
 import { useRoute } from "../state/route";
@@ -24,18 +25,18 @@ function lifeOf({ spawned_at, ended_at, status }: Row, run: RunInfo): Span | und
 function Box({ row, life, axis, skipped }: { row: Row; life: Span; axis: Axis; skipped: string }) {
   const [start, end] = [axis.place(life.start), axis.place(life.end)];
   const side = end - start > 0.4 ? "inside" : start > 1 - end ? "before" : "after";
+  const { input, returned } = row.figures;
   const took = row.ended_at ? `, in ${duration(life.end - life.start)}` : "";
   return (
-    <span
-      className="lane"
-      title={`${count(row.input_tokens)} tokens in, ${count(row.returned_tokens)} returned${took}`}
-    >
+    <span className="lane" title={`${figureText(input)} tokens in, ${figureText(returned)} returned${took}`}>
       <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
         <path d={skipped} />
       </svg>
       <span className={`box ${row.status}`} style={{ left: share(start), width: share(end - start) }}>
         <span className={side}>
-          {compact(row.input_tokens)} → {compact(row.returned_tokens)}
+          {row.status === "refused"
+            ? "never started"
+            : `${figureText(input, compact)} → ${figureText(returned, compact)}`}
         </span>
       </span>
     </span>
@@ -57,7 +58,7 @@ export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
     return [
       {
         name: "Agent",
-        width: "minmax(120px, 1.2fr)",
+        width: "minmax(130px, 1.5fr)",
         cell: ({ row, level }) => (
           <span className="two-lines" style={{ paddingLeft: (level - 1) * INDENT_PIXELS }}>
             <span className="tags">
@@ -65,7 +66,10 @@ export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
               <b className="cut">{oneLine(row.agent_type)}</b>
               <StatusTag status={row.status} />
             </span>
-            <span className="muted cut">{oneLine(row.description ?? row.task, CELL)}</span>
+            <span className="muted cut">
+              {row.background && <i>in the background · </i>}
+              {oneLine(row.description ?? row.task, CELL)}
+            </span>
           </span>
         ),
       },
@@ -74,7 +78,7 @@ export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
         heading: (
           <span className="cut">Timeline, tokens in → out{axis.skips.length > 0 && " (idle time shaded and cut)"}</span>
         ),
-        width: "minmax(150px, 2.2fr)",
+        width: "minmax(130px, 2fr)",
         cell: ({ row }) => {
           const life = lifeOf(row, info);
           return life ? (
@@ -84,8 +88,8 @@ export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
           );
         },
       },
-      ofRow(inputColumn(rows.reduce((most, row) => Math.max(most, row.input_tokens), 1))),
-      ofRow(INHERITED),
+      ofRow(inputColumn(rows.reduce((most, row) => Math.max(most, inputSize(row)), 1))),
+      ofRow(CROSSED),
       ofRow(FINDINGS, "minmax(110px, 1.4fr)"),
     ];
   }, [rows, info]);

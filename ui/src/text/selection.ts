@@ -67,3 +67,15 @@ export function selectedPassage(): { anchor: Anchor; quote: string } | null {
   if (place === "input") return { anchor: { in: "input", part: Number(index), span }, quote };
   return place === "window" ? { anchor: { in: "window", position: Number(index), span }, quote } : null;
 }
+
+/** The selected words, with a word that is only partly selected made whole, and the key of the section that they start in. */
+export function selectedWords(): { section: string; words: string } | undefined {
+  const ends = selectedEnds();
+  if (!ends) return undefined;
+  const [{ section, offset }, to] = ends;
+  const isWithinWord = (at: number) => /^\w\w$/.test(section.text.slice(at - 1, at + 1));
+  let [start, end] = [offset, to.section === section ? to.offset : section.text.length];
+  while (isWithinWord(start)) start--;
+  while (isWithinWord(end)) end++;
+  return { section: section.key, words: section.text.slice(start, end) };
+}

@@ -138,6 +138,6 @@ fn agent(page: &mut Page, inspection: &Inspection, project: Option<&str>, full: 
         .iter()
         .for_each(|silenced| page.field("silenced", &format!("{}: {}", silenced.rule, silenced.reason)));
     if full {
-        delegation::texts(page, facts, project);
+        delegation::texts(page, inspection, project);
     }
 }

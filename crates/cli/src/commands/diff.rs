@@ -1,19 +1,18 @@
 use super::Verdict;
+use super::one_child::only_one;
 use super::options::ProjectOption;
 use crate::show::{boundary, comparison, delegation};
 use crate::terminal::{self, Page};
-use anyhow::{Context, bail};
-use told_core::text::listed;
-use told_core::{Boundary, Comparison, InspectedRun, Inspection, Part, Turn};
-use told_report::Report;
+use anyhow::Context;
+use told_core::{Boundary, Comparison, InspectedRun, Part, Turn};
 use told_service::{Environment, Library};
 
-/// Compare a child with its parent's window, or with another child
+/// Compare a child with its parent's conversation, or with another child
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   told diff last                                what crossed to the newest child, and what was withheld
-  told diff last --previous                     what changed since that agent's run before
+  told diff last --previous                     what changed since that agent's delegation before
   told diff toolu_01Ab toolu_01Cd               two delegations, part by part
   told diff planner critic --in session.jsonl   two agents of one log")]
 pub struct Args {
@@ -24,7 +23,7 @@ pub struct Args {
     /// Look for the children in this log, folder or JSON report
     #[arg(long = "in", value_name = "TARGET")]
     within: Option<String>,
-    /// Compare with the library's previous run of the same agent
+    /// Compare with the library's previous delegation of the same agent
     #[arg(long, conflicts_with_all = ["other", "within"])]
     previous: bool,
     /// List every turn, and print texts whole
@@ -54,9 +53,9 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
         Some(loaded) => {
             let mut report = loaded.report.clone();
             told_service::export::choose(&mut report, given)?;
-            only_one(report, given)
+            only_one(report, given, "--in")
         }
-        None => only_one(args.project.load(Some(given), environment)?.report, given),
+        None => only_one(args.project.load(Some(given), environment)?.report, given, "--in"),
     };
     let child = find(&args.child)?;
     match (&args.other, args.previous) {
@@ -64,24 +63,13 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
         (None, true) => {
             let facts = &child.delegations[0].facts;
             let previous = Library::existing(environment)?.previous(&facts.id)?;
-            let none = || format!("the library has no earlier run of {}; `told index` fills it", facts.agent_type);
+            let none =
+                || format!("the library has no earlier delegation of {}; `told index` fills it", facts.agent_type);
             compare(&find(&previous.with_context(none)?)?, &child, &args)?;
         }
         (None, false) => against_parent(&child, &args)?,
     }
     Ok(Verdict::Passed)
-}
-
-/// The run, with just that delegation and its window.
-fn only_one(mut report: Report, given: &str) -> anyhow::Result<InspectedRun> {
-    let name = |(_, Inspection { facts, .. }): (_, &Inspection)| format!("{} ({})", facts.id, facts.agent_type);
-    match &report.delegations().map(name).collect::<Vec<_>>()[..] {
-        [] => bail!("{given} holds no delegation"),
-        [_] => Ok(report.runs.remove(0)),
-        several => {
-            bail!("{given} stands for several delegations; name one, with --in for a path: {}", listed(several, 8))
-        }
-    }
 }
 
 fn compare(left: &InspectedRun, right: &InspectedRun, args: &Args) -> anyhow::Result<()> {
@@ -99,7 +87,7 @@ fn against_parent(run: &InspectedRun, args: &Args) -> anyhow::Result<()> {
     let boundary = inspection
         .boundary
         .as_ref()
-        .context("the parent's log was not found, so there is no window to compare with")?;
+        .context("the parent's log was not found, so there is no conversation to compare with")?;
     if args.json {
         return Ok(terminal::print_json(&Output {
             id: &inspection.facts.id,

@@ -5,7 +5,7 @@ use crate::terminal::style::DIM;
 use crate::terminal::{self, Page};
 use std::collections::BTreeMap;
 use told_core::text::{counted, outline};
-use told_core::{Chain, InspectedRun, Inspection, Note, Problem, RunInfo, RunOverview, RunWorth, Severity};
+use told_core::{Chain, InspectedRun, Inspection, Note, Problem, RunInfo, RunOverview, RunWorth, Severity, Unchecked};
 use told_report::Report;
 use told_service::Environment;
 
@@ -102,16 +102,19 @@ fn page(report: &Report, severities: &[Severity], full: bool) -> Page {
     for run in &report.runs {
         let (overview, project) = (overview(run), run.info.project.as_deref());
         run::heading(&mut page, &run.info);
+        if count > 1 && report.runs.len() == 1 {
+            run::activity(&mut page, &run.delegations);
+        }
         if count > 1 {
             run::tree(&mut page, &overview.rows);
-        }
-        if run.delegations.len() > 1 && (in_detail || report.runs.len() == 1) {
-            run::worth(&mut page, &overview);
         }
         if in_detail {
             run.delegations.iter().for_each(|inspection| delegation::account(&mut page, inspection, project, full));
         } else if report.runs.len() == 1 {
             diagnostic::groups(&mut page, &overview.findings, &Vec::from_iter(&run.delegations), project);
+        }
+        if run.delegations.len() > 1 && (in_detail || report.runs.len() == 1) {
+            run::worth(&mut page, &overview);
         }
     }
     for note in &report.notes {
@@ -126,6 +129,7 @@ fn page(report: &Report, severities: &[Severity], full: bool) -> Page {
         diagnostic::tally(severities)
     ));
     if !in_detail {
+        diagnostic::unchecked(&mut page, &Unchecked::gather(report.delegations().map(|(_, inspection)| inspection)));
         page.paragraph(DIM, "Add `--only AGENT` or `--only ID` to see what one was told.");
     }
     page

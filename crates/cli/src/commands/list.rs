@@ -4,7 +4,7 @@ use super::options::FailOn;
 use crate::terminal::columns::{self, Cell};
 use crate::terminal::style::{BOLD, DIM, WARNING, paint};
 use crate::terminal::{self, local_time, safe};
-use told_core::text::{flattened, percent, thousands};
+use told_core::text::{flattened, thousands};
 use told_core::{EffectKind, Row};
 use told_service::library::{Excerpt, Filter};
 use told_service::{Environment, Library};
@@ -80,7 +80,7 @@ impl Listing {
 fn table(library: &Library, rows: &[Row], filter: &Filter) -> anyhow::Result<String> {
     let cells: Vec<_> = rows.iter().map(|row| cells(library, row)).collect();
     let mut lines =
-        columns::lines(["spawned", "id", "project", "agent", "tokens", "inherited", "task", "findings"], &cells);
+        columns::lines(["spawned", "id", "project", "agent", "tokens", "crossed", "task", "findings"], &cells);
     for (line, row) in lines[1..].iter_mut().zip(rows) {
         if let Some(excerpt) = filter.text.as_ref().map(|query| library.excerpt(&row.id, query)).transpose()?.flatten()
         {
@@ -97,8 +97,8 @@ fn cells(library: &Library, row: &Row) -> [Cell; 8] {
         Cell::text(library.short_id(&row.id), usize::MAX),
         Cell::text(project_name(row.project.as_deref()), 18),
         Cell::text(&row.agent_type, 24).styled(BOLD),
-        Cell::number(Some(thousands(row.input_tokens))),
-        Cell::number(row.classes.map(|classes| percent(classes.inherited_fraction))),
+        Cell::number(Some(row.figures.input.to_string())),
+        Cell::number(Some(row.figures.crossed_share.to_string())),
         Cell::text(row.description.as_deref().or(row.task.as_deref()).unwrap_or_default(), 30),
         crate::show::run::findings(row),
     ]

@@ -11,17 +11,22 @@ mod index;
 mod inspect;
 mod library;
 mod list;
+mod one_child;
 mod open;
 mod options;
+mod origin;
 mod rules;
 mod search;
 mod stats;
+mod steps;
 
 use told_service::Environment;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Inspect(inspect::Args),
+    Steps(steps::Args),
+    Origin(origin::Args),
     Diff(diff::Args),
     Check(check::Args),
     Hook(hook::Args),
@@ -47,6 +52,8 @@ impl Command {
     pub fn run(self, environment: &Environment) -> anyhow::Result<Verdict> {
         match self {
             Self::Inspect(args) => inspect::run(args, environment),
+            Self::Steps(args) => steps::run(args, environment),
+            Self::Origin(args) => origin::run(args, environment),
             Self::Diff(args) => diff::run(args, environment),
             Self::Check(args) => check::run(args, environment),
             Self::Hook(args) => hook::run(args, environment),

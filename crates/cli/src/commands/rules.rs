@@ -1,5 +1,4 @@
 use super::Verdict;
-use crate::show::word;
 use crate::terminal::{self, Page};
 use clap::builder::PossibleValuesParser;
 use told_core::rules;
@@ -23,7 +22,7 @@ pub fn run(args: Args) -> anyhow::Result<Verdict> {
     }
     let mut page = Page::new();
     for rule in catalogue {
-        page.heading(rule.name.as_str(), &word(rule.severity));
+        page.heading(rule.name.as_str(), rule.severity.name());
         page.field("finds", &rule.summary);
         if args.rule.is_some() {
             page.field("why", &rule.explanation);

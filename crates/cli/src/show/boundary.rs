@@ -1,8 +1,8 @@
 //! A child's input against its parent's window.
 
-use super::{delegation, word};
+use super::word;
 use crate::terminal::columns::{self, Cell};
-use crate::terminal::style::{DIM, GOOD, WARNING, paint};
+use crate::terminal::style::{DIM, WARNING, paint};
 use crate::terminal::{Page, safe};
 use told_core::text::{counted, outline, percent, thousands};
 use told_core::{Boundary, Inspection, LateRoute, Mechanism, Passage, Turn};
@@ -15,11 +15,11 @@ pub fn draw(page: &mut Page, inspection: &Inspection, boundary: &Boundary, turns
     let facts = &inspection.facts;
     let part_text = |part: usize| facts.input.get(part).and_then(|part| part.text.as_deref()).unwrap_or_default();
     let turn_text = |turn: usize| turns.get(turn).map_or("", |turn| &turn.text);
-    page.field("tokens", &delegation::classes(boundary));
-    page.field("context", &inspection.worth.context.text);
+    page.field("withheld", &inspection.worth.context.text);
+    page.field("input", &inspection.figures.input_in_words());
 
     if !boundary.withheld_lines.is_empty() {
-        page.heading("What you said that was not copied", "it may have been paraphrased");
+        page.heading("What the person said that was not copied", "it may have been paraphrased");
     }
     for line in &boundary.withheld_lines {
         let words = line.span.of(turn_text(line.turn));
@@ -31,10 +31,14 @@ pub fn draw(page: &mut Page, inspection: &Inspection, boundary: &Boundary, turns
 
     let window: Vec<usize> = facts.window_turns().collect();
     let earlier = if full { 0 } else { window.len().saturating_sub(USUAL_TURNS) };
-    let title = if facts.mechanism == Mechanism::Stage { "The previous stage's window" } else { "The parent's window" };
+    let title = if facts.mechanism == Mechanism::Stage {
+        "The previous stage's conversation"
+    } else {
+        "The parent's conversation"
+    };
     page.heading(
         title,
-        &format!("{}, of which {} crossed", counted(window.len(), "turn"), percent(boundary.crossed_fraction)),
+        &format!("{}, of which {} crossed", counted(window.len(), "turn"), inspection.figures.crossed_share.in_words()),
     );
     let row = |&number: &usize| Some(turn_row(turns.get(number)?, number, boundary, page.width));
     let rows: Vec<_> = window[earlier..].iter().filter_map(row).collect();
@@ -68,8 +72,8 @@ fn turn_row(turn: &Turn, number: usize, boundary: &Boundary, width: usize) -> [C
     let crossed = boundary.crossed.iter().find(|crossed| crossed.turn == number);
     let later = boundary.reached_later.iter().find(|arrival| arrival.turn == number).map(|arrival| arrival.through);
     let fate = match (crossed, later) {
-        (Some(crossed), _) if crossed.fraction >= 1.0 => Cell::text("copied", 20).styled(GOOD),
-        (Some(crossed), _) => Cell::text(&format!("{} copied", percent(crossed.fraction)), 20).styled(GOOD),
+        (Some(crossed), _) if crossed.fraction >= 1.0 => Cell::text("copied", 20),
+        (Some(crossed), _) => Cell::text(&format!("{} copied", percent(crossed.fraction)), 20),
         (_, Some(LateRoute::FollowUp)) => Cell::text("sent later", 20),
         (_, Some(LateRoute::OwnReading)) => Cell::text("read itself", 20),
         _ if boundary.is_partial => Cell::text("not known", 20).styled(DIM),

@@ -1,11 +1,11 @@
 //! One delegation: what the child was told, what it had, and what came of it.
 
-use super::{diagnostic, short_path, word};
+use super::{diagnostic, life, short_path, word};
 use crate::terminal::columns::{self, Cell};
 use crate::terminal::style::{BOLD, DIM, paint};
 use crate::terminal::{Page, safe};
-use told_core::text::{counted, duration, listed, outline, percent, thousands};
-use told_core::{Boundary, Delegation, Delivery, Inspection, Mechanism, Outcome, Part, PartKind, Tools};
+use told_core::text::{counted, distinct, duration, listed, outline};
+use told_core::{Author, Delivery, Evidence, Inspection, Mechanism, Part, PartKind, Tools};
 
 const OPENING_CHARS: usize = 320;
 
@@ -24,38 +24,40 @@ pub fn account(page: &mut Page, inspection: &Inspection, project: Option<&str>, 
     let opening = |text: &str| if full { text.trim().into() } else { outline(text, OPENING_CHARS) };
     heading(page, inspection);
     page.field("ran", &circumstances(inspection));
-    facts.asked.iter().for_each(|asked| page.field("you typed", &opening(asked)));
-    facts.task().iter().filter(|_| !full).for_each(|task| page.field("was told", &opening(task)));
+    let served = inspection.served_request.and_then(|index| facts.person_said.get(index)).map(|message| &message.text);
+    for (label, typed) in ["asked", "then"].into_iter().zip(distinct(served.into_iter().chain(&facts.asked))) {
+        page.field(label, &opening(typed));
+    }
+    facts.task().iter().filter(|_| !full).for_each(|task| page.field("task", &opening(task)));
     facts.refusal.iter().for_each(|refusal| page.field("refused", &opening(refusal)));
     if facts.started {
-        page.table_field("input", &input_table(facts, project));
-        let mut gaps: Vec<&str> = facts.input.iter().filter_map(|part| part.gap.as_deref()).collect();
-        gaps.sort_unstable();
-        gaps.dedup();
+        life::activity(page, facts);
+        page.field("returned", &returned(inspection));
+        let retold = facts.report.iter().flat_map(|reply| &reply.retold);
+        retold.for_each(|retold| page.field("retold as", &opening(retold)));
+        page.field("tools", &format!("{} {}", tools(&facts.tools), worth.permission.text));
+        page.field("withheld", &worth.context.text);
+        page.table_field("input", &input_table(inspection, project));
+        let gaps = distinct(facts.input.iter().filter_map(|part| part.gap.as_deref()));
         if !gaps.is_empty() {
             page.field("not known", &gaps.join(" "));
         }
-        inspection.boundary.iter().for_each(|boundary| page.field("tokens", &classes(boundary)));
-        page.field("tools", &tools(&facts.tools));
-        page.field("permissions", &worth.permission.text);
-        page.field("context", &worth.context.text);
-        calls(facts).iter().for_each(|calls| page.field("did", calls));
-        page.field("returned", &returned(facts));
-        page.field("economy", &worth.economy.text);
+        page.field("tokens", &format!("{} {}", inspection.figures.input_in_words(), worth.economy.text));
     }
     for silenced in &inspection.silenced {
         page.field("silenced", &format!("{}: {}", silenced.rule, silenced.reason));
     }
+    diagnostic::unchecked(page, &inspection.unchecked);
     if full {
-        texts(page, facts, project);
+        texts(page, inspection, project);
     }
     inspection.findings.iter().for_each(|finding| diagnostic::finding(page, finding, facts, project));
 }
 
 /// Every part and reply, whole.
-pub fn texts(page: &mut Page, facts: &Delegation, project: Option<&str>) {
+pub fn texts(page: &mut Page, Inspection { facts, figures, .. }: &Inspection, project: Option<&str>) {
     for part in &facts.input {
-        let about = format!("{}, by {}, {}", word(part.kind), word(part.author), word(part.evidence));
+        let about = format!("{}, by {} ({})", word(part.kind), author(part), evidence(part));
         page.heading(&format!("  {}", source(part, project)), &about);
         match &part.text {
             Some(text) => page.quoted(&safe(text.trim_end())),
@@ -63,7 +65,7 @@ pub fn texts(page: &mut Page, facts: &Delegation, project: Option<&str>) {
         }
     }
     for reply in facts.replies() {
-        page.heading("  reply", &counted(reply.tokens, "token"));
+        page.heading("  reply", &figures.estimate(reply.tokens).in_words("token"));
         page.quoted(&safe(&reply.text));
     }
 }
@@ -82,15 +84,40 @@ fn circumstances(inspection: &Inspection) -> String {
     remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
+fn author(part: &Part) -> &'static str {
+    match part.author {
+        _ if part.kind == PartKind::History => "the parent",
+        Author::You => "the person",
+        Author::Orchestrator => "the orchestrator",
+        Author::Harness => "the harness",
+        Author::Child => "the child",
+    }
+}
+
+fn evidence(part: &Part) -> &'static str {
+    match part.evidence {
+        Evidence::Recorded => "the log",
+        Evidence::Snapshot => "a kept copy",
+        Evidence::Disk => "an unchanged file",
+        Evidence::Git => "git",
+        Evidence::DiskChanged => "file changed since",
+        Evidence::Unknown => "not recorded",
+    }
+}
+
 pub fn source(part: &Part, project: Option<&str>) -> String {
     let path = part.path.as_deref().map(|path| short_path(path, project));
     path.or(part.label.as_deref()).map_or_else(|| word(part.kind), Into::into)
 }
 
-/// A line for each part that somebody wrote. History shares one, and so does all of the harness's own text.
-pub fn input_table(facts: &Delegation, project: Option<&str>) -> Vec<String> {
-    let (harness, written): (Vec<&Part>, Vec<&Part>) =
-        facts.input.iter().partition(|part| part.kind == PartKind::Harness);
+/// A line for each part that somebody wrote. History shares one, and so does all of the harness's own text
+/// in the first request. Its later reminders are steps.
+pub fn input_table(Inspection { facts, figures, .. }: &Inspection, project: Option<&str>) -> Vec<String> {
+    let (harness, written): (Vec<&Part>, Vec<&Part>) = facts
+        .input
+        .iter()
+        .filter(|part| !part.late || part.kind != PartKind::Harness)
+        .partition(|part| part.kind == PartKind::Harness);
     let (known, unknown): (Vec<&Part>, Vec<&Part>) = harness.into_iter().partition(|part| part.text.is_some());
     let groups = written
         .chunk_by(|a, b| a.kind == PartKind::History && b.kind == PartKind::History)
@@ -104,39 +131,13 @@ pub fn input_table(facts: &Delegation, project: Option<&str>) -> Vec<String> {
         };
         Some([
             Cell::text(&word(first.kind), 16).styled(if first.kind == PartKind::Harness { DIM } else { BOLD }),
-            Cell::text(&if first.kind == PartKind::History { "the parent".into() } else { word(first.author) }, 16),
-            Cell::text(&word(first.evidence), 16),
-            Cell::number(first.text.is_some().then(|| thousands(parts.iter().map(|part| part.tokens).sum()))),
-            Cell::text(
-                &if first.late && first.kind != PartKind::Harness { format!("{name} (sent later)") } else { name },
-                80,
-            ),
+            Cell::text(author(first), 20),
+            Cell::text(evidence(first), 20),
+            Cell::number(Some(figures.of_parts(parts.iter().copied()).to_string())),
+            Cell::text(&if first.late { format!("{name} (sent later)") } else { name }, 80),
         ])
     };
-    columns::lines(["part", "author", "evidence", "tokens", "from"], &groups.filter_map(row).collect::<Vec<_>>())
-}
-
-pub fn classes(boundary: &Boundary) -> String {
-    let input = thousands(boundary.input_tokens);
-    let mut text = if boundary.is_partial && boundary.inherited_from_parent_tokens == 0 {
-        format!("About {input} are readable.")
-    } else {
-        format!(
-            "About {input}: {} setup, {} inherited ({} of the rest), {} task-specific.",
-            thousands(boundary.setup_tokens),
-            thousands(boundary.inherited_from_parent_tokens),
-            percent(boundary.inherited_fraction),
-            thousands(boundary.task_specific_tokens),
-        )
-    };
-    if let Some(schemas) = boundary.tool_schema_tokens.map(thousands) {
-        text += &format!(" Tool schemas add about {schemas}.");
-    }
-    if let Some(measured) = boundary.measured_input_tokens.map(thousands) {
-        let gap = boundary.gap_tokens.map(|tokens| format!(", so about {} are in no file", thousands(tokens)));
-        text += &format!(" The provider counted {measured}{}.", gap.unwrap_or_default());
-    }
-    text
+    columns::lines(["part", "author", "known from", "tokens", "from"], &groups.filter_map(row).collect::<Vec<_>>())
 }
 
 fn tools(tools: &Tools) -> String {
@@ -156,26 +157,19 @@ fn tools(tools: &Tools) -> String {
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-fn calls(facts: &Delegation) -> Option<String> {
-    let mut counts: Vec<(String, usize)> = Vec::new();
-    for (_, call) in facts.calls() {
-        let is_plain = matches!(call.outcome, Outcome::Worked | Outcome::Pending);
-        let name = if is_plain { call.tool.clone() } else { format!("{} ({})", call.tool, word(call.outcome)) };
-        match counts.iter_mut().find(|(counted, _)| *counted == name) {
-            Some((_, count)) => *count += 1,
-            None => counts.push((name, 1)),
-        }
-    }
-    let calls: Vec<String> = counts.iter().map(|(name, count)| format!("{name} ×{count}")).collect();
-    (!calls.is_empty()).then(|| calls.join(", "))
-}
-
-fn returned(facts: &Delegation) -> String {
-    let Some(report) = &facts.report else { return facts.report_gap.clone().unwrap_or_else(|| "Nothing.".into()) };
+fn returned(Inspection { facts, figures, .. }: &Inspection) -> String {
+    let Some(report) = &facts.report else {
+        let none = if figures.returned.value().is_some() { "Nothing." } else { "No reply is recorded." };
+        return facts.report_gap.clone().unwrap_or_else(|| none.into());
+    };
     let delivery = match report.delivery {
         Delivery::Cut => ", cut short",
         Delivery::Lost => ", which never reached the parent",
         Delivery::Whole | Delivery::Unknown => "",
     };
-    format!("{}{delivery}: {}", counted(report.tokens, "token"), outline(&report.text, OPENING_CHARS / 2))
+    format!(
+        "{}{delivery}: {}",
+        figures.estimate(report.tokens).in_words("token"),
+        outline(&report.text, OPENING_CHARS / 2)
+    )
 }

@@ -7,7 +7,7 @@ use anstyle::Style;
 use std::ops::Range;
 use textwrap::core::display_width;
 use told_core::text::{counted, listed};
-use told_core::{Delegation, Finding, FindingGroup, Inspection, RuleName, Severity, Span};
+use told_core::{Delegation, Finding, FindingGroup, Inspection, RuleName, Severity, Span, Unchecked};
 use told_report::Quote;
 
 const GUTTER: usize = 4;
@@ -34,11 +34,20 @@ pub fn groups(page: &mut Page, groups: &[FindingGroup], agents: &[&Inspection], 
     }
 }
 
+/// The rules whose silence proves nothing, and why.
+pub fn unchecked(page: &mut Page, unchecked: &[Unchecked]) {
+    for (index, Unchecked { rules, reason }) in unchecked.iter().enumerate() {
+        let rules: Vec<_> = rules.iter().map(|rule| rule.as_str()).collect();
+        page.field(if index == 0 { "unchecked" } else { "" }, &format!("{}: {reason}", rules.join(", ")));
+    }
+}
+
 /// Such as "1 error, 2 warnings", painted.
 pub fn tally(severities: &[Severity]) -> String {
     let count = |severity: Severity| {
         let count = severities.iter().filter(|&&found| found == severity).count();
-        (count > 0).then(|| paint(style::of_severity(severity), &counted(count, &super::word(severity))))
+        let words = if severity == Severity::Note { format!("{count} info") } else { counted(count, severity.name()) };
+        (count > 0).then(|| paint(style::of_severity(severity), &words))
     };
     let counts: Vec<String> =
         [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(count).collect();
@@ -48,7 +57,7 @@ pub fn tally(severities: &[Severity]) -> String {
 fn render(page: &mut Page, finding: &Finding, facts: &Delegation, project: Option<&str>, agents: Option<String>) {
     let colour = style::of_severity(finding.severity);
     page.gap();
-    let title = paint(colour, &format!("{}[{}]", super::word(finding.severity), finding.rule));
+    let title = paint(colour, &format!("{}[{}]", finding.severity.name(), finding.rule));
     page.wrap(&format!("{title}{}", paint(BOLD, &format!(": {}", finding.message))), "", "  ");
     let quotes: Vec<_> =
         finding.marks.iter().filter_map(|mark| Some((Quote::of(facts, mark.place)?, &mark.label))).collect();

@@ -1,18 +1,38 @@
-//! A run: its tree of delegations, and whether the split was worth it.
+//! A run: its tree of delegations, and what the splits changed.
 
 use crate::terminal::Page;
 use crate::terminal::columns::{self, Cell};
 use crate::terminal::local_time;
 use crate::terminal::style::{self, BOLD, DIM};
 use std::collections::{HashMap, HashSet};
-use told_core::text::{counted, percent, thousands};
-use told_core::{Row, RunInfo, RunOverview};
+use told_core::text::{distinct, listed, outline};
+use told_core::{Activity, Inspection, Row, RunInfo, RunOverview, TimelineEntry};
+
+const MOST_LISTED: usize = 8;
+const CALL_CHARS: usize = 50;
 
 pub fn heading(page: &mut Page, info: &RunInfo) {
     page.heading(if info.title.is_empty() { "A run" } else { &info.title }, "");
     let started = info.started_at.map(|at| local_time(Some(at), "%Y-%m-%d %H:%M"));
     let about = [info.project.clone(), started, Some(format!("run {}", info.id))];
     page.paragraph(DIM, &about.into_iter().flatten().collect::<Vec<_>>().join(", "));
+}
+
+/// What all the children changed and which of their calls failed, by agent.
+pub fn activity(page: &mut Page, inspections: &[Inspection]) {
+    let (mut changed, mut failed) = (Vec::new(), Vec::new());
+    for Inspection { facts, .. } in inspections {
+        let Activity { files, failures, .. } = Activity::of(facts);
+        changed.extend(
+            files.iter().filter(|file| file.is_certain).map(|file| format!("{} ({})", file.path, facts.agent_type)),
+        );
+        let call = |entry: &TimelineEntry| outline(&format!("{} {}", entry.title, entry.subject), CALL_CHARS);
+        failed.extend(failures.iter().map(|entry| format!("{} ({})", call(entry), facts.agent_type)));
+    }
+    for (label, items) in [("changed", changed), ("failed", failed)].into_iter().filter(|(_, items)| !items.is_empty())
+    {
+        page.field(label, &listed(&distinct(items), MOST_LISTED));
+    }
 }
 
 pub fn tree(page: &mut Page, rows: &[Row]) {
@@ -29,13 +49,13 @@ pub fn tree(page: &mut Page, rows: &[Row]) {
         cells.push([
             Cell::text(&format!("{}{}", "└ ".repeat(depth), row.agent_type), 32).styled(BOLD),
             Cell::text(&row.id, usize::MAX).styled(DIM),
-            Cell::number(Some(thousands(row.input_tokens))),
-            Cell::number(row.classes.map(|classes| percent(classes.inherited_fraction))),
-            Cell::number(Some(thousands(row.returned_tokens))),
+            Cell::number(Some(row.figures.input.to_string())),
+            Cell::number(Some(row.figures.crossed_share.to_string())),
+            Cell::number(Some(row.figures.returned.to_string())),
             findings(row),
         ]);
     }
-    columns::lines(["agent", "id", "tokens", "inherited", "returned", "findings"], &cells)
+    columns::lines(["agent", "id", "input", "crossed", "returned", "findings"], &cells)
         .iter()
         .for_each(|line| page.line(&format!("  {line}")));
 }
@@ -55,26 +75,26 @@ pub fn findings(row: &Row) -> Cell {
 
 pub fn worth(page: &mut Page, overview: &RunOverview) {
     let worth = &overview.worth;
-    page.gap();
-    for (label, verdict) in [
-        ("permissions", &worth.permission),
-        ("context", &worth.context),
-        ("economy", &worth.economy),
-        ("time", &worth.time),
-    ] {
+    page.heading("All the delegations together", "");
+    for (label, verdict) in
+        [("tools", &worth.permission), ("withheld", &worth.context), ("tokens", &worth.economy), ("time", &worth.time)]
+    {
         page.field(label, &verdict.text);
     }
     for chain in &overview.chains {
         page.field("chain", &chain.summary);
         for stage in chain.stages.iter().filter(|stage| !stage.sources.is_empty()) {
-            let sources: Vec<String> =
-                stage.sources.iter().map(|source| format!("{} ({})", source.label, thousands(source.tokens))).collect();
+            let sources: Vec<String> = stage
+                .sources
+                .iter()
+                .map(|source| format!("{} ({})", source.label, stage.figures.estimate(source.tokens)))
+                .collect();
             page.field(
                 "",
                 &format!(
                     "{} inherited {} from {}",
                     stage.agent_type,
-                    counted(stage.inherited_tokens, "token"),
+                    stage.figures.classes.inherited.in_words("token"),
                     sources.join(", ")
                 ),
             );

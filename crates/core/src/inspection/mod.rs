@@ -10,7 +10,7 @@ pub use detail::*;
 pub use finding::*;
 pub use rule_name::*;
 
-use crate::{Delegation, RunInfo, Turn, Worth};
+use crate::{Delegation, DelegationFigures, RunInfo, Turn, Worth};
 
 exported! {
     #[derive(Default)]
@@ -27,6 +27,11 @@ exported! {
         pub facts: Delegation,
         /// Null without a parent log.
         pub boundary: Option<Boundary>,
+        #[serde(default)]
+        pub figures: DelegationFigures,
+        /// The index in `person_said` of the request that the task serves.
+        #[serde(default)]
+        pub served_request: Option<usize>,
         /// The tools that the input directs the child to use.
         pub references: Vec<ToolReference>,
         /// Worst first.

@@ -8,6 +8,8 @@ use std::borrow::Cow;
 ///
 /// Children's tool traffic is most of a log, so the rest is read from the log when somebody asks for it.
 pub const EXCERPT_BYTES: usize = 400;
+/// What stands before and after the size of a cut, where one is marked in a text.
+pub(crate) const CUT_MARK: (&str, &str) = ("[… ", " not kept …]");
 
 exported! {
     #[derive(Default)]
@@ -115,7 +117,7 @@ impl Call {
 fn with_cuts_marked<'a>(text: &'a str, cuts: &[Cut]) -> Cow<'a, str> {
     let mut marked = Cow::from(text);
     for cut in cuts.iter().rev().filter(|cut| text.is_char_boundary(cut.at)) {
-        marked.to_mut().insert_str(cut.at, &format!("[… {} not kept …]", counted(cut.bytes, "byte")));
+        marked.to_mut().insert_str(cut.at, &[CUT_MARK.0, &counted(cut.bytes, "byte"), CUT_MARK.1].concat());
     }
     marked
 }

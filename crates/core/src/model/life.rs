@@ -99,32 +99,36 @@ impl Delegation {
     pub fn in_view_before(&self, step: usize) -> InView {
         let first = self.input.iter().enumerate().filter(|(_, part)| !part.late);
         let mut view = InView { parts: first.map(|(index, _)| index).collect(), steps: Vec::new() };
-        for (index, step) in self.steps.iter().enumerate().take(step) {
-            match step {
-                Step::Request(_) => {}
-                Step::Compacted(compaction) => {
-                    view.parts.retain(|part| compaction.kept_parts.contains(part));
-                    view.steps.retain(|&kept| match self.steps[kept] {
-                        Step::Told { part } => compaction.kept_parts.contains(&part),
-                        _ => compaction.kept_steps.contains(&kept),
-                    });
-                }
-                Step::Told { part } => {
-                    view.parts.push(*part);
-                    view.steps.push(index);
-                }
-                _ => view.steps.push(index),
-            }
-        }
+        (0..step.min(self.steps.len())).for_each(|step| drop(view.advance(self, step)));
         view
     }
 
     /// What the compaction at this step took out of view.
     pub fn dropped_at(&self, step: usize) -> InView {
-        let (mut dropped, kept) = (self.in_view_before(step), self.in_view_before(step + 1));
-        dropped.parts.retain(|part| !kept.parts.contains(part));
-        dropped.steps.retain(|step| kept.steps.binary_search(step).is_err());
-        dropped
+        self.in_view_before(step).advance(self, step)
+    }
+}
+
+impl InView {
+    /// Moves past the step with this index, and returns what that took out of view.
+    pub(crate) fn advance(&mut self, facts: &Delegation, step: usize) -> Self {
+        match facts.steps.get(step) {
+            None | Some(Step::Request(_)) => {}
+            Some(Step::Compacted(Compaction { kept_parts, kept_steps, .. })) => {
+                let is_dropped = |step: &mut usize| match facts.steps[*step] {
+                    Step::Told { part } => !kept_parts.contains(&part),
+                    _ => !kept_steps.contains(step),
+                };
+                let parts = self.parts.extract_if(.., |part| !kept_parts.contains(part)).collect();
+                return Self { parts, steps: self.steps.extract_if(.., is_dropped).collect() };
+            }
+            Some(Step::Told { part }) => {
+                self.parts.push(*part);
+                self.steps.push(step);
+            }
+            Some(_) => self.steps.push(step),
+        }
+        Self::default()
     }
 }
 

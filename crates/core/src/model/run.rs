@@ -80,7 +80,7 @@ impl TurnRole {
             Self::Prose | Self::Thinking => "the parent's reasoning",
             Self::Call => "a tool call",
             Self::Result => "a tool result",
-            Self::Report => "a sibling's report",
+            Self::Report => "a sibling's reply",
             Self::Summary => "the compaction summary",
         }
     }

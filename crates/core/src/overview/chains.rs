@@ -1,7 +1,7 @@
 //! Chains: stages that each carry an earlier stage's output.
 
-use crate::text::{counted, listed};
-use crate::{InputSpan, Inspection, Mechanism, Passage, TurnRole};
+use crate::text::listed;
+use crate::{DelegationFigures, Figure, InputSpan, Inspection, Mechanism, Passage, TurnRole};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
@@ -26,16 +26,20 @@ exported! {
         /// The delegation's id.
         pub delegation: String,
         pub agent_type: String,
+        #[ts(skip)]
         pub inherited_tokens: usize,
+        #[ts(skip)]
         pub task_specific_tokens: usize,
+        #[ts(skip)]
         pub inherited_fraction: f64,
+        pub figures: DelegationFigures,
         /// Where its inherited passages came from, the largest source first.
         pub sources: Vec<Inheritance>,
     }
 
     pub struct Inheritance {
         pub source: TurnRole,
-        /// Such as "the person" or "triage's report".
+        /// Such as "the person" or "triage's reply".
         pub label: String,
         /// The id of the earlier delegation that wrote it.
         pub written_by: Option<String>,
@@ -79,7 +83,9 @@ impl Chain {
     fn new(stages: Vec<Stage>, accumulates: bool) -> Self {
         let names: Vec<_> = stages.iter().map(|stage| &stage.agent_type).collect();
         let carries = if accumulates { "the earlier stages' output" } else { "the output of the one before" };
-        let inherited = |stage: Option<&Stage>| counted(stage.map_or(0, |stage| stage.inherited_tokens), "token");
+        let inherited = |stage: Option<&Stage>| {
+            stage.map_or(Figure::Unknown, |stage| stage.figures.classes.inherited).in_words("token")
+        };
         let summary = format!(
             "{} form a chain: each stage carries {carries}. The second inherits {} and the last {}.",
             listed(&names, 8),
@@ -99,6 +105,7 @@ impl Stage {
             inherited_tokens: boundary.map_or(0, |boundary| boundary.inherited_from_parent_tokens),
             task_specific_tokens: boundary.map_or(0, |boundary| boundary.task_specific_tokens),
             inherited_fraction: boundary.map_or(0.0, |boundary| boundary.inherited_fraction),
+            figures: inspection.figures,
             sources: sources.iter().map(|(_, source)| source.clone()).collect(),
         }
     }
@@ -119,7 +126,7 @@ impl Writers<'_> {
             let writer = self.writer_of(index, passage);
             let facts = writer.map(|writer| &self.inspections[writer].facts);
             let source = if writer.is_some() { TurnRole::Report } else { passage.source };
-            let label = facts.map_or_else(|| source.source().into(), |facts| format!("{}'s report", facts.agent_type));
+            let label = facts.map_or_else(|| source.source().into(), |facts| format!("{}'s reply", facts.agent_type));
             let known = sources.iter().position(|(by, known)| *by == writer && known.label == label);
             let place = known.unwrap_or_else(|| {
                 let written_by = facts.map(|facts| facts.id.clone());

@@ -1,9 +1,10 @@
 //! Findings with one cause, gathered: a paragraph pasted into twenty definitions is one finding.
 
 use crate::text::flattened;
-use crate::{Author, Delegation, Finding, Inspection, Place};
+use crate::{Author, Delegation, Finding, Inspection, Place, Unchecked};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 exported! {
     pub struct FindingGroup {
@@ -54,4 +55,18 @@ fn shared_sentence(facts: &Delegation, finding: &Finding) -> Option<String> {
         let part = facts.input.get(part).filter(|part| part.author == Author::You)?;
         Some(flattened(span.of(part.text.as_deref()?)))
     })
+}
+
+impl Unchecked {
+    /// Each reason once, with every rule that it stopped in any of the delegations.
+    pub fn gather<'a>(inspections: impl IntoIterator<Item = &'a Inspection>) -> Vec<Self> {
+        let mut by_reason: BTreeMap<&String, BTreeSet<_>> = BTreeMap::new();
+        for unchecked in inspections.into_iter().flat_map(|inspection| &inspection.unchecked) {
+            by_reason.entry(&unchecked.reason).or_default().extend(unchecked.rules.iter().copied());
+        }
+        by_reason
+            .into_iter()
+            .map(|(reason, rules)| Self { rules: Vec::from_iter(rules), reason: reason.clone() })
+            .collect()
+    }
 }

@@ -8,7 +8,7 @@ pub use chains::*;
 pub use groups::*;
 pub use run_worth::*;
 
-use crate::{Inspection, Row, RunInfo};
+use crate::{Inspection, Row, RunInfo, Unchecked};
 
 exported! {
     pub struct RunOverview {
@@ -19,6 +19,8 @@ exported! {
         pub chains: Vec<Chain>,
         /// Worst first.
         pub findings: Vec<FindingGroup>,
+        /// The rules that could not run on some delegation, by reason.
+        pub unchecked: Vec<Unchecked>,
     }
 }
 
@@ -30,6 +32,7 @@ impl RunOverview {
             worth: RunWorth::of(inspections),
             chains: Chain::find(inspections),
             findings: FindingGroup::gather(inspections),
+            unchecked: Unchecked::gather(inspections),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::text::{counted, duration};
 use crate::worth::lifetime;
-use crate::{Benefit, Inspection, Timestamp, Verdict, Worth};
+use crate::{Benefit, Figure, Inspection, Timestamp, Verdict, Worth};
 use rustc_hash::FxHashMap;
 
 /// Siblings that overlap by less were started one after the other.
@@ -17,7 +17,10 @@ exported! {
         /// Wall-clock time saved by overlap.
         pub time: Verdict,
         /// Over the children with recorded usage; null if none has any.
+        #[ts(skip)]
         pub kept_out_tokens: Option<usize>,
+        /// What reached the run's own agent. A nested child's reply goes to another child.
+        #[ts(skip)]
         pub returned_tokens: usize,
         /// The descriptions of the agents used, each counted once.
         pub description_tokens: usize,
@@ -33,16 +36,17 @@ impl RunWorth {
         let descriptions: FxHashMap<_, _> =
             started.iter().filter_map(|it| Some((&it.facts.agent_type, it.worth.description_tokens?))).collect();
         let kept_out_tokens = worths.iter().filter_map(|worth| worth.kept_out_tokens).reduce(usize::saturating_add);
-        let returned_tokens = worths.iter().map(|worth| worth.returned_tokens).sum();
-        let are_reports_known = started.iter().all(|inspection| inspection.facts.report_gap.is_none());
+        let top = started.iter().map(|inspection| inspection.facts.depth).min();
+        let own_children = || started.iter().filter(|inspection| Some(inspection.facts.depth) == top);
+        let returned: Figure<usize> = own_children().map(|inspection| inspection.figures.returned).sum();
         let saved_seconds = saved_seconds(&started);
         Self {
             permission: tally(worths.iter().map(|worth| &worth.permission), &PERMISSION),
             context: tally(worths.iter().map(|worth| &worth.context), &CONTEXT),
-            economy: Verdict::of_economy(kept_out_tokens, are_reports_known.then_some(returned_tokens)),
+            economy: Verdict::of_economy(started.iter().map(|inspection| inspection.figures.kept_out).sum(), returned),
             time: time(&started, saved_seconds),
             kept_out_tokens,
-            returned_tokens,
+            returned_tokens: own_children().map(|inspection| inspection.worth.returned_tokens).sum(),
             description_tokens: descriptions.values().sum(),
             saved_seconds,
         }
@@ -53,16 +57,16 @@ impl RunWorth {
 type Wording = [(Benefit, &'static str, &'static str); 4];
 
 const PERMISSION: Wording = [
-    (Benefit::Gained, "restricted", "the child had fewer tools than its parent"),
-    (Benefit::NoGain, "unrestricted", "the child had every tool of its parent's"),
+    (Benefit::Gained, "limited", "the child's tools were limited"),
+    (Benefit::NoGain, "not limited", "the child had every tool of its parent's"),
     (Benefit::Moot, "moot", "there was no tool to remove"),
     (Benefit::Unknown, "unknown", "the logs do not say which tools were removed"),
 ];
 
 const CONTEXT: Wording = [
-    (Benefit::NoGain, "not isolated", "the parent's conversation came along"),
-    (Benefit::Gained, "isolated", "most of the parent's conversation was withheld"),
-    (Benefit::Moot, "with nothing to withhold", "the parent had nothing yet to withhold"),
+    (Benefit::NoGain, "copied the parent", "the parent's conversation came along"),
+    (Benefit::Gained, "withheld turns", "some of the parent's conversation was withheld"),
+    (Benefit::Moot, "delegated at once", "the parent had not yet read or run anything"),
     (Benefit::Unknown, "unknown", "the logs do not say what was withheld"),
 ];
 

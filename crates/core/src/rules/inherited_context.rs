@@ -27,11 +27,9 @@ fn check(case: &Case) -> Vec<Finding> {
     let (facts, limits) = (case.facts, &case.config.thresholds);
     let Some(boundary) = &case.inspection.boundary else { return Vec::new() };
     let (spoken, spoken_crossed) = boundary.turns(TurnRole::is_spoken);
-    let came_along = boundary.crossed_fraction > limits.crossed_fraction.0
-        || spoken_crossed >= limits.spoken_turns && spoken_crossed * 2 > spoken;
     let is_mostly_inherited = boundary.inherited_fraction > limits.inherited_fraction.0
         && boundary.inherited_from_parent_tokens >= limits.inherited_tokens;
-    if !came_along || !is_mostly_inherited {
+    if !boundary.parent_came_along(limits) || !is_mostly_inherited {
         return Vec::new();
     }
     let has_history = facts.parts(PartKind::History).next().is_some();

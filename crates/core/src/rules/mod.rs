@@ -20,8 +20,8 @@ mod wording;
 pub use manual::{RuleInfo, catalogue, names};
 
 use crate::{
-    Author, Config, Delegation, Detail, DetailValue, Finding, Inspection, Mark, Place, RuleName, Severity,
-    SilencedFinding, Worth,
+    Author, Config, Delegation, DelegationFigures, Detail, DetailValue, Finding, Inspection, Mark, Place, RuleName,
+    Severity, SilencedFinding, Worth,
 };
 use needs::Need;
 use references::Reference;
@@ -64,8 +64,10 @@ struct Case<'a> {
     config: &'a Config,
 }
 
-/// Replaces the references, findings and worth. It counts no tokens, so the hook can afford it.
+/// Replaces the figures, references, findings and worth. It counts no tokens, so the hook can afford it.
 pub fn apply(inspection: &mut Inspection, config: &Config) {
+    inspection.figures = DelegationFigures::of(&inspection.facts, inspection.boundary.as_ref());
+    inspection.served_request = inspection.facts.served_request();
     let facts = &inspection.facts;
     let references = if facts.started { references::find(inspection) } else { Vec::new() };
     let case = Case { inspection, facts, references: &references, config };
@@ -94,7 +96,7 @@ pub fn apply(inspection: &mut Inspection, config: &Config) {
     }
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     inspection.references = references.iter().map(Reference::exported).collect();
-    inspection.worth = Worth::of(inspection);
+    inspection.worth = Worth::of(inspection, &config.thresholds);
     (inspection.findings, inspection.silenced, inspection.unchecked) = (findings, silenced, unchecked);
 }
 

@@ -1,9 +1,11 @@
 mod child;
 mod compare;
 mod config;
+mod figures;
 mod formats;
 mod manual;
 mod mentions;
 mod overview;
 mod rules;
+mod timeline;
 mod worth;

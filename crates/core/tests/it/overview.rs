@@ -40,7 +40,7 @@ fn a_chain_names_the_source_of_each_inherited_passage() {
     );
     let sources: Vec<_> =
         chain.stages[2].sources.iter().map(|source| (source.label.as_str(), source.written_by.as_deref())).collect();
-    assert_eq!(sources, [("code's report", Some("code")), ("log's report", Some("log")), ("the person", None)]);
+    assert_eq!(sources, [("code's reply", Some("code")), ("log's reply", Some("log")), ("the person", None)]);
 }
 
 #[test]
@@ -76,6 +76,6 @@ fn only_siblings_that_overlap_save_time() {
     };
     let worth = overview([ran(0, 100, None), ran(10, 40, None), ran(90, 130, None), ran(20, 30, Some("one"))]).worth;
     assert_eq!((worth.saved_seconds, worth.time.label.as_str()), (40.0, "40 s saved"));
-    assert_eq!(worth.permission.text, "In 4 of 4 delegations the child had fewer tools than its parent.");
+    assert_eq!(worth.permission.text, "In 4 of 4 delegations the child's tools were limited.");
     assert_eq!(overview([ran(0, 10, None), ran(10, 20, None)]).worth.time.effect, Benefit::NoGain);
 }

@@ -5,7 +5,7 @@ use told_core::*;
 fn the_two_boundaries_are_judged_apart() {
     let restricted = child().bounded(boundary(900, 100, 0.88, &[(TurnRole::Result, 10, 9)])).judged().worth;
     assert_eq!((restricted.permission.effect, restricted.context.effect), (Benefit::Gained, Benefit::NoGain));
-    assert_eq!(restricted.permission.label, "12 tools removed");
+    assert_eq!(restricted.permission.label, "tools 13 → 1");
     assert_eq!(
         restricted.context.text,
         "The parent came along: 88% of its conversation reached the child, with 1 of its 10 turns withheld."
@@ -20,12 +20,27 @@ fn the_two_boundaries_are_judged_apart() {
 }
 
 #[test]
-fn a_parent_that_delegates_at_once_had_nothing_to_withhold() {
+fn a_parent_that_delegates_at_once_is_not_said_to_have_withheld_nothing() {
     let worth =
         child().bounded(boundary(0, 100, 0.0, &[(TurnRole::Person, 1, 0), (TurnRole::Prose, 1, 0)])).judged().worth;
-    assert!(
-        worth.context.effect == Benefit::Moot
-            && worth.context.text.starts_with("The parent had nothing yet to withhold")
+    assert_eq!((worth.context.effect, &*worth.context.label), (Benefit::Moot, "delegated at once"));
+}
+
+#[test]
+fn the_context_verdict_follows_the_thresholds() {
+    let copied = child().bounded(boundary(900, 100, 0.75, &[(TurnRole::Result, 4, 3)]));
+    let strict = Config::parse("[thresholds]\ncrossed-fraction = 0.9").unwrap();
+    assert_eq!(copied.clone().judged().worth.context.effect, Benefit::NoGain);
+    assert_eq!(copied.judged_by(&strict).worth.context.effect, Benefit::Gained);
+}
+
+#[test]
+fn tools_are_counted_only_as_far_as_both_lists_are_known() {
+    let label = |change: fn(&mut Tools)| child().with(|facts| change(&mut facts.tools)).judged().worth.permission.label;
+    assert_eq!(label(|tools| (tools.parent, tools.parent_complete) = (names("Task"), false)), "limited to 1 tool");
+    assert_eq!(
+        label(|tools| (tools.parent, tools.names) = (names("Read Agent"), names("Read Grep"))),
+        "1 tool removed, 1 added"
     );
 }
 

@@ -10,13 +10,6 @@ told_core::exported! {
         pub info: RunInfo,
         pub rows: Vec<Row>,
     }
-
-    pub struct DelegationPage {
-        pub run: RunInfo,
-        pub inspection: Inspection,
-        /// The ids of the run's delegations, this one included, in the order of spawning.
-        pub siblings: Vec<String>,
-    }
 }
 
 impl Library {
@@ -63,13 +56,6 @@ impl Library {
 
     pub fn inspection(&self, id: &str) -> Result<Inspection> {
         Ok(self.store.delegation(id)?)
-    }
-
-    pub fn delegation(&self, id: &str) -> Result<DelegationPage> {
-        let inspection = self.inspection(id)?;
-        let run = self.store.run_info(&inspection.facts.run)?;
-        let siblings = self.store.rows(&run.id)?.into_iter().map(|Row { id, .. }| id).collect();
-        Ok(DelegationPage { run, inspection, siblings })
     }
 
     /// The parent's context window at that delegation's spawn, in order.

@@ -1,10 +1,12 @@
 //! A collection of delegations to search and open: the person's own, or one in memory for logs that are only looked at.
 
 mod browse;
+mod delegation;
 mod find;
 mod upkeep;
 
-pub use browse::{DelegationPage, RunOutline};
+pub use browse::RunOutline;
+pub use delegation::DelegationPage;
 pub use told_store::{
     AgentStats, Alert, Count, Excerpt, Figures, Filter, Forget, Forgetting, ForgettingKind, Forgotten, Found,
     IndexReport, Stats,

@@ -58,6 +58,10 @@ requests! {
         run(id: String) -> RunOverview;
         run_outline(id: String) -> RunOutline;
         delegation(id: String) -> DelegationPage;
+        timeline(id: String) -> told_core::Timeline;
+        activity(id: String) -> told_core::Activity;
+        step(id: String, step: usize) -> told_core::StepDetail;
+        provenance(id: String, words: String, moment: told_core::Moment) -> Option<told_core::Provenance>;
         turns(id: String) -> Vec<Turn>;
         compare(id: String, other: Option<String>) -> Option<Comparison>;
     }

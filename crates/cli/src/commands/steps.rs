@@ -1,0 +1,62 @@
+use super::Verdict;
+use super::one_child::OneChild;
+use crate::show::{delegation, life};
+use crate::terminal::style::DIM;
+use crate::terminal::{self, Page};
+use told_core::{StepDetail, Timeline, TimelineEntry};
+use told_service::Environment;
+
+/// List what a child did, step by step, or show one step in full
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  told steps last                            the newest child's calls, late instructions and compactions
+  told steps last 7                          step 7 whole: a command's output, an edit as a diff
+  told steps session.jsonl --only reviewer   one child of a log")]
+pub struct Args {
+    #[command(flatten)]
+    child: OneChild,
+    /// The number of a step, from 1
+    step: Option<usize>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(serde::Serialize)]
+struct StepOutput<'a> {
+    #[serde(flatten)]
+    entry: &'a TimelineEntry,
+    #[serde(flatten)]
+    detail: StepDetail,
+}
+
+pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
+    let run = args.child.load(environment)?;
+    let facts = &run.delegations[0].facts;
+    let timeline = Timeline::of(facts);
+    let step = args.step.map(|number| super::one_child::step_numbered(facts, number)).transpose()?;
+    let entry = step.and_then(|step| timeline.entries.iter().find(|entry| entry.step == step));
+    if args.json {
+        match entry {
+            Some(entry) => terminal::print_json(&StepOutput { entry, detail: StepDetail::of(facts, entry.step) })?,
+            None => terminal::print_json(&timeline)?,
+        }
+        return Ok(Verdict::Passed);
+    }
+    let mut page = Page::new();
+    delegation::heading(&mut page, &run.delegations[0]);
+    if let Some(entry) = entry {
+        life::step(&mut page, facts, &timeline, entry);
+    } else {
+        life::activity(&mut page, facts);
+        if !timeline.entries.is_empty() {
+            page.gap();
+            life::steps(&mut page, &timeline);
+            page.gap();
+            page.paragraph(DIM, "Add a step's number to see it in full.");
+        }
+    }
+    page.print()?;
+    Ok(Verdict::Passed)
+}

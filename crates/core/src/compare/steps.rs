@@ -1,0 +1,73 @@
+//! What two children did, and the first step at which they part.
+
+use super::{Change, Section, Side, Subject, words};
+use crate::text::outline;
+use crate::{Delegation, EntryKind, Step, StepDetail, Timeline, TimelineEntry};
+
+const NAME_CHARS: usize = 60;
+
+struct Life<'a> {
+    facts: &'a Delegation,
+    /// What the child did. What it was told and what it replied have sections of their own.
+    entries: Vec<TimelineEntry>,
+}
+
+pub(super) fn sections(one: &Delegation, other: &Delegation) -> Vec<Section> {
+    let (left, right) = (Life::of(one), Life::of(other));
+    let mut list = Section::of_text(Subject::Steps, "Steps", left.list(), right.list());
+    let is_same_at = |place: &usize| left.in_full(*place) == right.in_full(*place);
+    let parting = (0..left.entries.len().max(right.entries.len())).find(|place| !is_same_at(place));
+    let Some(place) = parting.filter(|_| list.change != Change::Unknown) else { return vec![list] };
+
+    let (first, second) = (left.name(place), right.name(place));
+    list.summary = match first == second {
+        true => format!("they part within {first}"),
+        false => format!("they part at {first} against {second}"),
+    };
+    if let (Some(one), Some(other)) = (&list.left, &list.right) {
+        (list.change, list.differences) = (Change::Edited, words::line_differences(one, other));
+    }
+    let side = |life: &Life| life.in_full(place).map_or(Side::Absent, |text| Side::Known(text.into()));
+    vec![list, Section::of_text(Subject::FirstDifference, "First step that differs", side(&left), side(&right))]
+}
+
+impl<'a> Life<'a> {
+    fn of(facts: &'a Delegation) -> Self {
+        let mut entries = Timeline::of(facts).entries;
+        entries.retain(|entry| !matches!(entry.kind, EntryKind::Told | EntryKind::Reminders | EntryKind::Reply));
+        Self { facts, entries }
+    }
+
+    fn list(&self) -> Side {
+        let line = |entry: &TimelineEntry| format!("{} {}\n", entry.title, entry.subject);
+        match &self.entries[..] {
+            [] if self.facts.started && self.facts.child_log.is_none() => Side::Unknown,
+            [] => Side::Absent,
+            entries => Side::Known(entries.iter().map(line).collect::<String>().into()),
+        }
+    }
+
+    fn name(&self, place: usize) -> String {
+        let name = |entry: &TimelineEntry| outline(&format!("{} {}", entry.title, entry.subject), NAME_CHARS);
+        self.entries.get(place).map_or("no further step".into(), name)
+    }
+
+    /// With the working folder as `.`, so that the same work in two checkouts is the same.
+    fn in_full(&self, place: usize) -> Option<String> {
+        let entry = self.entries.get(place)?;
+        let heading = match &self.facts.steps[entry.step] {
+            Step::Call(call) if call.outcome.is_error() => format!("{}, which failed", entry.title),
+            Step::Compacted(_) => format!("{}, which {}", entry.title, entry.subject),
+            _ => entry.title.clone(),
+        };
+        let texts = StepDetail::of(self.facts, entry.step).texts.into_iter().map(|text| text.text);
+        let text = std::iter::once(heading).chain(texts).collect::<Vec<_>>().join("\n\n");
+        Some(
+            self.facts
+                .folder
+                .iter()
+                .filter(|folder| folder.len() > 1)
+                .fold(text, |text, folder| text.replace(folder, ".")),
+        )
+    }
+}

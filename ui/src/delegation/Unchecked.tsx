@@ -1,0 +1,25 @@
+/** Silence is not health: where no rule found a fault, these say which rules could not look. */
+
+import type { Unchecked } from "../generated";
+import { counted } from "../parts/format";
+import { Prose } from "../parts/Prose";
+
+export function NoFindings({ unchecked }: { unchecked: Unchecked[] }) {
+  return <p className="muted">No rule found a fault{unchecked.length > 0 && " in what could be checked"}.</p>;
+}
+
+export function UncheckedRules({ unchecked, open }: { unchecked: Unchecked[]; open: boolean }) {
+  const total = new Set(unchecked.flatMap(({ rules }) => rules)).size;
+  return (
+    total > 0 && (
+      <details className="unchecked muted" open={open}>
+        <summary>{counted(total, "rule")} could not run in full</summary>
+        {unchecked.map(({ rules, reason }) => (
+          <p key={reason}>
+            <Prose>{reason}</Prose> <small>({rules.join(", ")})</small>
+          </p>
+        ))}
+      </details>
+    )
+  );
+}
