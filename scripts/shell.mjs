@@ -15,7 +15,9 @@ export function run(command, args, options) {
   console.log(`\n$ ${[command, ...args].join(" ")}`);
   // On Windows these two are batch files, which only a shell can start.
   const shell = process.platform === "win32" && ["npm", "npx"].includes(command);
-  const { status, error } = spawnSync(command, args, { cwd: ROOT, stdio: "inherit", shell, ...options });
+  // The shell would split a path at its spaces. No path on Windows holds a double quote.
+  const words = shell ? args.map((word) => `"${word}"`) : args;
+  const { status, error } = spawnSync(command, words, { cwd: ROOT, stdio: "inherit", shell, ...options });
   if (error) fail(`Could not run ${command}: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
 }

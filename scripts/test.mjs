@@ -9,4 +9,5 @@ install([...TO_BUILD, ...TO_DRIVE_THE_WINDOW, ...TO_OPEN_REPORTS]);
 build("--all-targets");
 run("cargo", ["test", "--workspace", "--locked", "--no-fail-fast"]);
 run("npx", ["vitest", "run", "--root", "ui"]);
-run("npx", ["vitest", "run", "--root", "tests"]);
+// These drive the real window through WebKitGTK's WebDriver, which only Linux has.
+if (process.platform === "linux") run("npx", ["vitest", "run", "--root", "tests"]);

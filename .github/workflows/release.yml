@@ -14,17 +14,20 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu with WebKitGTK 4.1: a binary needs a C library at least as new as its builder's.
-          - { runner: ubuntu-22.04, installer: deb/*.deb }
+          # A binary needs a C library at least as new as its builder's, so it is built in Debian 12.
+          - { runner: ubuntu-24.04, container: "rust:1-bookworm", installer: deb/*.deb }
           - { runner: macos-latest, installer: dmg/*.dmg }
+          - { runner: macos-15-intel, installer: dmg/*.dmg }
           - { runner: windows-latest, installer: nsis/*.exe }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v5
         with: { persist-credentials: false }
       - uses: actions/setup-node@v5
         with: { node-version: 20, package-manager-cache: false }
-      - run: rustup toolchain install stable --profile minimal --no-self-update
+      - if: ${{ !matrix.container }}
+        run: rustup toolchain install stable --profile minimal --no-self-update
       - run: npm run package
       - uses: actions/upload-artifact@v4
         with:

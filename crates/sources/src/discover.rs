@@ -18,7 +18,7 @@ pub enum DiscoveryError {
 /// Every folder in which some harness keeps logs on `machine`, whether or not it exists yet.
 pub fn usual_folders(machine: &Machine) -> Vec<(&'static dyn Harness, PathBuf)> {
     let folders = |&harness: &&'static dyn Harness| {
-        harness.usual_folders(machine).into_iter().map(move |folder| (harness, folder))
+        harness.usual_folders(machine).into_iter().map(move |folder| (harness, crate::machine::native(&folder)))
     };
     HARNESSES.iter().flat_map(folders).collect()
 }

@@ -18,6 +18,7 @@ mod harness;
 mod homes;
 mod json;
 mod lines;
+mod login_shell;
 mod machine;
 mod opencode;
 mod otlp;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, Default)]
 pub struct Machine {
@@ -36,6 +36,16 @@ impl Machine {
         self
     }
 
+    /// Adds the variables that the person's shell would set. An app that Finder starts inherits none of them.
+    pub fn with_login_shell(mut self) -> Self {
+        for (name, value) in
+            self.path("SHELL").and_then(|shell| crate::login_shell::variables(&shell)).unwrap_or_default()
+        {
+            self.variables.entry(name.into()).or_insert(value.into());
+        }
+        self
+    }
+
     /// The path that an environment variable names, unless it is unset or empty.
     pub fn path(&self, variable: &str) -> Option<PathBuf> {
         self.variables.get(&OsString::from(variable)).filter(|value| !value.is_empty()).map(PathBuf::from)
@@ -43,6 +53,11 @@ impl Machine {
 
     /// The folder that `variable` names, or else `usual` under the home folder.
     pub fn folder(&self, variable: &str, usual: &str) -> PathBuf {
-        self.path(variable).unwrap_or_else(|| self.home.join(usual))
+        self.path(variable).unwrap_or_else(|| native(&self.home.join(usual)))
     }
+}
+
+/// The path with this system's own separators throughout. On Windows, joining `.local/share` leaves both kinds.
+pub fn native(path: &Path) -> PathBuf {
+    path.components().collect()
 }

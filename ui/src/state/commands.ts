@@ -30,7 +30,16 @@ export function spell({ key, ctrlKey, metaKey, altKey, shiftKey }: Keystroke): s
 }
 
 export function keyLabel(keys: string): string {
-  return keys.replace("Mod", navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl");
+  return isMac() ? keys.replace("Mod", "⌘").replace("Alt", "⌥") : keys.replace("Mod", "Ctrl");
+}
+
+function isMac(): boolean {
+  return navigator.userAgent.includes("Mac");
+}
+
+/** Whether a keystroke in a text field belongs to the field. On a Mac, Option with an arrow moves by a word. */
+export function editsText(keys: string, onMac: boolean): boolean {
+  return !keys.startsWith("Mod+") && (onMac || !keys.startsWith("Alt+"));
 }
 
 function dispatch(event: KeyboardEvent) {
@@ -38,7 +47,7 @@ function dispatch(event: KeyboardEvent) {
   const keys = spell(event);
   // A closed menu keeps the focus after a choice, and would take a command's letter as another choice.
   const typing = event.target instanceof Element && event.target.matches("input, textarea");
-  if (typing && !/^(Mod|Alt)\+/.test(keys)) return;
+  if (typing && editsText(keys, isMac())) return;
   const command = activeCommands().find((command) => command.keys === keys);
   if (!command) return;
   event.preventDefault();

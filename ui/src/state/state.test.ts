@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { spell } from "./commands";
+import { editsText, spell } from "./commands";
 import { formatRoute, parseRoute, type Route } from "./route";
 
 test("a route survives the fragment, whatever was typed", () => {
@@ -19,4 +19,8 @@ test("keystrokes are spelled alike on every keyboard", () => {
   expect(spell({ ...none, key: "?", shiftKey: true })).toBe("?");
   expect(spell({ ...none, key: "ArrowLeft", altKey: true })).toBe("Alt+←");
   expect(spell({ ...none, key: "[", ctrlKey: true, altKey: true })).toBe("[");
+});
+
+test("on a Mac, Option with an arrow stays in the text field", () => {
+  expect([editsText("Alt+←", true), editsText("Alt+←", false), editsText("Mod+K", true)]).toEqual([true, false, false]);
 });

@@ -51,7 +51,7 @@ impl Scope {
             Reach::Nothing => return None,
             Reach::Everything => Some(PathBuf::from(path)).filter(|path| path.is_absolute())?,
             Reach::Folder { recorded, local, .. } => {
-                let rest = path.strip_prefix(recorded.as_deref()?)?;
+                let rest = after(recorded.as_deref()?, path)?;
                 (rest.is_empty() || rest.starts_with(SEPARATORS)).then(|| joined(local, rest))?
             }
         };
@@ -66,7 +66,7 @@ impl Scope {
             let separator = if base.contains('\\') { '\\' } else { '/' };
             return rest.iter().fold(base.into(), |path, name| format!("{path}{separator}{}", name.display()));
         }
-        path.display().to_string()
+        crate::machine::native(path).display().to_string()
     }
 
     /// Whether the path, as written, is within reach.
@@ -91,6 +91,13 @@ impl Scope {
 
 /// A log from Windows is read on any platform.
 const SEPARATORS: [char; 2] = ['/', '\\'];
+
+/// What follows the folder in the path. On Windows neither case nor the kind of separator tells two paths apart.
+fn after<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    let (start, rest) = path.split_at_checked(folder.len())?;
+    let plain = |path: &str| path.replace('\\', "/").to_lowercase();
+    (start == folder || folder.get(1..2) == Some(":") && plain(start) == plain(folder)).then_some(rest)
+}
 
 fn joined(folder: &Path, rest: &str) -> PathBuf {
     rest.split(SEPARATORS).filter(|name| !name.is_empty()).fold(folder.into(), |path: PathBuf, name| path.join(name))
@@ -117,7 +124,7 @@ fn conventional_home(cwd: &str) -> Option<&str> {
     let depth = match names[..] {
         ["", "root", ..] => 2,
         ["", "home" | "Users", _, ..] => 3,
-        [drive, "Users", _, ..] if drive.ends_with(':') => 3,
+        [drive, users, _, ..] if drive.ends_with(':') && users.eq_ignore_ascii_case("Users") => 3,
         _ => return None,
     };
     Some(&cwd[..names[..depth].iter().map(|name| name.len() + 1).sum::<usize>() - 1])
@@ -126,6 +133,14 @@ fn conventional_home(cwd: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_windows_path_is_in_the_home_whatever_its_case_and_separators() {
+        let scope = Scope::folder(None, Some(r"c:\Users\ann"), Path::new("copy"));
+        let paths = [r"C:\Users\ann\shop", "C:/users/Ann/shop", r"C:\Users\anne\shop"];
+        let shop = Some(Path::new("copy").join("shop"));
+        assert_eq!(paths.map(|path| scope.locate(path)), [shop.clone(), shop, None]);
+    }
 
     #[test]
     fn a_project_outside_any_home_is_not_taken_for_its_namesake_in_the_copy() {
