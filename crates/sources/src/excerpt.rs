@@ -13,6 +13,47 @@ pub fn of_text(text: &Text) -> (Text, Option<Cut>) {
     ([&text[..from], &text[to..]].concat().into(), Some(Cut { at: from, bytes: to - from }))
 }
 
+/// What `of_text` gives for a JSON string, without decoding its middle. Nothing if that would not be quicker.
+///
+/// Children's results are a third of all logs, and decoding them whole adds a tenth to the time of an index.
+pub fn of_json_string(json: &str) -> Option<(Text, Option<Cut>)> {
+    const LONGEST_ESCAPE: usize = 6;
+    const END_BYTES: usize = SHORTEST_CUT * 2 / 3;
+    if json.len() < 3 * END_BYTES || !json.starts_with('"') {
+        return None;
+    }
+    let is_between_characters =
+        |&at: &usize| json.is_char_boundary(at) && !json.as_bytes()[at - LONGEST_ESCAPE..at].contains(&b'\\');
+    let from = (END_BYTES..json.len() - END_BYTES).find(is_between_characters)?;
+    let to = (from..json.len() - END_BYTES).rfind(is_between_characters)?;
+    let (start, end) = (&json[..from], &json[to..]);
+    if decoded_bytes(start).min(decoded_bytes(end)) <= SHORTEST_CUT / 2 {
+        return None;
+    }
+    let (ends, cut) = of_text(&crate::json::text(&[start, end].concat())?);
+    Some((ends, cut.map(|cut| Cut { bytes: cut.bytes + decoded_bytes(&json[from..to]), ..cut })))
+}
+
+/// How long a piece of a JSON string is once its escapes are decoded.
+fn decoded_bytes(json: &str) -> usize {
+    let (mut bytes, mut next) = (json.len(), 0);
+    for at in memchr::memchr_iter(b'\\', json.as_bytes()) {
+        if at >= next {
+            next = next_character(json, at).unwrap_or(at);
+            let unit =
+                json.get(at + 2..next).filter(|hex| hex.len() == 4).and_then(|hex| u32::from_str_radix(hex, 16).ok());
+            bytes -= next - at;
+            bytes += match (next - at, unit) {
+                (12, _) => 4,
+                // Half of a surrogate pair becomes the replacement character.
+                (_, Some(unit)) => char::from_u32(unit).unwrap_or(char::REPLACEMENT_CHARACTER).len_utf8(),
+                _ => 1,
+            };
+        }
+    }
+    bytes
+}
+
 /// Arguments with the middle of each long string cut out, so that JSON stays JSON.
 pub fn of_arguments(json: &Text) -> (Text, Vec<Cut>) {
     if json.len() < SHORTEST_CUT || !json.starts_with('{') {
@@ -68,6 +109,14 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), cases: 64, ..ProptestConfig::default() })]
+        #[test]
+        fn a_json_string_is_cut_as_its_text_is(text in "((plain words ){12}|\"|\\\\|\n|\u{1}|é|😀){150,250}") {
+            let json = json!(text).to_string().replace('😀', r"\ud83d\ude00").replace("éé", r"\u00e9é");
+            let ends = of_json_string(&json);
+            prop_assume!(ends.is_some());
+            prop_assert_eq!(ends, Some(of_text(&text.into())));
+        }
+
         #[test]
         fn cut_arguments_are_json_with_each_string_s_ends(content in "(some words|\"|\\\\|\n|\u{1}|é|😀){0,900}") {
             let whole = json!({"path": "a.py", "content": content, "last": 1}).to_string().replace('😀', r"\ud83d\ude00");

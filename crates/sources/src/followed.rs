@@ -58,12 +58,17 @@ impl<R: Records + Send> Followed<R> {
 
 /// Loads JSON Lines: what was appended to a plain file, or all of a compressed one.
 pub fn load_lines<R: Records>(path: &Path, tail: &mut Tail<R>) -> io::Result<()> {
-    if compressed::is_compressed(&crate::lines::head(path, 4)) {
-        *tail = Tail::default();
+    if !is_plain(path) {
+        tail.restart();
         return tail.read_from(compressed::open(path)?);
     }
     tail.catch_up(path);
     Ok(())
+}
+
+/// Whether the file's bytes are the log's own, so that an offset can find a line.
+pub fn is_plain(path: &Path) -> bool {
+    !compressed::is_compressed(&crate::lines::head(path, 4))
 }
 
 /// Loads a JSON file that is written anew each time. One that is caught half written keeps what it held before.

@@ -1,12 +1,12 @@
 //! What a harness's module provides, and what it is given.
 
 use crate::disk::Disk;
-use crate::{Conventions, FileCopy, Machine, Plan, Snapshots};
+use crate::{Conventions, FileCopy, Machine, Plan, Snapshots, WholeCall};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use told_core::{Problem, Run};
+use told_core::{Delegation, Problem, Run};
 
 pub trait Harness: Sync {
     /// The value of `harness` in the model, such as `claude-code`.
@@ -22,6 +22,11 @@ pub trait Harness: Sync {
     fn find(&'static self, path: &Path) -> Vec<LogSet>;
 
     fn reader(&self) -> Box<dyn Reader>;
+
+    /// The child's calls with nothing cut, in order, as its log has them now. Other agents' calls may be among them.
+    fn whole_calls(&self, _child: &Delegation) -> Vec<WholeCall> {
+        Vec::new()
+    }
 
     /// What each agent defined for `project` would be told if it were spawned now, with no task.
     fn plan(&self, _project: &Path, _context: &Context) -> Plan {

@@ -4,8 +4,8 @@ use serde::de::{Deserialize, DeserializeOwned, Deserializer, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
-use told_core::text::{outline, start_of};
-use told_core::{EXCERPT_BYTES, Text};
+use told_core::Text;
+use told_core::text::outline;
 
 pub const SUBJECT_CHARS: usize = 200;
 
@@ -50,17 +50,9 @@ impl<'de> Deserialize<'de> for Shared {
     }
 }
 
-/// The start of a JSON string, without decoding the rest of it.
-pub fn string_excerpt(json: &str) -> Option<Text> {
-    if json.len() <= EXCERPT_BYTES || !json.starts_with('"') {
-        return text(json);
-    }
-    // The cut may fall inside an escape, which is at most six bytes long.
-    (0..6).find_map(|back| text(&[start_of(json, EXCERPT_BYTES - back), "\""].concat()))
-}
-
-pub fn excerpt(text: &str) -> Text {
-    start_of(text, EXCERPT_BYTES).into()
+/// A call's arguments. Those that are not JSON, or are nested too deeply to decode, are one string.
+pub fn arguments(written: &str) -> Value {
+    parse(written).unwrap_or_else(|_| written.into())
 }
 
 /// The values of a call's arguments, a line each: the words that the model wrote, without JSON's escapes.
@@ -116,15 +108,5 @@ mod tests {
     fn only_unpaired_surrogates_are_replaced() {
         let text: String = parse(r#""\uD83D \ud83d\ude00 \\ud83d \ude00""#).unwrap();
         assert_eq!(text, "\u{fffd} 😀 \\ud83d \u{fffd}");
-    }
-
-    #[test]
-    fn an_excerpt_survives_a_cut_inside_any_escape() {
-        for padding in 0..12 {
-            let json = format!("\"{}{}\"", "x".repeat(padding), r"\u00e9\n\\".repeat(200));
-            let whole: String = parse(&json).unwrap();
-            let excerpt = string_excerpt(&json).unwrap();
-            assert!(excerpt.len() > EXCERPT_BYTES / 3 && whole.starts_with(&*excerpt));
-        }
     }
 }

@@ -25,6 +25,7 @@ mod otlp;
 mod plan;
 mod recent;
 mod tool_table;
+mod whole;
 
 pub use configs::{ConfigError, Configs};
 pub use discover::{DiscoveryError, discover, usual_folders};
@@ -33,9 +34,10 @@ pub use family::is_recent;
 pub use harness::{Context, Harness, LogFile, LogSet, PORTION_BYTES, Place, Portion, Reader, Reading};
 pub use machine::Machine;
 pub use plan::{Conventions, Plan, Skipped, plan};
+pub use whole::{WholeCall, make_whole};
 
 /// Moves whenever a reader's results do, so that indexed logs are read again.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 pub static HARNESSES: &[&dyn Harness] =
     &[&claude_code::ClaudeCode, &codex::Codex, &opencode::OpenCode, &gemini::GeminiCli, &otlp::Otlp];

@@ -9,12 +9,14 @@ use serde::de::IgnoredAny;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 use told_core::Problem;
 
 /// Far above any real record; a request's images and documents are limited to a fraction of it.
 const LONGEST_LINE: usize = 128 << 20;
 const BUFFER_BYTES: usize = 256 << 10;
+const USUAL_LINE: usize = 4 << 10;
 const REMEMBERED_BYTES: usize = 128;
 const MOST_PROBLEMS: usize = 100;
 
@@ -22,6 +24,19 @@ const MOST_PROBLEMS: usize = 100;
 pub trait Records: Default {
     /// Takes one line of JSON. It must change nothing when it fails, because the line may be mended and offered again.
     fn push(&mut self, json: &str) -> serde_json::Result<Taken>;
+
+    /// Says at which byte of the log the next line starts.
+    fn start_line(&mut self, _offset: u64) {}
+
+    /// Forgets all records, to read the log again from its start.
+    fn clear(&mut self) {
+        *self = Self::default();
+    }
+
+    /// Whether skipping this valid JSON, which `push` refused, would lose part of a conversation.
+    fn is_conversation(_json: &str) -> bool {
+        false
+    }
 }
 
 pub enum Taken {
@@ -53,6 +68,12 @@ impl<R: Records> Tail<R> {
         }
     }
 
+    /// Goes back to the start of the log.
+    pub fn restart(&mut self) {
+        self.records.clear();
+        *self = Self { records: std::mem::take(&mut self.records), ..Self::default() };
+    }
+
     /// Adds this log's problems and skipped records to those of a reading.
     pub fn report(&self, path: &Path, reading: &mut crate::Reading) {
         let problems = self.broken.iter().chain(&self.setback);
@@ -67,7 +88,7 @@ impl<R: Records> Tail<R> {
             let mut found = vec![0; self.ending.len()];
             file.seek(SeekFrom::Start(self.offset - found.len() as u64))?;
             if file.read_exact(&mut found).is_err() || found != self.ending {
-                *self = Self::default();
+                self.restart();
                 file.rewind()?;
             }
         }
@@ -75,9 +96,30 @@ impl<R: Records> Tail<R> {
     }
 
     /// Reads to the end of a stream, such as a decompressed log.
-    pub fn read_from(&mut self, mut stream: impl BufRead) -> io::Result<()> {
+    pub fn read_from(&mut self, stream: impl BufRead) -> io::Result<()> {
+        self.read_before(u64::MAX, stream)
+    }
+
+    /// Reads only the lines that start in a range of bytes, which must begin at the start of one.
+    pub fn read_range(&mut self, mut file: &File, range: Range<u64>) -> io::Result<()> {
+        self.offset = file.seek(SeekFrom::Start(range.start))?;
+        let buffer_bytes = range.end.saturating_sub(range.start).clamp(USUAL_LINE as u64, BUFFER_BYTES as u64);
+        self.read_before(range.end, BufReader::with_capacity(buffer_bytes as usize, file))
+    }
+
+    /// How many bytes and how many lines precede the next line.
+    pub fn position(&self) -> (u64, usize) {
+        (self.offset, self.lines)
+    }
+
+    /// Counts on as if that many lines had been read, and forgets their problems, which an earlier read reported.
+    pub fn count_from(&mut self, lines: usize) {
+        (self.lines, self.broken, self.skipped, self.setback) = (lines, Vec::new(), BTreeMap::new(), None);
+    }
+
+    fn read_before(&mut self, end: u64, mut stream: impl BufRead) -> io::Result<()> {
         let mut long_line = Vec::new();
-        loop {
+        while self.offset < end {
             let buffered = stream.fill_buf()?;
             if let Some(end) = memchr::memchr(b'\n', buffered) {
                 self.take(&buffered[..=end]);
@@ -99,10 +141,12 @@ impl<R: Records> Tail<R> {
                 return Ok(());
             }
         }
+        Ok(())
     }
 
     fn take(&mut self, line: &[u8]) {
         let json = unpadded(line);
+        self.records.start_line(self.offset);
         if !json.is_empty()
             && let Err(cause) = self.offer(json)
         {
@@ -122,6 +166,7 @@ impl<R: Records> Tail<R> {
             Ok(Taken::Known) => return Ok(()),
             Ok(Taken::Unknown(name)) => name,
             Err(_) => match serde_json::from_str::<IgnoredAny>(json) {
+                Ok(_) if R::is_conversation(json) => return Err("the message has a shape that told cannot read".into()),
                 Ok(_) => "(unexpected shape)".into(),
                 Err(error) if error.is_eof() => return Err("the record is cut short".into()),
                 Err(error) => return Err(format!("the record is not valid JSON at byte {}", error.column())),

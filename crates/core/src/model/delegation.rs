@@ -182,7 +182,7 @@ impl Delegation {
     }
 
     /// Orders two accounts of one delegation, as a copied session gives: the greater saw more of it.
-    pub fn completeness(&self) -> (bool, bool) {
-        (self.child_log.is_some(), self.window.is_some())
+    pub fn completeness(&self) -> (bool, bool, bool) {
+        (self.child_log.is_some(), self.window.is_some(), !matches!(self.status, Status::Running | Status::Unknown))
     }
 }

@@ -78,6 +78,37 @@ pub fn hit_turn_limit(delivered: &str) -> bool {
     opening.starts_with("NOTE: this agent stopped") && opening.contains("-turn limit")
 }
 
+/// Whether a report is only the error that the harness wrote when a request failed.
+///
+/// A child that writes about such an error says more, or does not begin with it.
+pub fn is_api_error(report: &str) -> bool {
+    const LONGEST: usize = 160;
+    const OPENINGS: [&str; 13] = [
+        "Claude AI usage limit reached",
+        "Credit balance is too low",
+        "Error during compaction",
+        "Invalid API key",
+        "Limit reached",
+        "Not logged in",
+        "OAuth token",
+        "Prompt is too long",
+        "Request timed out",
+        "Request too large",
+        "There's an issue with the selected model",
+        "You're out of extra usage",
+        "You've hit your",
+    ];
+    // What follows the opening is a hint after a mark, or a word or two. A sentence about the error runs on.
+    let is_notice = |rest: &str| {
+        let before_mark = rest.find(['·', '∙', '|', '(', ':']).into_iter().chain(rest.find(". ")).min();
+        before_mark.unwrap_or(rest.len()) < 20
+    };
+    let is_line = report.len() <= LONGEST && !report.contains('\n');
+    let has_details = ["API Error:", "API Error ("].iter().any(|opening| report.starts_with(opening));
+    (has_details && !report.contains("\n\n"))
+        || (is_line && OPENINGS.iter().filter_map(|opening| report.strip_prefix(opening)).any(is_notice))
+}
+
 /// A child's words out of what its parent was handed.
 pub fn report(delivered: &str) -> String {
     let text = without_reminders(delivered);

@@ -31,6 +31,11 @@ pub fn note_called_tools(child: &mut Delegation) {
     }
 }
 
+/// Whether what a parent received has all that a child wrote, however it was wrapped or indented.
+pub fn holds(received: &str, written: &str) -> bool {
+    received.contains(written.trim()) || flattened(received).contains(&flattened(written))
+}
+
 /// Marks the replies that arrived whole, given the texts that the parent got from this child.
 ///
 /// Where the two pair off, a reply that did not is marked cut.

@@ -1,24 +1,24 @@
 //! Builds a `Run` from a transcript for each agent and the links between them.
 //!
 //! A reader says what each agent's log holds and who spawned whom. Windows, depths and the like follow from that here.
+//! Claude Code's records form a tree and not a transcript, so it finds its own windows, and shares `parent` and `tree`.
 
 mod child;
 pub mod files;
 mod life;
+mod parent;
 mod transcript;
+mod tree;
 mod windows;
 
-pub use child::{deliver, from_parent_alone, is_recent, note_called_tools};
+pub use child::{deliver, from_parent_alone, holds, is_recent, note_called_tools};
+pub use parent::{ParentEvents, remembered};
 pub use transcript::{Event, ToolCall, Transcript};
+pub use tree::{Member, join};
 
-use std::collections::BTreeMap;
-use told_core::text::outline;
+use std::collections::{BTreeMap, BTreeSet};
 use told_core::{Delegation, RequestUsage, Run, RunInfo, Status, Text, TurnRole};
 use windows::Windows;
-
-pub const TITLE_CHARS: usize = 120;
-/// Enough to show a pattern, however long the parent went on failing.
-pub const MOST_PARENT_ERRORS: usize = 20;
 
 /// A delegation whose child's side is filled in. Agents are named by their index among the run's transcripts.
 pub struct Spawn {
@@ -29,60 +29,36 @@ pub struct Spawn {
     pub delegation: Delegation,
 }
 
-/// The run, unless nothing was delegated in it. A depth of 0 is worked out from the links.
+/// The run, unless nothing was delegated in it.
 pub fn assemble(mut info: RunInfo, agents: &[&Transcript], mut spawns: Vec<Spawn>) -> Option<Run> {
+    let tool_table = agents.first().filter(|_| !spawns.is_empty())?.tool_table;
     spawns.sort_by_key(|spawn| (spawn.delegation.spawned_at, spawn.parent, spawn.entry));
-    let mut origins: Vec<Option<usize>> = vec![None; agents.len()];
+    let children: BTreeSet<usize> = spawns.iter().filter_map(|spawn| spawn.child).collect();
     let mut last_spawns = BTreeMap::new();
-    for (number, spawn) in spawns.iter().enumerate() {
-        if let Some(child) = spawn.child {
-            origins[child].get_or_insert(number);
-        }
-        if let (Some(parent), Some(entry)) = (spawn.parent, spawn.entry) {
-            last_spawns.entry(parent).and_modify(|last| *last = entry.max(*last)).or_insert(entry);
-        }
+    for (parent, entry) in spawns.iter().filter_map(|spawn| spawn.parent.zip(spawn.entry)) {
+        last_spawns.entry(parent).and_modify(|last| *last = entry.max(*last)).or_insert(entry);
     }
     let mut turns = Vec::new();
     let windows_of = |(&agent, &last): (&usize, &usize)| {
-        let addressed = if origins[agent].is_some() { TurnRole::Brief } else { TurnRole::Person };
+        let addressed = if children.contains(&agent) { TurnRole::Brief } else { TurnRole::Person };
         (agent, Windows::new(agents[agent], addressed, last, &mut turns))
     };
     let windows: BTreeMap<usize, Windows> = last_spawns.iter().map(windows_of).collect();
 
-    let parents: Vec<Option<usize>> = spawns.iter().map(|spawn| origins[spawn.parent?]).collect();
-    let mut is_done = vec![false; spawns.len()];
-    let mut is_reached = vec![false; spawns.len()];
-    for number in 0..spawns.len() {
-        // Ancestors first. A link that closes a cycle leads to a spawn that is not done, and is dropped.
-        let line = std::iter::successors(Some(number), |&number| parents[number]);
-        let line: Vec<usize> = line.take_while(|&number| !std::mem::replace(&mut is_reached[number], true)).collect();
-        for &number in line.iter().rev() {
-            let above = parents[number].filter(|&parent| is_done[parent]).map(|parent| &spawns[parent].delegation);
-            let (parent_id, depth) =
-                (above.map(|above| above.id.clone()), above.map_or(1, |above| above.depth.saturating_add(1)));
-            let asked = above.and_then(|above| above.asked.clone());
-            let Spawn { parent, entry, delegation, .. } = &mut spawns[number];
-            if let (Some(parent), Some(entry)) = (parent, entry) {
-                windows[parent].describe(*entry, delegation);
-            }
-            delegation.parent = parent_id;
-            delegation.asked = asked.or(delegation.asked.take());
-            delegation.depth = if delegation.depth == 0 { depth } else { delegation.depth };
-            let tool_table = agents.first().map(|agent| agent.tool_table).unwrap_or_default();
-            delegation.tools.abilities = tool_table.abilities(&delegation.tools);
-            delegation.run.clone_from(&info.id);
-            delegation.harness.clone_from(&info.harness);
-            is_done[number] = true;
+    let member = |Spawn { parent, entry, child, mut delegation }| {
+        let site = parent.zip(entry);
+        if let Some((parent, entry)) = site {
+            windows[&parent].describe(entry, &turns, &mut delegation);
         }
-    }
-
-    let first = spawns.first()?;
-    let mut roots = agents.iter().zip(&origins).filter(|(_, origin)| origin.is_none());
-    let opening = roots.find_map(|(agent, _)| agent.first_message()).or(first.delegation.task());
-    info.title = outline(opening.unwrap_or(&info.title), TITLE_CHARS);
-    info.started_at = info.started_at.or(first.delegation.spawned_at);
+        delegation.tools.abilities = tool_table.abilities(&delegation.tools);
+        let call = site.and_then(|(parent, entry)| agents[parent].call_at(entry)?.id.clone());
+        Member { parent, child, call, delegation }
+    };
+    let members = spawns.into_iter().map(member).collect();
+    let mut roots = agents.iter().enumerate().filter(|(agent, _)| !children.contains(agent));
+    let opening = roots.find_map(|(_, root)| root.first_message());
     info.ended_at = agents.iter().filter_map(|agent| agent.last_at()).chain(info.ended_at).max();
-    Some(Run { info, turns, delegations: spawns.into_iter().map(|spawn| spawn.delegation).collect() })
+    Some(join(info, opening, turns, members))
 }
 
 /// Marks a spawn that the harness turned down in these words.

@@ -175,26 +175,7 @@ impl Transcript {
 
     /// The call at this index as a step, with its long texts cut.
     pub fn step(&self, index: usize) -> Option<Call> {
-        let call = self.call_at(index)?;
-        let arguments = call.parsed();
-        let (input, input_cuts) = excerpt::of_arguments(&call.arguments);
-        let kept =
-            |result: &Text| if call.outcome.is_error() { (result.clone(), None) } else { excerpt::of_text(result) };
-        let (result, result_cut) = call.result.as_ref().map(kept).unzip();
-        Some(Call {
-            id: call.id.clone(),
-            tool: call.tool.clone(),
-            subject: call.subject(&arguments),
-            input,
-            input_cuts,
-            outcome: call.outcome,
-            result,
-            result_cut: result_cut.flatten(),
-            result_bytes: call.result.as_deref().map_or(0, str::len),
-            effects: call.effects.clone().unwrap_or_else(|| self.tool_table.effects(&call.tool, &arguments)),
-            spawned: None,
-            at: self.entries[index].at,
-        })
+        Some(self.call_at(index)?.step(self.tool_table, self.entries[index].at))
     }
 
     /// The first message that was addressed to the agent, where it is readable.
@@ -216,7 +197,30 @@ impl ToolCall {
     }
 
     pub fn parsed(&self) -> Value {
-        json::parse(&self.arguments).unwrap_or_else(|_| Value::String(self.arguments.to_string()))
+        json::arguments(&self.arguments)
+    }
+
+    /// The call as a step. Its long texts are cut, unless it failed.
+    pub fn step(&self, tool_table: ToolTable, at: Option<Timestamp>) -> Call {
+        let (arguments, is_whole) = (self.parsed(), self.outcome.is_error());
+        let (input, input_cuts) =
+            if is_whole { (self.arguments.clone(), Vec::new()) } else { excerpt::of_arguments(&self.arguments) };
+        let kept = |result: &Text| if is_whole { (result.clone(), None) } else { excerpt::of_text(result) };
+        let (result, result_cut) = self.result.as_ref().map(kept).unzip();
+        Call {
+            id: self.id.clone(),
+            tool: self.tool.clone(),
+            subject: self.subject(&arguments),
+            input,
+            input_cuts,
+            outcome: self.outcome,
+            result,
+            result_cut: result_cut.flatten(),
+            result_bytes: self.result.as_deref().map_or(0, str::len),
+            effects: self.effects.clone().unwrap_or_else(|| tool_table.effects(&self.tool, &arguments)),
+            spawned: None,
+            at,
+        }
     }
 
     fn subject(&self, arguments: &Value) -> Option<String> {

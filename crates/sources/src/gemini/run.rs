@@ -130,7 +130,6 @@ impl Session<'_> {
             agent_id: own.map(|own| agent_id(&self.logs[own]).into()).or(by_agent.clone()),
             id: by_agent.or(by_call)?,
             agent_type: agent_type.into(),
-            depth: 1,
             spawned_at: call
                 .and_then(|(parent, spawn)| self.chats[parent].transcript.entries[spawn.entry].at)
                 .or_else(|| self.logs[own?].journal.started_at),

@@ -51,6 +51,7 @@ pub struct Attachment {
     pub block: Option<Block>,
 }
 
+#[derive(PartialEq)]
 pub enum Payload {
     None,
     Request { prefix: Option<Text>, system: Vec<Text>, tools: Option<Arc<ToolList>> },
@@ -61,7 +62,7 @@ pub enum Payload {
     Deferred { names: Vec<String>, failed_servers: Vec<String> },
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 pub struct InstructionFile {
     pub path: String,
     #[serde(rename = "type", default)]
@@ -69,6 +70,7 @@ pub struct InstructionFile {
     pub content: Text,
 }
 
+#[derive(PartialEq)]
 pub struct ToolList {
     pub names: Vec<String>,
     pub deferred: Vec<String>,
@@ -76,6 +78,7 @@ pub struct ToolList {
 }
 
 /// An agent type, as it was described to a parent.
+#[derive(PartialEq)]
 pub struct Listed {
     pub name: String,
     pub description: Text,

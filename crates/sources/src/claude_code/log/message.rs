@@ -1,15 +1,25 @@
 //! The blocks of user and assistant records.
 
-use super::wire::{self, Json, Message, Record};
+use super::wire::{self, Message, Record};
 use super::{Key, Thread, Voice, key};
-use crate::{json, recent};
+use crate::{excerpt, json, recent};
 use serde_json::Value;
+use std::cell::OnceCell;
 use told_core::text::start_of;
-use told_core::{Outcome, Text};
+use told_core::{Cut, Outcome, RequestUsage, Text};
 
 /// Calls whose arguments and results say something about a delegation.
-const DELEGATING: [&str; 8] =
-    ["Agent", "Task", "Skill", "Workflow", "SendMessage", "TaskOutput", "SubagentHandback", "StructuredOutput"];
+const DELEGATING: [&str; 9] = [
+    "Agent",
+    "Task",
+    "Skill",
+    "Workflow",
+    "SendMessage",
+    "TaskOutput",
+    "TaskStop",
+    "SubagentHandback",
+    "StructuredOutput",
+];
 
 pub enum Block {
     /// Text in a user record.
@@ -32,8 +42,7 @@ pub struct Said {
     /// Written by the harness in the model's place, such as an API error.
     pub is_synthetic: bool,
     pub is_error: bool,
-    pub input_tokens: Option<usize>,
-    pub output_tokens: usize,
+    pub usage: Option<RequestUsage>,
 }
 
 pub struct ToolCall {
@@ -41,21 +50,28 @@ pub struct ToolCall {
     /// Unlike `id`, it is used once in a thread.
     pub key: Key,
     pub name: String,
-    pub subject: Option<String>,
-    pub input_excerpt: Text,
-    text: Option<Text>,
+    /// The arguments, as the log has them.
+    pub input: Text,
+    subject: OnceCell<Option<String>>,
     /// Null unless the call concerns a delegation.
     pub arguments: Value,
 }
 
 pub struct ToolResult {
     pub call: Key,
-    /// Only its start, unless it may be in a window.
+    /// Only its start and end, unless it failed or may be in a window.
     pub text: Text,
-    pub bytes: usize,
+    pub cut: Option<Cut>,
     pub outcome: Outcome,
     /// The harness's own account of it, if the call concerns a delegation.
     pub details: Option<Box<Value>>,
+}
+
+impl Said {
+    /// The size of the request that it answers.
+    pub fn sent_tokens(&self) -> Option<usize> {
+        self.usage.map(RequestUsage::sent)
+    }
 }
 
 impl ToolCall {
@@ -63,9 +79,20 @@ impl ToolCall {
         self.name == "Agent" || self.name == "Task"
     }
 
-    /// The arguments' values, where the call may be in a window.
-    pub fn text(&self) -> Option<Text> {
-        self.text.clone().or_else(|| (!self.arguments.is_null()).then(|| json::argument_text(&self.arguments).into()))
+    /// The arguments' values, a line each.
+    pub fn text(&self) -> Text {
+        let arguments = json::arguments(&self.input);
+        self.subject.get_or_init(|| json::call_subject(&arguments));
+        json::argument_text(&arguments).into()
+    }
+
+    pub fn subject(&self) -> Option<String> {
+        self.subject.get_or_init(|| json::call_subject(&json::arguments(&self.input))).clone()
+    }
+
+    /// The report, if this is the call that a child hands it back with.
+    pub fn handed_back(&self) -> Option<&str> {
+        self.argument("message").filter(|_| self.name == "SubagentHandback")
     }
 
     pub fn argument(&self, name: &str) -> Option<&str> {
@@ -88,15 +115,19 @@ impl ToolResult {
     }
 }
 
-pub(super) fn said(message: Message, record: &Record, keeps_all: bool) -> Said {
+pub(super) fn said(message: Message, record: &Record) -> Said {
     let block = |block: wire::Block| match block.kind {
         "text" => block.words().map(Block::Prose),
         "thinking" => block.words().map(Block::Thinking),
-        "tool_use" => call(block, keeps_all).map(|call| Block::Call(call.into())),
+        "tool_use" => call(block).map(|call| Block::Call(call.into())),
         _ => None,
     };
-    let usage = message.usage.unwrap_or_default();
-    let input = [usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens];
+    let usage = message.usage.map(|usage| RequestUsage {
+        input: usage.input_tokens.0,
+        cache_write: usage.cache_creation_input_tokens.0,
+        cache_read: usage.cache_read_input_tokens.0,
+        output: usage.output_tokens.0,
+    });
     Said {
         message: key(message.id.or(record.uuid).unwrap_or_default()),
         blocks: converted(message.content, block),
@@ -106,8 +137,7 @@ pub(super) fn said(message: Message, record: &Record, keeps_all: bool) -> Said {
             || record.api_error.is_some_and(|error| error.get() == r#""max_output_tokens""#),
         is_synthetic: message.model == Some("<synthetic>") || record.is_api_error_message == Some(true),
         is_error: record.is_api_error_message == Some(true),
-        input_tokens: Some(input.into_iter().flatten().fold(0, usize::saturating_add)).filter(|&tokens| tokens > 0),
-        output_tokens: usage.output_tokens.unwrap_or(0),
+        usage: usage.filter(|usage| usage.sent() > 0),
     }
 }
 
@@ -135,19 +165,14 @@ fn converted<'a>(content: Vec<wire::Block<'a>>, convert: impl Fn(wire::Block<'a>
     blocks.into()
 }
 
-fn call(block: wire::Block, keeps_all: bool) -> Option<ToolCall> {
-    let name = block.name?;
-    let (input, delegates) = (block.input.unwrap_or(Json { whole: "{}", short: "{}" }), DELEGATING.contains(&&*name));
-    let needed = if keeps_all || delegates { input.whole } else { input.short };
-    // Arguments that are nested too deeply to decode stay as they were written.
-    let arguments = block.input.map_or(Value::Null, |_| json::parse(needed).unwrap_or_else(|_| needed.into()));
+fn call(block: wire::Block) -> Option<ToolCall> {
+    let (name, input) = (block.name?, block.input.map_or("{}", |input| input.whole));
     Some(ToolCall {
         id: block.id?.into(),
         key: key(block.id?),
-        subject: json::call_subject(&arguments),
-        input_excerpt: json::excerpt(input.whole),
-        text: (keeps_all && !delegates).then(|| json::argument_text(&arguments).into()),
-        arguments: if delegates { arguments } else { Value::Null },
+        input: input.into(),
+        subject: OnceCell::new(),
+        arguments: if DELEGATING.contains(&&*name) { json::arguments(input) } else { Value::Null },
         name,
     })
 }
@@ -156,19 +181,18 @@ fn result(block: &wire::Block, record: &Record, thread: &Thread, keeps_all: bool
     let call = thread.latest_call(key(block.id?));
     // A result may be written before its call.
     let may_delegate = thread.call(call).is_none_or(|call| !call.arguments.is_null());
-    let content = block.content.map(|content| content.whole);
-    let text = match content {
-        Some(content) if keeps_all || may_delegate => content_text(content),
-        Some(content) => json::string_excerpt(content).unwrap_or_else(|| json::excerpt(&content_text(content))),
-        None => "".into(),
+    let (content, is_error) = (block.content.map_or("[]", |content| content.whole), block.is_error == Some(true));
+    let (text, cut) = match keeps_all || may_delegate || is_error {
+        true => (content_text(content), None),
+        false => excerpt::of_json_string(content).unwrap_or_else(|| excerpt::of_text(&content_text(content))),
     };
     let details = record.tool_use_result.filter(|_| may_delegate).and_then(|details| json::parse(details.whole).ok());
     Some(ToolResult {
         call,
-        bytes: content.map_or(0, str::len),
-        outcome: if block.is_error == Some(true) { failure(start_of(&text, 400), record) } else { Outcome::Worked },
+        outcome: if is_error { failure(start_of(&text, 400), record) } else { Outcome::Worked },
         details: details.map(|details| without_repeats(details, &text)),
         text,
+        cut,
     })
 }
 
@@ -212,15 +236,14 @@ fn failure(error: &str, record: &Record) -> Outcome {
         "Sibling tool call errored",
         "Cancelled: parallel",
     ]) {
-        // The call never ran, so it proves nothing.
-        Outcome::Pending
+        Outcome::Cancelled
     } else if decision["decision"] == "reject" {
         let by_person = decision["source"].as_str().is_some_and(|source| source.starts_with("user"));
         if by_person { Outcome::Declined } else { Outcome::Denied }
     } else if starts(&["The user doesn't want to", "Permission for this tool use was denied"]) {
         Outcome::Declined
     } else if record.tool_denial_kind.is_some()
-        || starts(&["Claude requested permissions"])
+        || starts(&["Claude requested permissions", "Permission for this action"])
         || (starts(&["Permission to use "]) && error.contains("denied"))
     {
         Outcome::Denied

@@ -12,21 +12,21 @@ pub use message::{Block, Said, ToolCall, ToolResult};
 pub use thread::{Body, Entry, Owner, Thread, Writer};
 pub use voice::{Notice, Voice};
 
-use crate::json;
 use crate::lines::{Records, Taken};
+use crate::{json, recent};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::Value;
 use std::hash::BuildHasher;
 use std::sync::Arc;
+use told_core::Text;
 use wire::Record;
 
 /// Record types that are known to say nothing about a delegation.
-const BOOKKEEPING: [&str; 22] = [
+const BOOKKEEPING: [&str; 21] = [
     "agent-name",
     "agent-setting",
     "agent-color",
     "ai-title",
-    "api-request",
     "api-request-blob",
     "api-request-route",
     "atis-latch",
@@ -52,14 +52,16 @@ pub type Key = u64;
 #[derive(Default)]
 pub struct Log {
     pub threads: Vec<Thread>,
-    pub session_id: Option<String>,
     /// Keep children's tool traffic whole, as a parent's always is. It is most of a log, and only a window needs it.
     pub keeps_all: bool,
+    /// The file is not where the harness left it, so it may be several sessions that were joined.
+    pub may_be_joined: bool,
     by_owner: FxHashMap<Owner, usize>,
     thread_of: FxHashMap<Key, usize>,
     last_inline: Option<usize>,
     writer: Arc<Writer>,
     raw_cwd: String,
+    offset: u64,
 }
 
 pub fn key(id: &str) -> Key {
@@ -73,9 +75,6 @@ impl Records for Log {
             Some(record) => record,
             None => serde_json::from_str(line)?,
         };
-        if self.session_id.is_none() {
-            self.session_id = record.session_id.filter(|_| record.uuid.is_some()).map(Into::into);
-        }
         if BOOKKEEPING.contains(&record.kind) {
             return Ok(Taken::Known);
         }
@@ -85,11 +84,41 @@ impl Records for Log {
         {
             self.add(Owner::Progress(key(call)), &mut repeated);
         }
+        self.note_next_session(record);
         Ok(self.add(self.owner(record), record))
+    }
+
+    fn start_line(&mut self, offset: u64) {
+        self.offset = offset;
+    }
+
+    fn clear(&mut self) {
+        *self = Self { keeps_all: self.keeps_all, may_be_joined: self.may_be_joined, ..Self::default() };
+    }
+
+    fn is_conversation(line: &str) -> bool {
+        json::parse::<Value>(line).is_ok_and(|record| {
+            (record["type"] == "user" || record["type"] == "assistant") && record["message"].is_object()
+        })
     }
 }
 
 impl Log {
+    /// Starts another lead at a first message that names another session.
+    ///
+    /// A copied session also changes its id, but within one chain of records.
+    fn note_next_session(&mut self, record: &Record) {
+        let is_first = record.uuid.is_some() && record.parent_uuid.or(record.logical_parent_uuid).is_none();
+        if self.may_be_joined
+            && is_first
+            && self.owner(record) == Owner::Lead
+            && let (Some(&lead), Some(session)) = (self.by_owner.get(&Owner::Lead), record.session_id)
+            && !self.threads[lead].sessions.iter().any(|known| known == session)
+        {
+            self.by_owner.remove(&Owner::Lead);
+        }
+    }
+
     fn owner(&self, record: &Record) -> Owner {
         match (record.agent_id, record.is_sidechain) {
             (Some(agent), Some(true) | None) => Owner::Agent(agent.into()),
@@ -118,14 +147,26 @@ impl Log {
         if id.is_some_and(|id| thread.positions.contains_key(&id)) {
             return Taken::Known;
         }
+        if let Some(session) = record.session_id.filter(|_| id.is_some())
+            && !thread.sessions.iter().any(|known| known == session)
+        {
+            thread.sessions.push(session.into());
+        }
         let mut taken = Taken::Known;
         let body = match (record.kind, record.message.take()) {
             ("user", Some(message)) => Body::Heard(message::heard(message, record, thread, keeps_all)),
-            ("assistant", Some(message)) => Body::Said(message::said(message, record, keeps_all)),
+            ("assistant", Some(message)) => Body::Said(message::said(message, record)),
             ("system", _) if record.subtype == Some("compact_boundary") => {
                 Body::Compaction { preserved: preserved(record) }
             }
             ("system" | "progress", _) => Body::Link,
+            ("api-request", _) => {
+                // A child's log also has the harness's side requests, such as for a compaction.
+                if thread.settings.is_none() && record.query_source.is_none_or(|source| source.starts_with("agent")) {
+                    thread.settings = record.params.and_then(|params| recent::decoded(params.get(), settings));
+                }
+                Body::Link
+            }
             ("attachment" | "api-request-shape", _) => match attachment::read(record) {
                 Ok(attachment) => attachment.map_or(Body::Link, |attachment| Body::Attached(attachment.into())),
                 Err(unknown) => {
@@ -142,12 +183,16 @@ impl Log {
                 Body::Link
             }
         };
+        if thread.effort.is_none() {
+            thread.effort = record.effort.and_then(json::decode);
+        }
         if thread.tool_limits.is_none() {
             thread.tool_limits = record.tool_limits.and_then(json::decode);
         }
         if id.is_some() || !matches!(body, Body::Link) {
             let at = record.timestamp.and_then(|time| time.parse().ok());
-            thread.push(Entry { id, parent: record.parent_uuid.map(key), at, writer: self.writer.clone(), body });
+            let parent = record.parent_uuid.map(key);
+            thread.push(Entry { id, parent, at, offset: self.offset, writer: self.writer.clone(), body });
         }
         if is_inline {
             self.thread_of.extend(id.map(|id| (id, number)));
@@ -169,6 +214,13 @@ impl Log {
     pub fn lacks_a_window(&self) -> bool {
         !self.keeps_all && self.threads.iter().any(|thread| thread.spawns && matches!(thread.owner, Owner::Agent(_)))
     }
+}
+
+/// The fields of a request's body, other than the model. `betas` went into a header.
+fn settings(params: &str) -> Option<Text> {
+    let mut fields: serde_json::Map<String, Value> = json::parse(params).ok()?;
+    fields.retain(|name, _| name != "model" && name != "betas");
+    (!fields.is_empty()).then(|| Value::Object(fields).to_string().into())
 }
 
 fn preserved(record: &Record) -> Option<(Key, Key)> {

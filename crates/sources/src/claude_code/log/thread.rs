@@ -1,17 +1,22 @@
 //! One agent's records, with its calls and their results at hand.
 
 use super::{Attachment, Block, Key, Listed, Payload, Said, ToolCall, ToolResult};
+use crate::claude_code::tool_table::TOOL_TABLE;
+use crate::family;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 use std::sync::Arc;
-use told_core::Timestamp;
+use told_core::{Call, Outcome, Text, Timestamp};
 
 /// Writers that race put a record a few lines out of place. The limit keeps a shuffled log from taking quadratic time.
 const FARTHEST_MOVE: usize = 256;
 
 /// One agent's records, in the order written, but each after its parent.
+#[derive(Default)]
 pub struct Thread {
     pub owner: Owner,
+    /// The sessions that its records name, in order.
+    pub sessions: Vec<String>,
     pub entries: Vec<Entry>,
     /// The entry and block of each call, and of each call's result.
     pub calls: FxHashMap<Key, (usize, usize)>,
@@ -21,14 +26,19 @@ pub struct Thread {
     pub spawns: bool,
     /// What the definition declared, where the records repeat it.
     pub tool_limits: Option<Value>,
+    /// The settings of its first request, where the release logs requests.
+    pub settings: Option<Text>,
+    /// The effort that its first reply was asked for.
+    pub effort: Option<Value>,
     /// The parents that have not been seen, each with the first entry that names it.
     awaited: FxHashMap<Key, usize>,
     /// The latest call under each id that was given again, as by a gateway that numbers each reply's calls from 0.
     reused: FxHashMap<Key, Key>,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub enum Owner {
+    #[default]
     Lead,
     Agent(String),
     /// A child inside its parent's log, known only by its first record.
@@ -41,6 +51,8 @@ pub struct Entry {
     pub id: Option<Key>,
     pub parent: Option<Key>,
     pub at: Option<Timestamp>,
+    /// The byte of the log at which its line starts.
+    pub offset: u64,
     pub writer: Arc<Writer>,
     pub body: Body,
 }
@@ -66,19 +78,7 @@ pub enum Body {
 
 impl Thread {
     pub(super) fn new(owner: Owner) -> Self {
-        let (entries, calls, results, positions, awaited, reused) = Default::default();
-        Self {
-            owner,
-            entries,
-            calls,
-            results,
-            positions,
-            is_fork: false,
-            spawns: false,
-            tool_limits: None,
-            awaited,
-            reused,
-        }
+        Self { owner, ..Self::default() }
     }
 
     pub(super) fn push(&mut self, mut entry: Entry) {
@@ -103,7 +103,7 @@ impl Thread {
             call.key = latest;
             let Some(earlier) = self.call(latest).filter(|_| self.results.contains_key(&latest)) else { continue };
             let message = self.entries[self.calls[&latest].0].said().map(|earlier| earlier.message);
-            if message != Some(said.message) || earlier.input_excerpt != call.input_excerpt {
+            if message != Some(said.message) || earlier.input != call.input {
                 call.key = latest.wrapping_add(1);
                 self.reused.insert(id, call.key);
             }
@@ -210,9 +210,38 @@ impl Thread {
         }
     }
 
+    pub fn outcome(&self, call: &ToolCall) -> Outcome {
+        self.result(call).map_or(Outcome::Pending, |(_, result)| result.outcome)
+    }
+
+    /// A call of this entry, with its result, as a step of a life.
+    pub fn step(&self, entry: &Entry, call: &ToolCall) -> Call {
+        let result = self.result(call).map(|(_, result)| result);
+        let mut step = family::ToolCall {
+            id: Some(call.id.clone()),
+            outcome: self.outcome(call),
+            result: result.map(|result| result.text.clone()),
+            ..family::ToolCall::new(&call.name, call.input.clone())
+        }
+        .step(TOOL_TABLE, entry.at);
+        if let Some(cut) = result.and_then(|result| result.cut) {
+            (step.result_cut, step.result_bytes) = (Some(cut), step.result_bytes + cut.bytes);
+        }
+        step
+    }
+
     /// Whether the entry names a parent that the log has lost.
     pub fn is_orphan(&self, entry: &Entry) -> bool {
         entry.parent.is_some_and(|parent| !self.positions.contains_key(&parent))
+    }
+
+    pub fn first_id(&self) -> Option<Key> {
+        self.entries.iter().find_map(|entry| entry.id)
+    }
+
+    /// Whether it holds every record of another thread.
+    pub fn repeats(&self, other: &Self) -> bool {
+        !other.positions.is_empty() && other.positions.keys().all(|id| self.positions.contains_key(id))
     }
 
     pub fn started_at(&self) -> Option<Timestamp> {

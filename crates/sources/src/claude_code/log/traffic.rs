@@ -2,23 +2,17 @@
 
 use super::wire::{Json, Record};
 use crate::abridge::{Abridged, SHORTEST_WORTHWHILE};
-use crate::json::SUBJECT_CHARS;
 use told_core::text::start_of;
 
 /// A record says what it is within this many bytes.
 const OPENING_BYTES: usize = 640;
 /// More than any id or name has.
-const KEPT_OF_RESULT: usize = 256;
-/// Enough for a subject, however it is escaped.
-const KEPT_OF_CALL: usize = 12 * SUBJECT_CHARS;
+const KEPT_BYTES: usize = 256;
 
 pub fn abridged(line: &str) -> Option<Abridged<'_>> {
     let opening = (line.len() >= SHORTEST_WORTHWHILE).then(|| start_of(line, OPENING_BYTES))?;
-    if opening.contains(r#""type":"tool_result""#) {
-        Abridged::of(line, KEPT_OF_RESULT)
-    } else {
-        opening.contains(r#""type":"tool_use""#).then(|| Abridged::of(line, KEPT_OF_CALL))?
-    }
+    let is_traffic = opening.contains(r#""type":"tool_result""#) || opening.contains(r#""type":"tool_use""#);
+    is_traffic.then(|| Abridged::of(line, KEPT_BYTES))?
 }
 
 /// The record, with its long pieces pointing into the whole line. Nothing if it holds more than calls and results.

@@ -32,6 +32,9 @@ pub struct Record<'a> {
     pub tool_denial_kind: Option<&'a RawValue>,
     pub permission_decision: Option<&'a RawValue>,
     pub tool_limits: Option<&'a RawValue>,
+    pub effort: Option<&'a RawValue>,
+    pub params: Option<&'a RawValue>,
+    pub query_source: Option<&'a str>,
 
     pub attachment: Option<Attachment<'a>>,
     pub rendered: Option<&'a RawValue>,
@@ -68,11 +71,23 @@ pub struct Message<'a> {
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
 pub struct Usage {
-    pub input_tokens: Option<usize>,
-    pub cache_creation_input_tokens: Option<usize>,
-    pub cache_read_input_tokens: Option<usize>,
-    pub output_tokens: Option<usize>,
+    pub input_tokens: Count,
+    pub cache_creation_input_tokens: Count,
+    pub cache_read_input_tokens: Count,
+    pub output_tokens: Count,
+}
+
+/// A number of tokens, which a gateway may write as `900.0` or `"900"`. Anything else counts as 0, like an absent one.
+#[derive(Clone, Copy, Default)]
+pub struct Count(pub usize);
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let written = <&RawValue>::deserialize(deserializer)?.get().trim_matches('"');
+        Ok(Self(written.parse::<f64>().map_or(0, |count| count as usize)))
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -1,16 +1,18 @@
 //! Everything that bears on one spawn, gathered, and the delegation that it adds up to.
 
 use super::inbox::Received;
-use super::input::Input;
+use super::life::Life;
 use super::link::{Agent, Site, Spawn};
 use super::system_prompt::SystemPrompt;
-use super::{Session, conduct, parts};
+use super::{Session, parts};
 use crate::claude_code::frames;
 use crate::claude_code::grants::{self, Role};
-use crate::claude_code::log::{Listed, Owner, Said};
+use crate::claude_code::log::{Listed, Owner, Said, Writer};
 use crate::claude_code::project::{Loaded, Project, Setting, Spawned};
 use crate::claude_code::release::{MODEL_VARIABLE_WINS, Release};
+use crate::claude_code::tool_table::TOOL_TABLE;
 use crate::family::{self, files::defect};
+use serde_json::json;
 use told_core::{
     Defect, DefectKind, Definition, Delegation, Evidence, Mechanism, Model, Outcome, PartKind, Status, Timestamp, Usage,
 };
@@ -30,6 +32,8 @@ pub struct Case<'a> {
     pub agent_type: String,
     pub is_built_in: bool,
     pub release: &'a str,
+    /// The process as the child's first record shows it, or else as the call does.
+    writer: Option<&'a Writer>,
     pub setting: Setting,
     pub system_prompt: Option<SystemPrompt<'a>>,
     pub loaded: Option<Loaded>,
@@ -67,9 +71,10 @@ impl<'a> Case<'a> {
             child,
             window: site.map(|site| session.parent(site.parent).branches.window(site.entry)).unwrap_or_default(),
             first_reply: child.map_or(0, |child| first_reply(child, spawn.mechanism)),
-            started: child.is_some() || matches!(outcome, Outcome::Worked | Outcome::Pending),
+            started: child.is_some() || matches!(outcome, Outcome::Worked | Outcome::Cancelled | Outcome::Pending),
             is_built_in: grants::is_built_in(&agent_type),
             release,
+            writer: child.and_then(|child| child.thread.writer()).or(writer),
             setting,
             system_prompt,
             loaded: None,
@@ -136,6 +141,12 @@ impl<'a> Case<'a> {
         family::is_recent(last_record.or(last_reply))
     }
 
+    /// The parent's entry at which the child last returned, or else that of the call.
+    pub fn returned(&self, site: Site) -> usize {
+        let in_parent = self.received.iter().filter(|received| received.parent == site.parent);
+        in_parent.map(|received| received.entry).fold(site.entry, usize::max)
+    }
+
     fn is_background(&self) -> bool {
         self.site
             .and_then(|site| site.result)
@@ -149,13 +160,16 @@ impl<'a> Case<'a> {
 
     /// All that does not depend on the other delegations of the run.
     pub fn delegation(&self) -> Delegation {
-        let Input { parts: input, unsent_instructions, follow_ups } = self.input();
-        let (steps, stretches) =
-            self.child.map(|child| conduct::read(child.thread, self.first_reply, &follow_ups)).unwrap_or_default();
-        let (tools, dropped_tools) = self.tools();
+        let mut input = self.input();
+        let mut life =
+            self.child.map(|child| Life::read(child.thread, self.first_reply, &mut input)).unwrap_or_default();
+        let (mut input, unsent_instructions) = (input.parts, input.unsent_instructions);
+        self.add_unlogged_follow_ups(&mut input, &mut life);
+        input.iter_mut().for_each(|part| self.project.find_first_line(part));
+        let (mut tools, dropped_tools) = self.tools();
+        tools.abilities = TOOL_TABLE.abilities(&tools);
         let task = input.iter().position(|part| part.kind == PartKind::Task);
-        let (replies, status) =
-            if self.started { self.outcome(&stretches, task) } else { (Vec::new(), Status::Refused) };
+        let (replies, status) = self.outcome(&life.stretches, task);
         let skills: Vec<&str> =
             input.iter().filter(|part| part.kind == PartKind::Skill).filter_map(|part| part.label.as_deref()).collect();
         let definition = self.definition(dropped_tools, &skills);
@@ -163,7 +177,8 @@ impl<'a> Case<'a> {
         let parents_end = self.site.and_then(|site| site.result_at).filter(|_| !self.is_background());
         let description = self.site.and_then(|site| site.call.argument("description").or(site.call.argument("skill")));
         let mut delegation = Delegation {
-            harness: crate::claude_code::NAME.into(),
+            agent_id: self.child.and_then(|child| child.id()).or_else(|| self.site?.agent_id()).map(Into::into),
+            depth: self.child.and_then(|child| u32::try_from(child.meta["spawnDepth"].as_u64()?).ok()).unwrap_or(0),
             release: Some(self.release).filter(|release| !release.is_empty()).map(Into::into),
             agent_type: self.agent_type.clone(),
             description: self.child.and_then(|child| child.meta("description")).or(description).map(Into::into),
@@ -181,10 +196,11 @@ impl<'a> Case<'a> {
             tools,
             model: self.model(),
             usage: self.usage(),
-            steps,
+            steps: life.into_steps(&replies),
+            folder: self.writer.map(|writer| writer.cwd.clone()).filter(|folder| !folder.is_empty()),
             ..Delegation::default()
         };
-        delegation.set_replies(replies);
+        delegation.set_replies(replies.into_iter().map(|(_, reply)| reply).collect());
         delegation
     }
 
@@ -244,7 +260,10 @@ impl<'a> Case<'a> {
                 .map(Into::into),
             asked_by_definition: file.and_then(|file| file.model.clone()),
             overridden_by: Some(overridden_by.into()),
-            settings: None,
+            settings: self.child.and_then(|Agent { thread, .. }| {
+                let of_effort = |effort| json!({ "output_config": { "effort": effort } }).to_string().into();
+                thread.settings.clone().or_else(|| thread.effort.as_ref().map(of_effort))
+            }),
         }
     }
 
@@ -252,13 +271,13 @@ impl<'a> Case<'a> {
         let total = || usize::try_from(self.site?.result?.details()["totalTokens"].as_u64()?).ok();
         let spawning = self.parent.zip(self.site).and_then(|(parent, site)| parent.thread.entries[site.entry].said());
         Usage {
-            first_request_tokens: self.replies().next().and_then(|said| said.input_tokens),
+            first_request_tokens: self.replies().next().and_then(Said::sent_tokens),
             peak_window_tokens: self
                 .replies()
-                .filter_map(|said| Some(said.input_tokens?.saturating_add(said.output_tokens)))
+                .filter_map(|said| Some(said.sent_tokens()?.saturating_add(said.usage?.output)))
                 .max()
                 .or_else(total),
-            parent_window_tokens: spawning.and_then(|said| said.input_tokens),
+            parent_window_tokens: spawning.and_then(Said::sent_tokens),
         }
     }
 }

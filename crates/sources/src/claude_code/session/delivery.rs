@@ -3,13 +3,18 @@
 //! Invariant: a reply is cut or lost only on positive evidence. Silence in the parent's log proves nothing.
 
 use super::case::Case;
-use super::conduct::{Answer, Stretch};
 use super::inbox::{Arrival, Ending, Received};
-use told_core::text::{flattened, outline};
+use super::stretch::{Answer, Stretch};
+use crate::family::holds;
+use told_core::text::outline;
 use told_core::{Delivery, Reply, Status, Text};
 
 const SHORTEN: &str = "Ask for a shorter report, or have the child write the long part to a file and return its path.";
 const END_WITH_REPORT: &str = "Tell the child to end with its whole report as its last message.";
+const TURN_LIMIT: (&str, &str) = (
+    "The child reached its `maxTurns` while it was still calling tools.",
+    "Raise `maxTurns` in the definition, or narrow the task.",
+);
 /// A mark that the harness leaves when it shortens a report, and what that means.
 const CUTS: [(&str, &str); 4] = [
     ("<persisted-output>", "The report was too long, so the parent got a preview and the path of a file."),
@@ -19,23 +24,29 @@ const CUTS: [(&str, &str); 4] = [
 ];
 
 impl Case<'_> {
-    /// The replies, and how the child ended. `task` is the task's index in the input.
-    pub fn outcome(&self, stretches: &[Stretch], task: Option<usize>) -> (Vec<Reply>, Status) {
+    /// The replies, each with the number of its stretch, and how the child ended. `task` is an index in the input.
+    pub fn outcome(&self, stretches: &[Stretch], task: Option<usize>) -> (Vec<(usize, Reply)>, Status) {
+        if !self.started {
+            return (Vec::new(), Status::Refused);
+        }
         if stretches.is_empty() {
-            return self.outcome_in_parent(task);
+            let (replies, status) = self.outcome_in_parent(task);
+            return (replies.into_iter().enumerate().collect(), status);
         }
         let mut replies = Vec::new();
         let mut status = Status::Unknown;
         for (number, stretch) in stretches.iter().enumerate() {
             let is_last = number + 1 == stretches.len();
-            let ending = self.ending(stretches, number);
+            let notice = self.ending(stretches, number);
+            let ending = notice.map(|received| &received.arrival);
             status = self.status(stretch, ending);
             if status == Status::Finished || (!is_last && stretch.answer != Answer::Interrupted) {
-                replies.push(Reply {
-                    answers: stretch.follow_up.or(task),
-                    at: stretch.at,
-                    ..self.reply(stretch, ending)
-                });
+                let reply = self.reply(stretch, ending);
+                let carries =
+                    |received: &&Received| !reply.text.is_empty() && holds(&received.arrival.text, &reply.text);
+                let arrived = notice.or_else(|| self.received.iter().copied().find(carries));
+                let retold = arrived.and_then(|received| self.retelling(received));
+                replies.push((number, Reply { answers: stretch.follow_up.or(task), at: stretch.at, retold, ..reply }));
             }
         }
         (replies, status)
@@ -45,8 +56,12 @@ impl Case<'_> {
         self.received.iter().map(|received| &received.arrival)
     }
 
+    fn retelling(&self, received: &Received) -> Option<Text> {
+        self.session.parent(received.parent).events.retelling(received.entry)
+    }
+
     /// The notice that ended a stretch. It is found by time, because a stop may be told of twice, late, or never.
-    fn ending(&self, stretches: &[Stretch], number: usize) -> Option<&Arrival> {
+    fn ending(&self, stretches: &[Stretch], number: usize) -> Option<&Received> {
         let (stretch, next) = (&stretches[number], stretches.get(number + 1));
         let follows = |received: &Received, stretch: &Stretch| received.at.is_none() || received.at >= stretch.at;
         let quotes =
@@ -58,11 +73,11 @@ impl Case<'_> {
             .received
             .iter()
             .filter(|received| follows(received, stretch) && next.is_none_or(|next| !follows(received, next)))
-            .map(|received| &received.arrival)
-            .filter(|arrival| arrival.ending != Ending::None && !is_late(arrival));
+            .filter(|received| received.arrival.ending != Ending::None && !is_late(&received.arrival))
+            .copied();
         match next {
             Some(_) => notices.next(),
-            None => notices.max_by_key(|arrival| !arrival.text.is_empty()),
+            None => notices.max_by_key(|received| !received.arrival.text.is_empty()),
         }
     }
 
@@ -90,8 +105,7 @@ impl Case<'_> {
             _ => None,
         };
         if let Some(error) = failure {
-            let cause = format!("The child failed before it answered: {}", outline(error, 200));
-            return fault(Text::default(), Delivery::Lost, None, &cause, "Run it again once that is put right.");
+            return failed(error);
         }
         match &stretch.answer {
             Answer::HandedBack(message) => self.delivered(message.clone(), stretch, ending),
@@ -100,6 +114,11 @@ impl Case<'_> {
                 Some(head) => {
                     let cause = "The reply ran into the output limit, and only what followed was passed on.";
                     fault(format!("{head}\n{text}").into(), Delivery::Cut, Some(text), cause, SHORTEN)
+                }
+                None if stretch.has_only_signed_off() => {
+                    let cause = "The child wrote its report before a last call, and only what it wrote after that call \
+                        was passed on.";
+                    fault(text, Delivery::Cut, None, cause, END_WITH_REPORT)
                 }
                 None => self.delivered(text, stretch, ending),
             },
@@ -124,10 +143,7 @@ impl Case<'_> {
             || limit.is_some_and(|limit| stretch.requests >= limit);
         let delivery = if text.is_empty() { Delivery::Lost } else { Delivery::Cut };
         let (cause, remedy) = match (hit_limit, text.is_empty()) {
-            (true, _) => (
-                "The child reached its `maxTurns` while it was still calling tools.",
-                "Raise `maxTurns` in the definition, or narrow the task.",
-            ),
+            (true, _) => TURN_LIMIT,
             (false, true) => ("The child ended without writing anything.", END_WITH_REPORT),
             (false, false) => (
                 "The child ended after a tool call with no answer, so the parent got the last thing that it had said.",
@@ -172,11 +188,17 @@ impl Case<'_> {
 
     /// Without the child's log, the replies are what the parent received.
     fn outcome_in_parent(&self, task: Option<usize>) -> (Vec<Reply>, Status) {
-        let is_report = |arrival: &&Arrival| {
-            matches!(arrival.ending, Ending::None | Ending::Completed | Ending::TurnLimit) && !arrival.text.is_empty()
+        let reply = |arrival: &Arrival| match arrival.ending {
+            Ending::Stopped | Ending::Idle => None,
+            Ending::Failed => Some(failed(&arrival.text)),
+            Ending::TurnLimit if arrival.text.is_empty() => {
+                Some(fault(Text::default(), Delivery::Lost, None, TURN_LIMIT.0, TURN_LIMIT.1))
+            }
+            _ => (!arrival.text.is_empty()).then(|| received_only(arrival.text.clone())),
         };
-        let mut replies: Vec<Reply> =
-            self.arrivals().filter(is_report).map(|arrival| received_only(arrival.text.clone())).collect();
+        let retold =
+            |received: &&Received| Some(Reply { retold: self.retelling(received), ..reply(&received.arrival)? });
+        let mut replies: Vec<Reply> = self.received.iter().filter_map(retold).collect();
         replies.dedup_by(|a, b| a.text == b.text);
         if let Some(first) = replies.first_mut() {
             first.answers = task;
@@ -185,8 +207,8 @@ impl Case<'_> {
                 first.received = Some(std::mem::replace(&mut first.text, whole.into()));
             }
         }
-        let status = match self.arrivals().map(|arrival| arrival.ending).filter(|&ending| ending != Ending::None).last()
-        {
+        let endings = self.arrivals().map(|arrival| arrival.ending).filter(|&ending| ending != Ending::None);
+        let status = match endings.last() {
             Some(Ending::Stopped) => Status::Interrupted,
             Some(_) => Status::Finished,
             None if self.is_recent(self.site.and_then(|site| site.at)) => Status::Running,
@@ -203,10 +225,11 @@ fn received_only(text: Text) -> Reply {
     }
 }
 
-fn fault(text: Text, delivery: Delivery, received: Option<Text>, cause: &str, remedy: &str) -> Reply {
-    Reply { text, delivery, received, cause: Some(cause.into()), remedy: Some(remedy.into()), ..Reply::default() }
+fn failed(error: &str) -> Reply {
+    let cause = format!("The child failed before it answered: {}", outline(error, 200));
+    fault(Text::default(), Delivery::Lost, None, &cause, "Run it again once that is put right.")
 }
 
-fn holds(received: &str, written: &str) -> bool {
-    received.contains(written.trim()) || flattened(received).contains(&flattened(written))
+fn fault(text: Text, delivery: Delivery, received: Option<Text>, cause: &str, remedy: &str) -> Reply {
+    Reply { text, delivery, received, cause: Some(cause.into()), remedy: Some(remedy.into()), ..Reply::default() }
 }

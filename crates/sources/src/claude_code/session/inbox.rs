@@ -61,28 +61,39 @@ fn answer(call: &ToolCall, result: &ToolResult) -> Option<Arrival> {
             .filter(|_| frames::field(&result.text, "status") == Some("completed"))?;
         return Some(delivered(call.argument("task_id")?, text));
     }
+    if call.name == "TaskStop" && result.outcome == Outcome::Worked {
+        let from = call.argument("task_id").or(call.argument("shell_id"))?;
+        return Some(Arrival { from: from.into(), text: Text::default(), ending: Ending::Stopped });
+    }
     if !(call.is_spawn() || result.detail("status") == Some("forked")) || is_launch(result) {
         return None;
     }
     let arrival = delivered(&call.id, &result.text);
     Some(match result.outcome {
         Outcome::Worked => arrival,
-        Outcome::Declined | Outcome::Pending => Arrival { ending: Ending::Stopped, ..arrival },
+        Outcome::Declined | Outcome::Cancelled => Arrival { ending: Ending::Stopped, ..arrival },
         _ => Arrival { ending: Ending::Failed, ..arrival },
     })
 }
 
 fn delivered(from: &str, text: &str) -> Arrival {
-    let ending = if frames::hit_turn_limit(text) { Ending::TurnLimit } else { Ending::Completed };
-    Arrival { from: from.into(), text: frames::report(text).into(), ending }
+    let report = frames::report(text);
+    let ending = match () {
+        () if frames::hit_turn_limit(text) => Ending::TurnLimit,
+        () if frames::is_api_error(&report) => Ending::Failed,
+        () => Ending::Completed,
+    };
+    Arrival { from: from.into(), text: report.into(), ending }
 }
 
 fn notification(notice: Notice, text: &str) -> Option<Arrival> {
     let from = frames::field(text, "task-id").or_else(|| frames::field(text, "agent-id"))?;
     let bare = |ending, text: &str| Arrival { from: from.into(), text: text.into(), ending };
+    let summary = frames::field(text, "summary").unwrap_or_default();
     Some(match (frames::field(text, "status")?, notice, frames::tagged(text, "result")) {
         ("killed" | "stopped", ..) => bare(Ending::Stopped, ""),
-        ("failed", ..) => bare(Ending::Failed, frames::field(text, "summary").unwrap_or_default()),
+        ("failed", ..) => bare(Ending::Failed, summary),
+        (.., None) if frames::is_api_error(summary) => bare(Ending::Failed, summary),
         (_, Notice::NoReport, _) => bare(Ending::Unreported, ""),
         (_, Notice::Report, Some(result)) => {
             delivered(from, &result.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"))

@@ -1,6 +1,7 @@
-//! A child's whole input, in the order sent.
+//! What a child was told in its first request, in the order sent, and what only its parent's log says it was told later.
 
 use super::case::Case;
+use super::life::Life;
 use super::system_prompt::SystemPrompt;
 use super::{parts, turns};
 use crate::claude_code::log::{Block, Body, Entry, Payload, Thread, Voice};
@@ -12,8 +13,8 @@ use told_core::{Channel, Mechanism, Outcome, Part, PartKind, Text, TurnRole, Uns
 pub struct Input {
     pub parts: Vec<Part>,
     pub unsent_instructions: Option<UnsentInstructions>,
-    /// For each follow-up in the child's log, its entry there and its index in `parts`.
-    pub follow_ups: Vec<(usize, usize)>,
+    /// How many of the parts are the system prompt.
+    pub system_parts: usize,
 }
 
 impl Case<'_> {
@@ -30,6 +31,7 @@ impl Case<'_> {
         };
         let (mut before, task_and_after) = arrange(logged);
         input.parts = self.system();
+        input.system_parts = input.parts.len();
         if self.system_prompt.is_some() && (self.is_opening_whole(opening) || has(&before, PartKind::Instructions)) {
             input.unsent_instructions = self.unsent_instructions(&before);
         } else {
@@ -46,9 +48,6 @@ impl Case<'_> {
         {
             input.parts.extend(self.project.preloaded_skills(loaded, self.setting));
         }
-        self.add_later_parts(&mut input);
-        self.add_unlogged_follow_ups(&mut input.parts);
-        input.parts.iter_mut().for_each(|part| self.project.find_first_line(part));
         input
     }
 
@@ -147,7 +146,7 @@ impl Case<'_> {
         }
         let harness = |text: &Text| Part::recorded(PartKind::Harness, text.clone()).labelled("reminder");
         match block {
-            Block::Call(call) => Some(Part::history(TurnRole::Call, call.text()?).labelled(&call.name)),
+            Block::Call(call) => Some(Part::history(TurnRole::Call, call.text()).labelled(&call.name)),
             Block::Result(result) => Some(harness(&result.text)),
             Block::Heard(_, text) => Some(harness(text)),
             Block::Media => Some(Part::unknown(PartKind::History, "An image or a document, which is not shown.")),
@@ -179,42 +178,9 @@ impl Case<'_> {
         rebuilt::unsent(paths, self.role())
     }
 
-    /// What came after the first request. A compaction repeats text that was already sent.
-    fn add_later_parts(&self, input: &mut Input) {
-        let later = self.child.iter().flat_map(|child| child.thread.entries.iter().enumerate().skip(self.first_reply));
-        for (index, entry) in later {
-            let parts: Vec<Part> = match &entry.body {
-                Body::Attached(attachment)
-                    if attachment.block.is_none()
-                        && !matches!(attachment.payload, Payload::Instructions(_) | Payload::Hook { .. }) =>
-                {
-                    continue;
-                }
-                Body::Attached(attachment) => parts::attachment(attachment),
-                Body::Heard(blocks) => blocks.iter().flat_map(heard).collect(),
-                _ => continue,
-            };
-            let is_new =
-                |part: &Part| part.kind == PartKind::FollowUp || !input.parts.iter().any(|sent| sent.text == part.text);
-            let mut substance = parts.iter().filter(|part| part.kind != PartKind::Harness).peekable();
-            let is_news = match substance.peek() {
-                Some(_) => substance.any(is_new),
-                None => parts.iter().any(|part| is_new(part) && part.turn_role.is_none()),
-            };
-            if is_news {
-                for part in parts {
-                    if part.kind == PartKind::FollowUp {
-                        input.follow_ups.push((index, input.parts.len()));
-                    }
-                    input.parts.push(Part { late: true, ..part });
-                }
-            }
-        }
-    }
-
     /// A follow-up that only the parent's call records.
-    fn add_unlogged_follow_ups(&self, parts: &mut Vec<Part>) {
-        if self.has_own_log() && self.setting.release.surely(LOGS_BUSY_FOLLOW_UPS) {
+    pub fn add_unlogged_follow_ups(&self, parts: &mut Vec<Part>, life: &mut Life) {
+        if !self.started || self.has_own_log() && self.setting.release.surely(LOGS_BUSY_FOLLOW_UPS) {
             return;
         }
         for site in &self.follow_ups {
@@ -224,16 +190,10 @@ impl Case<'_> {
             let Some(message) = site.call.argument("message").or(site.call.argument("prompt")) else { continue };
             let mut logged = parts.iter().filter(|part| part.late).filter_map(|part| part.text.as_deref());
             if was_delivered && !logged.any(|sent| sent.contains(message.trim())) {
+                life.tell(parts.len(), site.at);
                 parts.push(Part::recorded(PartKind::FollowUp, message));
             }
         }
-    }
-}
-
-fn heard(block: &Block) -> Vec<Part> {
-    match block {
-        Block::Heard(voice, text) => parts::message(*voice, text),
-        _ => Vec::new(),
     }
 }
 

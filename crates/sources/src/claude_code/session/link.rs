@@ -7,6 +7,8 @@ use serde_json::Value;
 use std::path::Path;
 use told_core::{Mechanism, Outcome, Timestamp};
 
+const WARM_UP: &str = "Warmup";
+
 /// A thread, and where it was found.
 #[derive(Clone, Copy)]
 pub struct Agent<'a> {
@@ -53,6 +55,11 @@ impl<'a> Agent<'a> {
         self.meta[key].as_str()
     }
 
+    /// The id of the workflow's run that it belongs to.
+    pub fn workflow_run(&self) -> Option<&'a str> {
+        self.log.parent()?.file_name()?.to_str().filter(|folder| folder.starts_with("wf_"))
+    }
+
     /// The first message, unless the release did not log it.
     pub fn first_message(&self) -> Option<&'a str> {
         self.thread.blocks().map(|(_, block)| block).next().and_then(|block| match block {
@@ -69,8 +76,10 @@ impl<'a> Agent<'a> {
     /// The harness also starts agents for its own ends: to warm a cache, compact, or suggest a prompt.
     fn is_delegated(&self) -> bool {
         let has_plain_id = self.id().is_some_and(|id| id.chars().all(|character| character.is_ascii_hexdigit()));
-        let has_work = self.first_message().map_or(!self.thread.calls.is_empty(), |task| task != "Warmup");
-        self.meta.is_object() || (has_plain_id && has_work)
+        let has_work = self.first_message().map_or(!self.thread.calls.is_empty(), |task| task != WARM_UP);
+        // The harness answers a warm-up's calls with that word, which shows even when the log has lost its start.
+        let warms_up = |(_, block): (_, &Block)| matches!(block, Block::Result(result) if &*result.text == WARM_UP);
+        self.meta.is_object() || (has_plain_id && has_work && !self.thread.blocks().any(warms_up))
     }
 }
 
@@ -88,11 +97,15 @@ impl<'a> Site<'a> {
     }
 }
 
-pub fn link<'a>(agents: &[Agent<'a>]) -> Links<'a> {
+/// The lead's calls that `is_settled` accepts are left out, as their children's logs were.
+pub fn link<'a>(agents: &[Agent<'a>], is_settled: impl Fn(&ToolCall) -> bool) -> Links<'a> {
     let mut links = Links::default();
     let mut workflows = FxHashMap::default();
     let mut known_agents = FxHashSet::default();
     for site in sites(agents) {
+        if agents[site.parent].thread.owner == Owner::Lead && is_settled(site.call) {
+            continue;
+        }
         let spawn = |mechanism| Spawn { mechanism, site: Some(site), child: None };
         let status = site.result.and_then(|result| result.detail("status"));
         let resumed = site.call.argument("resume").filter(|agent| known_agents.contains(agent));
@@ -118,11 +131,10 @@ pub fn link<'a>(agents: &[Agent<'a>]) -> Links<'a> {
     let has_lead = agents.iter().any(|agent| agent.thread.owner == Owner::Lead);
     for child in free {
         let agent = &agents[child];
-        let folder = agent.log.parent().and_then(|folder| folder.file_name()?.to_str()).unwrap_or_default();
-        if folder.starts_with("wf_") {
+        if let Some(run) = agent.workflow_run() {
             links.spawns.push(Spawn {
                 mechanism: Mechanism::Workflow,
-                site: workflows.get(folder).copied(),
+                site: workflows.get(run).copied(),
                 child: Some(child),
             });
         } else if agent.is_delegated() && (!has_lead || agent.first_message().is_some() || agent.meta.is_object()) {
@@ -160,7 +172,7 @@ fn sites<'a>(agents: &[Agent<'a>]) -> Vec<Site<'a>> {
                 let (result_at, result) =
                     thread.result(call).map(|(at, result)| (thread.entries[at].at, result)).unzip();
                 if result.is_none_or(|result| result.outcome != Outcome::Unavailable)
-                    && seen.insert((call.key, &call.input_excerpt))
+                    && seen.insert((call.key, &call.input))
                 {
                     sites.push(Site {
                         parent,

@@ -1,13 +1,15 @@
 //! Puts the logs of one session together into a run.
 
 mod case;
-mod conduct;
 mod delivery;
 mod inbox;
 mod input;
+mod life;
 mod link;
 mod parent;
 mod parts;
+mod settling;
+mod stretch;
 mod system_prompt;
 mod tools;
 mod turn_pool;
@@ -15,24 +17,26 @@ mod turns;
 mod window;
 
 pub use link::Agent;
+pub use settling::{Footprint, Settled};
 
-use super::log::{Block, Owner, Thread};
+use super::log::{Block, Owner, Thread, key};
 use super::project::Project;
 use crate::disk::Period;
-use crate::family::TITLE_CHARS;
+use crate::family::{self, Member};
 use case::Case;
 use inbox::Received;
 use link::{Links, Site, Spawn};
 use parent::Parent;
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
-use told_core::text::outline;
 use told_core::{Delegation, Mechanism, Run, RunInfo, Timestamp};
 use turn_pool::TurnPool;
 
 pub struct Session<'a> {
     /// The lead first, if its log was found.
     agents: &'a [Agent<'a>],
+    /// What is known of the delegations whose logs were left out.
+    settled: &'a Settled,
     links: Links<'a>,
     parents: Vec<OnceCell<Parent<'a>>>,
     /// What parents received, by the name that it came under.
@@ -44,16 +48,23 @@ pub struct Session<'a> {
     restarts: Vec<(&'a str, Timestamp)>,
 }
 
+/// A delegation that still lacks its parent's window and its place in the run.
+pub struct Draft<'a> {
+    spawn: &'a Spawn<'a>,
+    case: Case<'a>,
+    delegation: Delegation,
+}
+
 impl<'a> Session<'a> {
-    /// Nothing if the session delegated nothing.
-    pub fn new(agents: &'a [Agent<'a>]) -> Option<Self> {
+    pub fn new(agents: &'a [Agent<'a>], settled: &'a Settled) -> Self {
         let mut session = Self {
             agents,
-            links: Some(link::link(agents)).filter(|links| !links.spawns.is_empty())?,
+            settled,
+            links: link::link(agents, |call| settled.keys.contains(&key(&call.id))),
             parents: agents.iter().map(|_| OnceCell::new()).collect(),
             inbox: FxHashMap::default(),
             names: FxHashMap::default(),
-            started_at: agents.iter().filter_map(|agent| agent.thread.started_at()).min(),
+            started_at: agents.iter().filter_map(|agent| agent.thread.started_at()).chain(settled.started_at).min(),
             restarts: agents.first().map(|lead| restarts(lead.thread)).unwrap_or_default(),
         };
         let mut spawns = std::mem::take(&mut session.links.spawns);
@@ -63,45 +74,45 @@ impl<'a> Session<'a> {
         }
         session.links.spawns = spawns;
         session.collect_inbox();
-        Some(session)
+        session
+    }
+
+    pub fn has_spawns(&self) -> bool {
+        !self.links.spawns.is_empty()
+    }
+
+    /// In the order of spawning.
+    pub fn drafts(&'a self, project: &'a Project<'a>, run: &str) -> Vec<Draft<'a>> {
+        let mut uses: FxHashMap<String, usize> = FxHashMap::default();
+        let draft = |spawn| {
+            let id = self.id(spawn, run);
+            let ordinal = *uses.entry(id.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+            let case = Case::gather(self, project, spawn);
+            let id = if ordinal == 1 { id } else { format!("{id}-{ordinal}") };
+            Draft {
+                spawn,
+                delegation: Delegation { id, spawned_at: self.spawned_at(spawn), ..case.delegation() },
+                case,
+            }
+        };
+        self.links.spawns.iter().map(draft).collect()
     }
 
     /// `info` has the id, harness, log and project.
-    pub fn run(&'a self, project: &'a Project<'a>, info: RunInfo) -> Run {
+    pub fn run(&self, drafts: impl IntoIterator<Item = Draft<'a>>, info: RunInfo) -> Run {
         let mut pool = TurnPool::default();
-        let mut delegations: Vec<Delegation> = Vec::new();
-        let mut by_child: FxHashMap<usize, usize> = FxHashMap::default();
-        let mut uses: FxHashMap<String, usize> = FxHashMap::default();
-        for spawn in &self.links.spawns {
-            let id = self.id(spawn, &info.id);
-            let ordinal = *uses.entry(id.clone()).and_modify(|uses| *uses += 1).or_insert(1);
-            let case = Case::gather(self, project, spawn);
-            let above = self.spawner(spawn).and_then(|agent| by_child.get(&agent)).map(|&number| &delegations[number]);
-            let logged_depth = case.child.and_then(|child| u32::try_from(child.meta["spawnDepth"].as_u64()?).ok());
-            let mut delegation = Delegation {
-                id: if ordinal == 1 { id } else { format!("{id}-{ordinal}") },
-                agent_id: case.child.and_then(|child| child.id()).or_else(|| spawn.site?.agent_id()).map(Into::into),
-                run: info.id.clone(),
-                parent: above.map(|above| above.id.clone()),
-                depth: above.map(|above| above.depth + 1).or(logged_depth).unwrap_or(1).max(1),
-                spawned_at: self.spawned_at(spawn),
-                asked: above.and_then(|above| above.asked.clone()),
-                ..case.delegation()
-            };
+        let member = |Draft { spawn, case, mut delegation }| {
             if let Some(site) = spawn.site {
                 self.add_parents_side(&case, site, &mut pool, &mut delegation);
             }
-            by_child.extend(spawn.child.map(|child| (child, delegations.len())));
-            delegations.push(delegation);
-        }
-        let opening = (self.agents[0].thread.owner == Owner::Lead).then(|| self.parent(0).first_typed()).flatten();
-        let info = RunInfo {
-            title: outline(opening.map(|text| &**text).or(delegations[0].task()).unwrap_or_default(), TITLE_CHARS),
-            started_at: self.started_at,
-            ended_at: self.agents.iter().filter_map(|agent| agent.thread.ended_at()).max(),
-            ..info
+            let call = spawn.site.map(|site| site.call.id.clone());
+            Member { parent: self.spawner(spawn), child: spawn.child, call, delegation }
         };
-        Run { info, turns: pool.into_turns(), delegations }
+        let members = drafts.into_iter().map(member).collect();
+        let opening = self.lead().and_then(|lead| lead.typed.first()).map(|(_, text)| &**text);
+        let ends = self.agents.iter().filter_map(|agent| agent.thread.ended_at());
+        let info = RunInfo { started_at: self.started_at, ended_at: ends.chain(self.settled.ended_at).max(), ..info };
+        family::join(info, opening, pool.into_turns(), members)
     }
 
     /// A turn is named by its agent, entry and block.
@@ -112,18 +123,19 @@ impl<'a> Session<'a> {
         pool: &mut TurnPool<(usize, usize, usize)>,
         child: &mut Delegation,
     ) {
-        let (parent, thread) = (self.parent(site.parent), self.agents[site.parent].thread);
+        let parent @ Parent { thread, .. } = self.parent(site.parent);
         let blocks_of =
             |&entry: &usize| (0..thread.entries[entry].blocks().len()).map(move |block| (site.parent, entry, block));
         let block = |&(_, entry, block): &(usize, usize, usize)| &thread.entries[entry].blocks()[block];
         let is_the_call = |block: &Block| matches!(block, Block::Call(call) if std::ptr::eq(&**call, site.call));
         let seen = case.window.iter().flat_map(blocks_of).take_while(|key| !is_the_call(block(key)));
         child.window = Some(pool.window(seen, |key| turns::turn(thread, block(key), |id| self.agent_type(id))));
+        child.parent_errors = parent.events.errors(site.entry, case.returned(site));
+        child.person_said = parent.person_said(&case.window);
+    }
 
-        let in_parent = case.received.iter().filter(|received| received.parent == site.parent);
-        let returned = in_parent.map(|received| received.entry).max().unwrap_or(site.entry);
-        child.parent_errors = parent.errors(site.entry, returned);
-        child.asked = parent.asked(site.entry, &case.window).or(child.asked.take());
+    fn lead(&self) -> Option<&Parent<'a>> {
+        self.agents.first().filter(|agent| agent.thread.owner == Owner::Lead).map(|_| self.parent(0))
     }
 
     /// From the start of the process that made the spawn, which is when it may have read its files.
@@ -184,8 +196,15 @@ impl<'a> Session<'a> {
     }
 
     fn agent_type(&self, address: &str) -> Option<String> {
-        let spawn = &self.links.spawns[*self.names.get(address)?.first()?];
-        Some(self.logged_type(spawn).unwrap_or("agent").into())
+        match self.names.get(address).and_then(|bearers| bearers.first()) {
+            Some(&first) => Some(self.shown_type(&self.links.spawns[first]).into()),
+            None => self.settled.agent_types.get(&key(address)).cloned(),
+        }
+    }
+
+    /// The name that its reply goes by among its parent's turns.
+    fn shown_type(&self, spawn: &Spawn<'a>) -> &'a str {
+        self.logged_type(spawn).unwrap_or("agent")
     }
 
     /// Every id and name under which the child is addressed or answers.

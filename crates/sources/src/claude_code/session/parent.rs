@@ -1,39 +1,51 @@
 //! One pass over a parent's thread, for all of its children.
 
 use super::tools::Recorded;
+use super::turns;
 use super::window::Branches;
-use super::{conduct, turns};
-use crate::claude_code::log::{Block, Listed, Owner, Thread};
-use crate::family::MOST_PARENT_ERRORS;
-use told_core::{Call, Text};
+use crate::claude_code::log::{Block, Body, Listed, Owner, Thread, Voice};
+use crate::family::{self, ParentEvents};
+use told_core::{Outcome, PersonMessage, Text};
 
 /// Each list is sorted by the index of its entry.
 pub struct Parent<'a> {
+    pub thread: &'a Thread,
     pub branches: Branches<'a>,
     pub tools: Recorded<'a>,
+    pub events: ParentEvents,
+    /// What the person typed. Only a lead has any.
+    pub typed: Vec<(usize, Text)>,
     listings: Vec<(usize, &'a Listed)>,
-    typed: Vec<(usize, Text)>,
-    errors: Vec<(usize, Call)>,
 }
 
 impl<'a> Parent<'a> {
     pub fn of(thread: &'a Thread) -> Self {
-        let typed = thread
-            .blocks()
-            .filter(|_| thread.owner == Owner::Lead)
-            .filter_map(|(entry, block)| Some((entry, turns::typed(block)?)));
-        let error = |(entry, block): (usize, &Block)| {
-            let Block::Call(call) = block else { return None };
-            let failed = thread.result(call)?.1.outcome.is_error();
-            failed.then(|| (entry, conduct::call(thread, &thread.entries[entry], call)))
-        };
-        Self {
-            branches: Branches::of(thread),
-            tools: Recorded::of(thread),
-            listings: thread.listings().collect(),
-            typed: typed.collect(),
-            errors: thread.blocks().filter_map(error).collect(),
+        let (mut events, mut typed) = (ParentEvents::default(), Vec::new());
+        for (index, entry) in thread.entries.iter().enumerate() {
+            if matches!(entry.body, Body::Compaction { .. }) {
+                events.compactions.push(index);
+            }
+            let is_models = entry.said().is_some_and(|said| !said.is_synthetic);
+            for block in entry.blocks() {
+                match block {
+                    Block::Heard(Voice::Direct | Voice::Command, _) if thread.owner == Owner::Lead => {
+                        typed.extend(turns::typed(block).map(|text| (index, text)));
+                        events.addressed.push(index);
+                    }
+                    Block::Heard(Voice::Direct | Voice::Coordinator, _) => events.addressed.push(index),
+                    Block::Prose(text) if is_models => events.prose.push((index, text.clone())),
+                    // A spawn that failed is a delegation of its own.
+                    Block::Call(call) if call.is_spawn() && thread.outcome(call) != Outcome::Unavailable => {}
+                    Block::Call(call) if thread.outcome(call).is_error() => {
+                        events.failures.push((index, thread.step(entry, call)));
+                    }
+                    Block::Call(call) => events.prose.extend(call.handed_back().map(|text| (index, text.into()))),
+                    _ => {}
+                }
+            }
         }
+        let (branches, tools, listings) = (Branches::of(thread), Recorded::of(thread), thread.listings().collect());
+        Self { thread, branches, tools, events, typed, listings }
     }
 
     /// How the agent type was last described to this parent before `entry`.
@@ -41,22 +53,25 @@ impl<'a> Parent<'a> {
         before(&self.listings, entry).iter().rev().map(|(_, listed)| *listed).find(|listed| listed.name == agent_type)
     }
 
-    /// The last thing that the person typed before `entry`, leaving out what a rewind abandoned.
-    pub fn asked(&self, entry: usize, window: &[usize]) -> Option<Text> {
-        let earlier = before(&self.typed, entry);
-        let mut in_window = earlier.iter().rev().take_while(|(at, _)| window.first().is_some_and(|first| at >= first));
-        in_window.find(|(at, _)| window.contains(at)).or(earlier.last()).map(|(_, text)| text.clone())
-    }
-
-    pub fn first_typed(&self) -> Option<&Text> {
-        self.typed.first().map(|(_, text)| text)
-    }
-
-    /// The calls that failed after `spawn`, until the person first spoke after `returned`.
-    pub fn errors(&self, spawn: usize, returned: usize) -> Vec<Call> {
-        let until = self.typed.get(before(&self.typed, returned).len()).map_or(usize::MAX, |(entry, _)| *entry);
-        let later = self.errors[before(&self.errors, spawn + 1).len()..].iter().take_while(|(entry, _)| *entry < until);
-        later.take(MOST_PARENT_ERRORS).map(|(_, call)| call.clone()).collect()
+    /// What the person had typed by the time of a window, leaving out what a rewind abandoned.
+    pub fn person_said(&self, window: &[usize]) -> Vec<PersonMessage> {
+        let (Some(&first), Some(&last)) = (window.first(), window.iter().max()) else { return Vec::new() };
+        let (earlier, later) = before(&self.typed, last).split_at(before(&self.typed, first).len());
+        let earlier = if self.branches.follows_compaction(window) { earlier } else { &[] };
+        let in_window = later.iter().filter(|(entry, _)| window.contains(entry));
+        let mut live: Vec<&(usize, Text)> = Vec::new();
+        for message in family::remembered(earlier).chain(in_window) {
+            // The message that follows a rewind hangs off the same record as the one that it replaces.
+            let parent = |entry: usize| self.thread.entries[entry].parent;
+            let is_replaced = |other: &&(usize, Text)| {
+                other.0 < first && other.0 != message.0 && parent(other.0) == parent(message.0)
+            };
+            live.truncate(live.iter().position(is_replaced).unwrap_or(live.len()));
+            live.push(message);
+        }
+        live.into_iter()
+            .map(|(entry, text)| PersonMessage { text: text.clone(), in_view: window.contains(entry) })
+            .collect()
     }
 }
 

@@ -7,7 +7,7 @@ use told_core::text::start_of;
 use told_core::{Author, Channel, Part, PartKind, Span, Text, TurnRole};
 
 /// The label of the harness's few lines around another part.
-const FRAME: &str = "frame";
+const FRAME: &str = "wrapper";
 const BODY_TAILS: [&str; 2] =
     ["\n\n# Persistent Agent Memory", "\n\n---\n\nNOTE: You are running inside a workflow script"];
 const TEAMMATE_HEADING: &str = "# Custom Agent Instructions";
@@ -121,9 +121,26 @@ pub fn message(voice: Voice, text: &Text) -> Vec<Part> {
         (Voice::Harness | Voice::Expansion, _) => {
             return vec![Part::recorded(PartKind::Harness, text.clone()).labelled("reminder")];
         }
+        (Voice::Summary, _) => {
+            let summary = Part::recorded(PartKind::Harness, text.clone()).labelled("summary");
+            return vec![Part { author: Author::Child, turn_role: Some(TurnRole::Summary), ..summary }];
+        }
         _ => return Vec::new(),
     };
     framed(text, inner, Channel::User)
+}
+
+/// A block of a user record that came after the first request, unless it is a call's result.
+pub fn later_message(block: &Block) -> Vec<Part> {
+    let Block::Heard(voice, text) = block else { return Vec::new() };
+    let parts = message(*voice, text);
+    let (label, turn_role) = match voice {
+        _ if !parts.is_empty() => return parts,
+        Voice::Notification(_) => ("notification", Some(TurnRole::Report)),
+        Voice::Peer => ("message", Some(TurnRole::Report)),
+        _ => ("reminder", None),
+    };
+    vec![Part { turn_role, ..Part::recorded(PartKind::Harness, text.clone()).labelled(label) }]
 }
 
 fn from_skill(part: Part, folder: &str) -> Part {

@@ -2,24 +2,55 @@
 
 use super::case::Case;
 use crate::claude_code::grants::{self, Declaration};
-use crate::claude_code::log::{Attachment, Block, Entry, Payload, Thread, ToolList};
+use crate::claude_code::log::{Attachment, Block, Payload, Thread, ToolList};
 use crate::disk::Period;
 use std::ops::Range;
+use told_core::text::distinct;
 use told_core::{Defect, Evidence, Mechanism, Tools};
 
-/// What one thread's records say of its own tools.
+/// What one thread's records say of its own tools. Each fact has the index of the entry that first shows it.
 #[derive(Default)]
 pub struct Recorded<'a> {
     /// The first list, which is that of the first request.
-    list: Option<&'a ToolList>,
-    names: Vec<String>,
-    deferred: Vec<String>,
-    failed_servers: Vec<&'a str>,
+    list: Option<(usize, &'a ToolList)>,
+    names: Vec<(usize, &'a str)>,
+    deferred: Vec<(usize, &'a str)>,
+    failed_servers: Vec<(usize, &'a str)>,
 }
 
 impl<'a> Recorded<'a> {
     pub fn of(thread: &'a Thread) -> Self {
-        Self::during(thread, 0..usize::MAX)
+        let mut recorded = Self::listed(thread, 0..usize::MAX);
+        for (_, block) in thread.blocks() {
+            if let Block::Call(call) = block
+                && let Some((entry, result)) = thread.result(call)
+                && result.outcome.proves_presence()
+                && !recorded.deferred.iter().any(|&(since, name)| since < entry && name == call.name)
+            {
+                add(&mut recorded.names, entry, std::slice::from_ref(&call.name));
+            }
+        }
+        recorded
+    }
+
+    /// The entries that first show each tool.
+    pub fn sources(&self) -> impl Iterator<Item = usize> {
+        self.names.iter().map(|&(entry, _)| entry)
+    }
+
+    /// What the entries before `end` show, in the order in which they show it.
+    fn before(&self, end: usize) -> Self {
+        let known = |facts: &[(usize, &'a str)]| {
+            let mut known: Vec<_> = facts.iter().copied().filter(|&(entry, _)| entry < end).collect();
+            known.sort_by_key(|&(entry, _)| entry);
+            known
+        };
+        Self {
+            list: self.list.filter(|&(entry, _)| entry < end),
+            names: known(&self.names),
+            deferred: known(&self.deferred),
+            failed_servers: known(&self.failed_servers),
+        }
     }
 
     /// What it had at a call. A session that is resumed may have other tools than before.
@@ -30,31 +61,24 @@ impl<'a> Recorded<'a> {
         };
         let earlier = thread.attachments().take_while(|&(entry, _)| entry < call);
         let (listed, _) = earlier.filter(|(_, attachment)| lists_tools(attachment)).last()?;
-        Some(Self::during(thread, listed..call + 1))
+        Some(Self::listed(thread, listed..call + 1))
     }
 
-    fn during(thread: &'a Thread, entries: Range<usize>) -> Self {
+    /// What the lists of tools in these entries say.
+    fn listed(thread: &'a Thread, entries: Range<usize>) -> Self {
         let mut recorded = Self::default();
         for (entry, attachment) in thread.attachments().take_while(|&(entry, _)| entry < entries.end) {
             match &attachment.payload {
                 Payload::Request { tools: Some(list), .. } if entries.contains(&entry) => {
-                    recorded.list.get_or_insert(&**list);
-                    add(&mut recorded.names, &list.names);
-                    add(&mut recorded.deferred, &list.deferred);
+                    recorded.list.get_or_insert((entry, &**list));
+                    add(&mut recorded.names, entry, &list.names);
+                    add(&mut recorded.deferred, entry, &list.deferred);
                 }
                 Payload::Deferred { names, failed_servers } => {
-                    add(&mut recorded.deferred, names);
-                    recorded.failed_servers.extend(failed_servers.iter().map(String::as_str));
+                    add(&mut recorded.deferred, entry, names);
+                    add(&mut recorded.failed_servers, entry, failed_servers);
                 }
                 _ => {}
-            }
-        }
-        for block in thread.entries.iter().take(entries.end).skip(entries.start).flat_map(Entry::blocks) {
-            if let Block::Call(call) = block
-                && !recorded.deferred.contains(&call.name)
-                && thread.result(call).is_some_and(|(_, result)| result.outcome.proves_presence())
-            {
-                add(&mut recorded.names, std::slice::from_ref(&call.name));
             }
         }
         recorded
@@ -65,19 +89,24 @@ impl Case<'_> {
     /// The tools, and those that the definition lists in vain.
     pub fn tools(&self) -> (Tools, Vec<Defect>) {
         let own = self.child.map(|child| Recorded::of(child.thread)).unwrap_or_default();
-        let parent = self.site.map(|site| &self.session.parent(site.parent).tools);
+        // Later turns are left out, so that the delegation stays as it is while the session goes on.
+        let parent = self.site.map(|site| {
+            let parent = self.session.parent(site.parent);
+            parent.tools.before(parent.events.end_of_turn(self.returned(site)).unwrap_or(usize::MAX))
+        });
+        let parent = parent.as_ref();
         let mut tools = grants::unknown_tools();
         if let Some(parent) = parent {
-            tools.parent = [&parent.names[..], &parent.deferred].concat();
+            tools.parent = distinct([owned(&parent.names), owned(&parent.deferred)].concat());
             tools.parent_complete = parent.list.is_some();
         }
         let forked_at = self.parent.zip(self.site).filter(|_| self.mechanism == Mechanism::Fork);
         let at_fork = forked_at.and_then(|(parent, site)| Recorded::at(parent.thread, site.entry));
         let source = at_fork.as_ref().or(forked_at.and(parent)).unwrap_or(&own);
-        (tools.names, tools.deferred) = (source.names.clone(), source.deferred.clone());
-        add(&mut tools.names, &own.names);
+        tools.names = distinct([owned(&source.names), owned(&own.names)].concat());
+        tools.deferred = owned(&source.deferred);
         tools.complete = source.list.is_some();
-        tools.schemas = source.list.map(|list| list.schemas.clone());
+        tools.schemas = source.list.map(|(_, list)| list.schemas.clone());
         if !tools.complete && self.started {
             tools.gap = Some("Only a child's own log from release 2.1.275 or later records its tool list.".into());
         }
@@ -95,7 +124,7 @@ impl Case<'_> {
             grants::bar_search_beside_bash(&mut tools, self.setting.release);
             tools.at_most = None;
             let failed = own.failed_servers.iter().chain(parent.iter().flat_map(|parent| &parent.failed_servers));
-            failed.for_each(|server| grants::bar_failed_server(&mut tools, server));
+            failed.for_each(|(_, server)| grants::bar_failed_server(&mut tools, server));
         }
         let Tools { barred, names, deferred, .. } = &mut tools;
         barred.retain(|barred| !names.contains(&barred.name) && !deferred.contains(&barred.name));
@@ -136,10 +165,15 @@ impl Case<'_> {
     }
 }
 
-fn add(names: &mut Vec<String>, more: &[String]) {
-    for name in more {
-        if !names.contains(name) {
-            names.push(name.clone());
+fn add<'a>(facts: &mut Vec<(usize, &'a str)>, entry: usize, names: &'a [String]) {
+    for name in names {
+        match facts.iter_mut().find(|(_, known)| known == name) {
+            Some((since, _)) => *since = entry.min(*since),
+            None => facts.push((entry, name)),
         }
     }
+}
+
+fn owned(facts: &[(usize, &str)]) -> Vec<String> {
+    facts.iter().map(|&(_, name)| name.into()).collect()
 }

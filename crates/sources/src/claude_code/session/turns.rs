@@ -33,14 +33,14 @@ pub fn turn(thread: &Thread, block: &Block, agent_type: impl Fn(&str) -> Option<
     }
     let of_call = |role, text| Turn {
         name: call.map(|call| call.name.clone()),
-        subject: call.and_then(|call| call.subject.clone()),
+        subject: call.and_then(|call| call.subject()),
         ..Turn::new(role, text)
     };
     let named = |name: &str, text| Turn { name: Some(name.into()), ..Turn::new(TurnRole::Result, text) };
     Some(match block {
         Block::Prose(text) => Turn::new(TurnRole::Prose, text.clone()),
         Block::Thinking(text) => Turn::new(TurnRole::Thinking, text.clone()),
-        Block::Call(call) => of_call(TurnRole::Call, call.text()?),
+        Block::Call(call) => of_call(TurnRole::Call, call.text()),
         Block::Result(result) => {
             of_call(TurnRole::Result, shared(&result.text, frames::without_reminders(&result.text)))
         }

@@ -1,6 +1,6 @@
 //! Which of a thread's records its model had in view when it made a call.
 
-use crate::claude_code::log::{Block, Body, Key, Thread, Voice};
+use crate::claude_code::log::{Block, Body, Entry, Key, Thread, Voice};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 const USUAL_ENTRIES: usize = 400;
@@ -62,6 +62,36 @@ impl<'a> Branches<'a> {
             window.splice(after_summary..after_summary, preserved);
         }
         window
+    }
+
+    /// Whether a compaction removed what came before the window.
+    pub fn follows_compaction(&self, window: &[usize]) -> bool {
+        let is_boundary = |index: usize| matches!(self.thread.entries[index].body, Body::Compaction { .. });
+        window.iter().any(|&index| is_boundary(index) || self.is_summary(index))
+    }
+
+    /// The first byte of the records that make up the window, and of the calls that it has the results of.
+    ///
+    /// The log was read from the byte `read_from`. The answer is 0 if some of those records may lie before that.
+    pub fn first_byte(&self, window: &[usize], read_from: u64) -> u64 {
+        let Thread { entries, calls, positions, .. } = self.thread;
+        let head = match window.first().map(|&first| &entries[first].body) {
+            Some(Body::Compaction { preserved: Some((head, _)) }) => Some(*head),
+            _ => None,
+        };
+        let own = window.iter().map(|&index| &entries[index]);
+        let answered = own.clone().flat_map(Entry::blocks).filter_map(|block| match block {
+            Block::Result(result) => Some(calls.get(&result.call).map(|&(entry, _)| entry)),
+            _ => None,
+        });
+        let needed =
+            window.iter().copied().map(Some).chain(answered).chain(head.map(|head| positions.get(&head).copied()));
+        let first = needed.clone().flatten().map(|index| entries[index].offset).min().unwrap_or(0);
+        let is_linked = |entry: &Entry| !self.thread.is_orphan(entry) || (head.is_some() && entry.id == head);
+        let is_whole = || {
+            self.follows_compaction(window) && own.clone().all(is_linked) && needed.clone().all(|index| index.is_some())
+        };
+        if read_from == 0 || (first >= read_from && is_whole()) { first } else { 0 }
     }
 
     /// From the start of the window, or from `head`, to `tip`.

@@ -113,6 +113,17 @@ impl Log {
         self.attaches(json!({"type": "prompt_snapshot", "systemPrompt": system, "tools": tools}), None)
     }
 
+    /// A boundary and a summary. The last `preserved` records stay in view.
+    pub fn compacts(&mut self, summary: &str, preserved: usize) -> &mut Self {
+        let head = self.records.iter().rev().take(preserved).next_back().map(|head| head["uuid"].clone());
+        let segment = head.map(|head| json!({"headUuid": head, "tailUuid": self.tip}));
+        let logical = self.tip.take();
+        let boundary = json!({
+            "subtype": "compact_boundary", "logicalParentUuid": logical, "compactMetadata": {"preservedSegment": segment}
+        });
+        self.record("system", boundary).hears(summary).with("isCompactSummary", true.into())
+    }
+
     /// A spawn, a child that only answers, and the result.
     pub fn delegates(&mut self, home: &Home, id: &str, agent_type: &str, task: &str) -> &mut Self {
         let agent = format!("a{:x}", CLOCK.fetch_add(1, Ordering::Relaxed));

@@ -2,11 +2,14 @@ mod disorder;
 mod files;
 mod fuzz;
 mod input;
+mod life;
 mod linking;
 mod logs;
+mod portions;
 mod reports;
 mod resumed;
 mod stops;
+mod unusual;
 mod windows;
 
 use super::*;

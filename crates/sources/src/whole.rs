@@ -1,0 +1,57 @@
+//! Puts back what was cut from a delegation's calls, while its log exists.
+
+use crate::HARNESSES;
+use rustc_hash::FxHashMap;
+use told_core::{Call, Cut, Delegation, Step, Text};
+
+/// A call's texts as its log has them.
+pub struct WholeCall {
+    pub id: String,
+    pub input: Text,
+    pub result: Option<Text>,
+}
+
+/// Reads the child's log again, and gives each call its whole arguments and result. Returns whether no cut is left.
+///
+/// A call that the log no longer holds, or now holds with other texts, stays as it was.
+pub fn make_whole(child: &mut Delegation) -> bool {
+    let is_whole =
+        |child: &Delegation| child.calls().all(|(_, call)| call.input_cuts.is_empty() && call.result_cut.is_none());
+    let Some(harness) = HARNESSES.iter().find(|harness| harness.name() == child.harness && !is_whole(child)) else {
+        return is_whole(child);
+    };
+    let logged = harness.whole_calls(child);
+    // A gateway may give many calls the same id.
+    let mut by_id: FxHashMap<&str, Vec<&WholeCall>> = FxHashMap::default();
+    logged.iter().rev().for_each(|whole| by_id.entry(&whole.id).or_default().push(whole));
+    for step in &mut child.steps {
+        if let Step::Call(call) = step
+            && let Some(candidates) = call.id.as_deref().and_then(|id| by_id.get_mut(id))
+            && let Some(found) = candidates.iter().rposition(|whole| whole.is_source_of(call))
+        {
+            let whole = candidates.remove(found);
+            (call.input, call.input_cuts) = (whole.input.clone(), Vec::new());
+            if call.result_cut.take().is_some() {
+                call.result.clone_from(&whole.result);
+            }
+        }
+    }
+    is_whole(child)
+}
+
+impl WholeCall {
+    fn is_source_of(&self, call: &Call) -> bool {
+        let results = self.result.as_deref().zip(call.result.as_deref());
+        is_cut_from(&self.input, &call.input, &call.input_cuts)
+            && call.result_cut.is_none_or(|cut| results.is_some_and(|(whole, kept)| is_cut_from(whole, kept, &[cut])))
+    }
+}
+
+fn is_cut_from(whole: &str, kept: &str, cuts: &[Cut]) -> bool {
+    let (mut rest, mut from) = (Some(whole), 0);
+    for cut in cuts {
+        rest = rest.and_then(|rest| rest.strip_prefix(kept.get(from..cut.at)?)?.get(cut.bytes..));
+        from = cut.at;
+    }
+    rest.is_some() && rest == kept.get(from..)
+}
