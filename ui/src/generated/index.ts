@@ -695,7 +695,11 @@ description: string | null, depth: number, mechanism: Mechanism, background: boo
 /**
  * The harness's words when it refused the spawn.
  */
-refusal: string | null, spawned_at: string | null,
+refusal: string | null,
+/**
+ * Who refused the spawn: the person or the harness. Null when that is not known.
+ */
+refused_by: Author | null, spawned_at: string | null,
 /**
  * The log that holds the spawn, if it was found.
  */
@@ -798,6 +802,10 @@ export type Model = {
  * What the spawning call asked for; an alias or a full name.
  */
 asked_by_call: string | null, ran: string | null,
+/**
+ * The model that ran is not one of the harness maker's own, as behind a gateway that maps their names.
+ */
+is_foreign: boolean,
 /**
  * What can override both in this harness and release, as a sentence.
  */

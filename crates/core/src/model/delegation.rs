@@ -1,6 +1,6 @@
 //! One spawn: what the child was told, what it could do, and what came of it.
 
-use super::{Call, Definition, Part, PartKind, Reply, Span, Step, Text, Timestamp, Tools, sided};
+use super::{Author, Call, Definition, Part, PartKind, Reply, Span, Step, Text, Timestamp, Tools, sided};
 
 sided! {
     #[derive(Default)]
@@ -25,6 +25,9 @@ sided! {
             pub background: bool,
             /// The harness's words when it refused the spawn.
             pub refusal: Option<Text>,
+            /// Who refused the spawn: the person or the harness. Null when that is not known.
+            #[serde(default)]
+            pub refused_by: Option<Author>,
             pub spawned_at: Option<Timestamp>,
             /// The log that holds the spawn, if it was found.
             pub parent_log: Option<String>,
@@ -82,6 +85,9 @@ sided! {
         }
         from Child {
             pub ran: Option<String>,
+            /// The model that ran is not one of the harness maker's own, as behind a gateway that maps their names.
+            #[serde(default)]
+            pub is_foreign: bool,
             /// What can override both in this harness and release, as a sentence.
             pub overridden_by: Option<String>,
             /// The request settings that the log records, as a JSON object of the provider's own fields.

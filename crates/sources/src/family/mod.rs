@@ -17,7 +17,7 @@ pub use transcript::{Event, ToolCall, Transcript};
 pub use tree::{Member, join};
 
 use std::collections::{BTreeMap, BTreeSet};
-use told_core::{Delegation, RequestUsage, Run, RunInfo, Status, Text, TurnRole};
+use told_core::{Author, Delegation, Outcome, RequestUsage, Run, RunInfo, Status, Text, TurnRole};
 use windows::Windows;
 
 /// A delegation whose child's side is filled in. Agents are named by their index among the run's transcripts.
@@ -51,8 +51,9 @@ pub fn assemble(mut info: RunInfo, agents: &[&Transcript], mut spawns: Vec<Spawn
             windows[&parent].describe(entry, &turns, &mut delegation);
         }
         delegation.tools.abilities = tool_table.abilities(&delegation.tools);
-        let call = site.and_then(|(parent, entry)| agents[parent].call_at(entry)?.id.clone());
-        Member { parent, child, call, delegation }
+        let call = site.and_then(|(parent, entry)| agents[parent].call_at(entry));
+        delegation.refused_by = call.filter(|_| !delegation.started).and_then(|call| refuser(call.outcome));
+        Member { parent, child, call: call.and_then(|call| call.id.clone()), delegation }
     };
     let members = spawns.into_iter().map(member).collect();
     let mut roots = agents.iter().enumerate().filter(|(agent, _)| !children.contains(agent));
@@ -67,6 +68,14 @@ pub fn refuse(child: &mut Delegation, words: Option<Text>) {
     child.status = Status::Refused;
     child.refusal = words;
     child.ended_at = child.spawned_at;
+}
+
+/// Who refused a spawn whose call ended this way.
+pub fn refuser(outcome: Outcome) -> Option<Author> {
+    match outcome {
+        Outcome::Declined => Some(Author::You),
+        other => other.is_error().then_some(Author::Harness),
+    }
 }
 
 /// The counts of a provider whose `sent` includes what it read from its cache and wrote to it.

@@ -7,7 +7,7 @@ use super::system_prompt::SystemPrompt;
 use super::{Session, parts};
 use crate::claude_code::frames;
 use crate::claude_code::grants::{self, Role};
-use crate::claude_code::log::{Listed, Owner, Said, Writer};
+use crate::claude_code::log::{Listed, Owner, Said, ToolResult, Writer};
 use crate::claude_code::project::{Loaded, Project, Setting, Spawned};
 use crate::claude_code::release::{MODEL_VARIABLE_WINS, Release};
 use crate::claude_code::tool_table::TOOL_TABLE;
@@ -91,7 +91,7 @@ impl<'a> Case<'a> {
         let said_built_in = self.child.and_then(|child| child.meta["isBuiltIn"].as_bool());
         let spawned = match self.refusal() {
             None => Spawned::Started(self.recorded_body()),
-            Some(refusal) if refusal.contains("' not found") => Spawned::TypeNotFound,
+            Some(refusal) if refusal.text.contains("' not found") => Spawned::TypeNotFound,
             Some(_) => Spawned::Untried,
         };
         if said_built_in != Some(true) && self.mechanism != Mechanism::Fork {
@@ -154,8 +154,8 @@ impl<'a> Case<'a> {
             || self.child.is_some_and(|child| child.meta("requestShape") == Some("background"))
     }
 
-    fn refusal(&self) -> Option<&'a str> {
-        Some(&self.site?.result.filter(|_| !self.started)?.text)
+    fn refusal(&self) -> Option<&'a ToolResult> {
+        self.site?.result.filter(|_| !self.started)
     }
 
     /// All that does not depend on the other delegations of the run.
@@ -186,7 +186,8 @@ impl<'a> Case<'a> {
             background: self.is_background(),
             started: self.started,
             status,
-            refusal: self.refusal().map(Into::into),
+            refusal: self.refusal().map(|result| result.text.clone()),
+            refused_by: self.refusal().and_then(|result| family::refuser(result.outcome)),
             ended_at: child_end.filter(|_| self.has_own_log()).or(parents_end).filter(|_| status != Status::Running),
             parent_log: self.parent.map(|parent| parent.log.display().to_string()),
             child_log: self.child.filter(|_| self.has_own_log()).map(|child| child.log.display().to_string()),
@@ -220,7 +221,7 @@ impl<'a> Case<'a> {
             definition
                 .defects
                 .push(not_loaded(cause, "Copy the definition into `.claude/agents`, or upgrade Claude Code."));
-        } else if self.refusal().is_some_and(|refusal| refusal.contains("zero tools")) {
+        } else if self.refusal().is_some_and(|refusal| refusal.text.contains("zero tools")) {
             let remedy = dropped_tools.iter().map(|dropped| &*dropped.remedy).collect::<Vec<_>>().join(" ");
             let remedy = if remedy.is_empty() { "List at least one tool that a child can have." } else { &remedy };
             definition.defects.push(not_loaded(
@@ -251,8 +252,11 @@ impl<'a> Case<'a> {
             true => "CLAUDE_CODE_SUBAGENT_MODEL overrides both when CLAUDE_CODE_SUBAGENT_MODEL_FORCE is set.",
             false => "In this release CLAUDE_CODE_SUBAGENT_MODEL overrides both the definition and the call.",
         };
+        let ran: Option<String> =
+            self.replies().find_map(|said| said.model.as_deref().map(Into::into)).or_else(resolved);
         Model {
-            ran: self.replies().find_map(|said| said.model.as_deref().map(Into::into)).or_else(resolved),
+            is_foreign: ran.as_ref().is_some_and(|ran| !ran.to_lowercase().contains("claude")),
+            ran,
             asked_by_call: self
                 .site
                 .and_then(|site| site.call.argument("model"))

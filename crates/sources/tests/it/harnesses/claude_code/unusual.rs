@@ -2,7 +2,7 @@
 
 use super::*;
 use std::io::Write;
-use told_core::{Delivery, Outcome, Status};
+use told_core::{Author, Delivery, Outcome, Status};
 
 fn deliveries(home: &Home) -> Vec<Option<Delivery>> {
     home.run().delegations.iter().map(|child| Some(child.report.as_ref()?.delivery)).collect()
@@ -175,4 +175,14 @@ fn a_copy_that_holds_the_result_is_the_fuller_account() {
     let pending = home.run().delegations.remove(0);
     lead.receives("one", "a1", "Two.").save(&home);
     assert!(home.run().delegations[0].completeness() > pending.completeness());
+}
+
+#[test]
+fn a_refused_spawn_says_who_refused_it() {
+    let (home, mut lead) = (Home::new(), Log::lead("2.1.145"));
+    lead.spawns("one", "nobody", "Look.").fails("one", "Agent type 'nobody' not found.");
+    lead.spawns("two", "helper", "Look.").fails("two", "The user doesn't want to proceed.");
+    lead.delegates(&home, "three", "helper", "Look again.").save(&home);
+    let refusers: Vec<_> = home.run().delegations.iter().map(|child| child.refused_by).collect();
+    assert_eq!(refusers, [Some(Author::Harness), Some(Author::You), None]);
 }
