@@ -51,6 +51,8 @@ exported! {
         pub kept_parts: Vec<usize>,
         /// Indexes in `steps`.
         pub kept_steps: Vec<usize>,
+        /// The counts of the request that wrote the summary, which is not among the child's own. Null where unrecorded.
+        pub usage: Option<RequestUsage>,
     }
 
     /// What a child had in view at one moment.
@@ -148,7 +150,7 @@ mod tests {
                 Step::Call(Call::default()),
                 Step::Told { part: 2 },
                 Step::Call(Call::default()),
-                Step::Compacted(Compaction { at: None, kept_parts: vec![0], kept_steps: vec![3] }),
+                Step::Compacted(Compaction { kept_parts: vec![0], kept_steps: vec![3], ..Compaction::default() }),
                 Step::Told { part: 3 },
                 Step::Request(ModelRequest::default()),
             ],

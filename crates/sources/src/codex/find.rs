@@ -42,9 +42,12 @@ pub fn families(path: &Path) -> BTreeMap<PathBuf, Vec<LogFile>> {
     let by_id: FxHashMap<&str, &Meta> = threads.iter().map(|(meta, _)| (meta.id.as_str(), meta)).collect();
 
     let mut families: BTreeMap<PathBuf, Vec<LogFile>> = BTreeMap::new();
+    // Outside a store, as in a folder of saved transcripts, relatives may lie anywhere, and join the first one found.
+    let mut first_of_family: FxHashMap<&str, &Path> = FxHashMap::default();
     for (meta, file) in &threads {
-        let home = store_of(&file.path).unwrap_or(&file.path);
-        families.entry(home.with_file_name(root_id(meta, &by_id))).or_default().push(file.clone());
+        let root = root_id(meta, &by_id);
+        let home = store_of(&file.path).unwrap_or_else(|| first_of_family.entry(root).or_insert(&file.path));
+        families.entry(home.with_file_name(root)).or_default().push(file.clone());
     }
     // A family that is split between the two folders belongs to the one that holds its first file.
     let members = if store == Some(path) { 1 } else { usize::MAX };

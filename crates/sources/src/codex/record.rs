@@ -62,6 +62,7 @@ pub enum Item {
     },
     Context {
         model: Option<String>,
+        effort: Option<String>,
         developer_instructions: Option<Text>,
     },
     TurnStarted(String),

@@ -71,6 +71,7 @@ struct Payload<'a> {
     output: Field<'a>,
     tools: Field<'a>,
     model: Field<'a>,
+    effort: Field<'a>,
     developer_instructions: Field<'a>,
     turn_id: Field<'a>,
     last_agent_message: Field<'a>,
@@ -111,6 +112,7 @@ impl Records for Rollout {
             "event_msg" => payload.event(),
             "turn_context" => Some(Item::Context {
                 model: payload.get(payload.model),
+                effort: payload.get(payload.effort),
                 developer_instructions: payload.get(payload.developer_instructions),
             }),
             "compacted" => {
@@ -212,11 +214,12 @@ impl<'a> Payload<'a> {
                 struct Counts {
                     input_tokens: Option<usize>,
                     cached_input_tokens: usize,
+                    cache_write_input_tokens: usize,
                     output_tokens: usize,
                 }
                 let Info { last_token_usage: last, total_token_usage: total } = self.get(self.info)?;
                 Item::Usage {
-                    last: family::usage(last.input_tokens, last.cached_input_tokens, 0, last.output_tokens),
+                    last: family::usage(last.input_tokens, last.cached_input_tokens, last.cache_write_input_tokens, last.output_tokens),
                     total: total.and_then(|total| total.input_tokens),
                 }
             }

@@ -10,8 +10,9 @@ use crate::disk::{Disk, Period};
 use crate::family::{self, Event, Spawn};
 use crate::{Context, Reading};
 use rustc_hash::FxHashMap;
+use serde_json::json;
 use std::path::Path;
-use told_core::{Channel, Delegation, Delivery, Mechanism, Outcome, Part, PartKind, Run, RunInfo, Status, Text, Tools};
+use told_core::{Channel, Delegation, Delivery, Mechanism, Outcome, Part, PartKind, Reply, Run, RunInfo, Status, Text, Tools};
 
 const BUILT_IN: [&str; 3] = ["default", "explorer", "worker"];
 
@@ -158,6 +159,9 @@ impl Family<'_> {
             (None, Some((above, call))) => describe_from_call(above, call, &addresses, &received, &mut delegation)?,
             (None, None) => return None,
         }
+        if let Some(error) = above.and_then(|above| addresses.iter().find_map(|key| above.errors.get(key))) {
+            end_in_error(&mut delegation, error);
+        }
         if let Some(parent) = parent {
             let tools = &self.tools[parent];
             delegation.tools.parent = tools.names.iter().chain(&tools.deferred).cloned().collect();
@@ -178,6 +182,7 @@ impl Family<'_> {
         child.mechanism = if own.meta.is_fork { Mechanism::Fork } else { Mechanism::Call };
         child.folder.clone_from(&own.meta.cwd);
         child.model.ran = own.model.map(Into::into);
+        child.model.settings = own.effort.map(|effort| json!({"reasoning": {"effort": effort}}).to_string().into());
         if own.was_aborted {
             child.status = Status::Interrupted;
         }
@@ -232,6 +237,21 @@ impl Family<'_> {
             role.describe(child);
         }
     }
+}
+
+/// The parent got this error in place of the child's last reply.
+fn end_in_error(child: &mut Delegation, error: &Text) {
+    let mut replies: Vec<Reply> = child.replies().cloned().collect();
+    let unanswered = replies.pop_if(|reply| reply.text.is_empty()).unwrap_or_default();
+    replies.push(Reply {
+        delivery: Delivery::Lost,
+        received: Some(error.clone()),
+        cause: Some(format!("Its turn ended in an error: {error}")),
+        remedy: Some("Run it again once that error is mended.".into()),
+        ..unanswered
+    });
+    child.set_replies(replies);
+    child.status = Status::Finished;
 }
 
 /// Without the child's log. A spawn that is still waiting for its output is left for the next read.

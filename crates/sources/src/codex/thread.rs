@@ -16,10 +16,13 @@ pub struct Thread<'a> {
     pub transcript: Transcript,
     pub offer: Offer<'a>,
     pub model: Option<&'a str>,
+    pub effort: Option<&'a str>,
     pub spawns: Vec<SpawnCall<'a>>,
     /// Its later messages to children, and their replies, by the child's id, path or task name.
     pub follow_ups: FxHashMap<String, Vec<Option<Text>>>,
     pub received: FxHashMap<String, Vec<Text>>,
+    /// The error that it got in place of a child's last reply, under the same keys.
+    pub errors: FxHashMap<String, Text>,
     pub was_aborted: bool,
     /// When it last ended a turn, if it has done nothing since.
     pub idle_since: Option<Timestamp>,
@@ -59,9 +62,11 @@ impl<'a> Thread<'a> {
             transcript: Transcript::new(TOOL_TABLE),
             offer: Offer::default(),
             model: None,
+            effort: None,
             spawns: Vec::new(),
             follow_ups: FxHashMap::default(),
             received: FxHashMap::default(),
+            errors: FxHashMap::default(),
             was_aborted: false,
             idle_since: None,
             error: None,
@@ -80,7 +85,6 @@ impl<'a> Thread<'a> {
 
     /// A fork repeats its parent's records. They are its history, not its own spawns and calls.
     fn inherit(&mut self, records: &'a [Record]) {
-        let keeps_calls = self.meta.spawn.as_ref().is_none_or(|spawn| spawn.agent_path.is_some());
         for record in records {
             match &record.item {
                 Item::Compacted { summary, kept } => {
@@ -94,7 +98,6 @@ impl<'a> Thread<'a> {
                     let start = self.roll_back(*turns);
                     self.transcript.forget_from(start);
                 }
-                Item::Call { .. } | Item::Output { .. } | Item::Thought(_) if !keeps_calls => {}
                 item => self.take(record.at, item),
             }
         }
@@ -106,6 +109,7 @@ impl<'a> Thread<'a> {
         self.spawns.clear();
         self.follow_ups.clear();
         self.received.clear();
+        self.errors.clear();
         self.turn_starts.clear();
         self.offer.is_settled = false;
         (self.model, self.was_aborted, self.idle_since) = (None, false, None);
@@ -131,7 +135,10 @@ impl<'a> Thread<'a> {
                     self.transcript.answer(at, id, Outcome::Worked, None, None);
                 }
             }
-            Item::Context { model, .. } => self.model = self.model.or(model.as_deref()),
+            Item::Context { model, effort, .. } if self.model.is_none() => {
+                (self.model, self.effort) = (model.as_deref(), effort.as_deref());
+            }
+            Item::Context { .. } => {}
             Item::TurnStarted(_) => {
                 self.turn_starts.push(self.transcript.entries.len());
                 (self.was_aborted, self.idle_since, self.error) = (false, None, None);
@@ -158,8 +165,33 @@ impl<'a> Thread<'a> {
                     spawn.thread = Some(thread.clone());
                 }
             }
-            Item::Compacted { summary, kept } => self.transcript.push(at, Event::Restarted(kept_turns(summary, kept))),
+            Item::Compacted { summary, kept } => self.compact(at, summary, kept),
         }
+    }
+
+    fn compact(&mut self, at: Option<Timestamp>, summary: &Text, kept: &[Item]) {
+        self.transcript.push(at, Event::Restarted(kept_turns(summary, kept)));
+        for item in kept {
+            match item {
+                Item::Message { role, blocks } if role != "assistant" => {
+                    let parts = blocks.iter().flat_map(|block| blocks::parts(role, block, &self.developer_instructions));
+                    for part in parts.filter(|part| part.kind != PartKind::Task && part.text.as_ref() != Some(summary)) {
+                        self.transcript.tell(at, part);
+                    }
+                }
+                Item::Mail { author, blocks } if self.is_from_above(author) => self.take_mail(at, author, blocks),
+                _ => {}
+            }
+        }
+        if summary.is_empty() {
+            let part = Part::unknown(PartKind::Harness, "OpenAI's service wrote the summary, and encrypted it.");
+            self.transcript.tell(at, Part { turn_role: Some(TurnRole::Summary), ..part.labelled("summary") });
+        }
+    }
+
+    fn is_from_above(&self, author: &str) -> bool {
+        let own_path = self.meta.spawn.as_ref().and_then(|spawn| spawn.agent_path.as_deref()).unwrap_or("/root");
+        own_path.strip_prefix(author).is_some_and(|rest| rest.starts_with('/'))
     }
 
     fn take_block(&mut self, at: Option<Timestamp>, role: &str, block: &'a Block) {
@@ -175,12 +207,13 @@ impl<'a> Thread<'a> {
     }
 
     fn take_mail(&mut self, at: Option<Timestamp>, author: &str, blocks: &[Block]) {
-        let own_path = self.meta.spawn.as_ref().and_then(|spawn| spawn.agent_path.as_deref()).unwrap_or("/root");
-        let is_from_above = own_path.strip_prefix(author).is_some_and(|rest| rest.starts_with('/'));
         let message = || Some(blocks.iter().filter_map(|block| block.text.as_deref()).collect::<String>().into());
         match blocks::mail(blocks) {
-            Mail::Answer(text) => self.take_reply(at, author, text, message()),
-            Mail::Addressed(envelope, payload) if is_from_above => {
+            Mail::Answer(text) => match text.strip_prefix("Agent errored: ") {
+                Some(error) => self.take_error(at, author, error, message()),
+                None => self.take_reply(at, author, text, message()),
+            },
+            Mail::Addressed(envelope, payload) if self.is_from_above(author) => {
                 self.transcript.tell(at, Part::recorded(PartKind::Harness, envelope).labelled("envelope"));
                 self.transcript.tell(at, blocks::task(payload));
             }
@@ -252,11 +285,19 @@ impl<'a> Thread<'a> {
     fn take_status(&mut self, at: Option<Timestamp>, child: &str, status: &Value, message: Option<Text>) {
         if let Some(text) = status.get("completed") {
             self.take_reply(at, child, text.as_str().unwrap_or_default().into(), message);
+        } else if let Some(error) = status["errored"].as_str() {
+            self.take_error(at, child, error, message);
         }
+    }
+
+    fn take_error(&mut self, at: Option<Timestamp>, child: &str, error: &str, message: Option<Text>) {
+        self.errors.insert(child.into(), error.into());
+        self.transcript.push(at, Event::Report { agent: self.type_of(child), text: error.into(), message });
     }
 
     /// One reply can arrive three times: in a notification, from a wait and on closing.
     fn take_reply(&mut self, at: Option<Timestamp>, child: &str, text: Text, message: Option<Text>) {
+        self.errors.remove(child);
         let agent = self.type_of(child);
         let received = self.received.entry(child.into()).or_default();
         if received.last() != Some(&text) {

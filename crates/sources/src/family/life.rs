@@ -66,6 +66,9 @@ struct Life<'a> {
 
 impl Life<'_> {
     fn tell(&mut self, mut part: Part) {
+        if self.restore(&part) {
+            return;
+        }
         let index = self.child.input.len();
         part.late = !self.child.steps.is_empty();
         if part.kind == PartKind::Task {
@@ -75,6 +78,18 @@ impl Life<'_> {
         self.child.steps.extend(part.late.then_some(Step::Told { part: index }));
         self.child.input.push(part);
         self.is_responding = false;
+    }
+
+    /// A part that the harness sends again straight after a compaction was never out of view.
+    fn restore(&mut self, part: &Part) -> bool {
+        let is_same = |earlier: &Part| part.text.is_some() && earlier.text == part.text;
+        let latest = self.child.steps.iter_mut().rfind(|step| !matches!(step, Step::Told { .. }));
+        let Some(Step::Compacted(compaction)) = latest else { return false };
+        let Some(earlier) = self.child.input.iter().position(is_same) else { return false };
+        if let Err(place) = compaction.kept_parts.binary_search(&earlier) {
+            compaction.kept_parts.insert(place, earlier);
+        }
+        true
     }
 
     fn begin_request(&mut self, at: Option<Timestamp>) -> usize {
@@ -114,19 +129,33 @@ impl Life<'_> {
         self.is_responding = false;
     }
 
+    /// Takes back the latest request if it only wrote the summary in `kept`, and gives its counts.
+    fn take_summary_request(&mut self, kept: &[Turn]) -> Option<RequestUsage> {
+        let is_summary = |text: &str| kept.iter().any(|turn| turn.role == TurnRole::Summary && turn.text.contains(text));
+        let steps = &mut self.child.steps;
+        let start = steps.iter().rposition(|step| match step {
+            Step::Said { text } => !is_summary(text),
+            step => !matches!(step, Step::Thought { .. }),
+        })?;
+        let Step::Request(ModelRequest { usage, .. }) = steps[start] else { return None };
+        steps.truncate(start);
+        usage
+    }
+
     /// The system prompt stays, with whatever `kept` repeats. The rest of `kept` is new to the child.
     fn compact(&mut self, at: Option<Timestamp>, kept: &[Turn]) {
+        let usage = self.take_summary_request(kept);
         let child = &*self.child;
         let view = child.in_view_before(child.steps.len());
         let mut news: Vec<&Turn> = kept.iter().collect();
         let mut claim = |is_it: &dyn Fn(&Turn) -> bool| {
             news.iter().position(|turn| is_it(turn)).map(|found| news.remove(found)).is_some()
         };
-        let mut compaction = Compaction { at, kept_parts: view.parts, kept_steps: view.steps };
+        let mut compaction = Compaction { at, kept_parts: view.parts, kept_steps: view.steps, usage };
         compaction.kept_parts.retain(|&part| {
             let part = &child.input[part];
             claim(&|turn| part.text.as_ref() == Some(&turn.text))
-                || !part.late && (part.channel == Channel::System || part.is_setup())
+                || !part.late && part.channel == Channel::System
         });
         compaction.kept_steps.retain(|&step| match &child.steps[step] {
             Step::Said { text } | Step::Thought { text } => claim(&|turn| turn.text == *text),

@@ -50,6 +50,8 @@ impl<'a> Chat<'a> {
                 Slot::Message(message) if message.kind == "user" => chat.take_input(message),
                 Slot::Message(message) => chat.take_reply(message, &responses),
                 Slot::Rewind(slot) => chat.transcript.push(None, Event::Rewound(starts[*slot])),
+                // A child's messages are written again when old results are shortened, and none of them goes.
+                Slot::Replace(slots) if is_child && slots.first() == Some(&0) => {}
                 Slot::Replace(slots) => {
                     let entries = slots.iter().flat_map(|&slot| starts[slot]..starts[slot + 1]);
                     let turns = entries.filter_map(|entry| chat.transcript.turn(entry, TurnRole::Person)).collect();

@@ -22,6 +22,9 @@ pub struct Message {
     pub error: Value,
     /// `true` on the reply that compaction wrote; in 2.x, that text itself.
     pub summary: Value,
+    /// In 2.x, the end of the conversation as a compaction wrote it out beside its summary.
+    recent: Value,
+    metadata: Value,
     /// The tools that were switched off.
     pub tools: Value,
     pub text: Option<Text>,
@@ -74,6 +77,7 @@ pub struct Piece {
     pub call_id: Option<String>,
     pub id: Option<String>,
     pub state: Option<State>,
+    pub tail_start_id: Option<String>,
     pub time: Times,
 }
 
@@ -100,6 +104,10 @@ pub struct Metadata {
 }
 
 impl Message {
+    pub fn recent(&self) -> Option<&str> {
+        self.recent.as_str().or(self.metadata["recent"].as_str()).filter(|text| !text.is_empty())
+    }
+
     pub fn model(&self) -> Option<&str> {
         self.model_id.as_deref().or(self.model["id"].as_str())
     }

@@ -31,6 +31,10 @@ pub struct Replay {
     pub problems: Vec<Problem>,
     pub skipped: Vec<String>,
     has_task: bool,
+    /// The entry at which each message starts.
+    starts: FxHashMap<String, usize>,
+    /// The message from which the compaction that is under way keeps the conversation as it was.
+    tail_start: Option<String>,
 }
 
 /// Whether the records are worth decoding, for a session that has neither parent nor children.
@@ -46,6 +50,7 @@ impl Replay {
             Self { transcript: Transcript::new(TOOL_TABLE), instructions: records.instructions, ..Self::default() };
         for stored in &records.messages {
             let Some(mut message) = replay.decode::<Message>(session, stored, &stored.json) else { continue };
+            replay.starts.insert(stored.id.clone(), replay.transcript.entries.len());
             let mut pieces = std::mem::take(&mut message.content);
             if pieces.is_empty() {
                 pieces.extend(stored.parts.iter().filter_map(|json| replay.decode(session, stored, json)));
@@ -56,8 +61,10 @@ impl Replay {
                 "synthetic" | "system" => {
                     replay.take_added(time(message.time.created), message.text.unwrap_or_default(), false)
                 }
-                "compaction" => replay
-                    .compact(time(message.time.created), message.summary.as_str().map(Into::into).or(message.text)),
+                "compaction" => {
+                    let summary = message.summary.as_str().map(Into::into).or(message.text.clone());
+                    replay.compact(time(message.time.created), summary, &message);
+                }
                 "idle" => {
                     replay.was_aborted |=
                         matches!(message.outcome.as_deref(), Some("interrupted" | "aborted" | "cancelled"))
@@ -125,6 +132,7 @@ impl Replay {
             match (piece.kind.as_str(), piece.text.clone()) {
                 ("text", Some(text)) if piece.synthetic => self.take_added(at, text, has_files),
                 ("text", Some(text)) => self.transcript.tell(at, Part::recorded(PartKind::Task, text)),
+                ("compaction", _) => self.tail_start.clone_from(&piece.tail_start_id),
                 (kind, _) => self.skip(kind),
             }
         }
@@ -159,7 +167,7 @@ impl Replay {
         let ended = time(message.time.completed).or(at);
         let last_text = pieces.iter().rfind(|piece| piece.kind == "text").and_then(|piece| piece.text.clone());
         if message.summary == true {
-            return self.compact(ended, last_text.filter(|_| message.error.is_null()));
+            return self.compact(ended, last_text.filter(|_| message.error.is_null()), message);
         }
         self.agent = self.agent.take().or_else(|| message.agent.clone().or(message.mode.clone()));
         self.model = self.model.take().or_else(|| message.model().map(Into::into));
@@ -210,10 +218,15 @@ impl Replay {
         }
     }
 
-    fn compact(&mut self, at: Option<Timestamp>, summary: Option<Text>) {
-        if let Some(summary) = summary {
-            self.transcript.push(at, Event::Restarted(vec![Turn::new(TurnRole::Summary, summary)]));
-        }
+    fn compact(&mut self, at: Option<Timestamp>, summary: Option<Text>, message: &Message) {
+        let Some(summary) = summary else { return };
+        let summaries = [summary].into_iter().chain(message.recent().map(Into::into));
+        let end = self.transcript.entries.len();
+        let start = self.tail_start.take().and_then(|message| self.starts.get(&message).copied()).unwrap_or(end);
+        let tail = (start..end).filter_map(|entry| self.transcript.turn(entry, TurnRole::Person));
+        let kept = summaries.map(|text| Turn::new(TurnRole::Summary, text)).chain(tail).collect();
+        self.transcript.push(at, Event::Usage(message.tokens.as_ref().and_then(Tokens::usage)));
+        self.transcript.push(at, Event::Restarted(kept));
     }
 
     fn skip(&mut self, kind: &str) {

@@ -138,7 +138,7 @@ fn an_unlabelled_fork_ends_at_its_own_turn_with_or_without_its_parent() {
     for _ in 0..2 {
         let run = home.run();
         assert_eq!(run.delegations.len(), 1);
-        assert_eq!(texts(&run.delegations[0], PartKind::History), ["Plan it.", "Planned."]);
+        assert_eq!(texts(&run.delegations[0], PartKind::History), ["Plan it.", "Planned.", "true"]);
         assert_eq!(run.delegations[0].task(), Some("Review it."));
         std::fs::remove_file(home.path(&path(1))).ok();
     }

@@ -5,6 +5,7 @@ mod codex;
 mod codex_logs;
 mod damage;
 mod gemini;
+mod life;
 mod opencode;
 mod opencode_logs;
 mod otlp;
