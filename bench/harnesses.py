@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times each harness's reader against Claude Code's, and prints the table of docs/performance.md.
 
-    bench/harnesses.py [--generator ../shared/bench/history.py] [--scratch FOLDER] [--reader PROGRAM]
+    bench/harnesses.py [--generator PROGRAM] [--scratch FOLDER] [--reader PROGRAM]
 """
 
 from __future__ import annotations
@@ -53,7 +53,7 @@ def cpu_seconds(reader: Path, home: Path, delegations: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--generator", type=Path, default=ROOT / "../shared/bench/history.py")
+    parser.add_argument("--generator", type=Path, default=ROOT / "bench/history.py")
     parser.add_argument("--scratch", type=Path, default=Path(tempfile.gettempdir()) / "told-bench")
     parser.add_argument("--reader", type=Path)
     options = parser.parse_args()

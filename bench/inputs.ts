@@ -1,5 +1,6 @@
 // The histories that are timed. Generated ones are kept in the scratch folder for the next run.
 
+import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { auditor } from "../fixtures/stories/auditor.ts";
@@ -12,10 +13,14 @@ export interface History {
   bytes: number;
   delegations: number;
   missing_tool: number;
+  /** Another generator may plant none of these. */
+  unsupported_claim?: number;
+  constraint_broken?: number;
 }
 
 export function generated(generator: string, scratch: string, ...args: string[]): History {
-  const home = join(scratch, ["history", ...args].join("-"));
+  const source = createHash("sha256").update(readFileSync(generator)).digest("hex").slice(0, 8);
+  const home = join(scratch, ["history", source, ...args].join("-"));
   const totals = `${home}.json`;
   if (!existsSync(totals)) {
     rmSync(home, { recursive: true, force: true });

@@ -1,4 +1,4 @@
-// How long a watching `told index` takes to report a spawn that is appended to a large log.
+// Appends spawns to a large log, and times how long a watching `told index` takes to report one.
 
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
@@ -11,15 +11,27 @@ import { environment } from "./measure.ts";
 const SPAWNS = 7;
 const CLOCK_TICKS = 100;
 
-/** The median delay and the mean CPU time per spawn, in seconds. It appends to the one session in `home`. */
-export async function liveDelay(told: string, home: string): Promise<{ wall: number; cpu: number }> {
+/** Each call of the result appends a spawn to the one session in `home`, and gives the id of its delegation. */
+export function spawnAppender(home: string): () => string {
   const projects = join(home, ".claude/projects");
   const logs = readdirSync(projects, { recursive: true, encoding: "utf8" });
   const log = join(projects, logs.find((path) => path.endsWith(".jsonl") && !path.includes("subagents")) ?? "");
   const records = readFileSync(log, "utf8").trimEnd().split("\n").slice(-20);
   let last = records.map((line) => JSON.parse(line)).findLast((record) => record.type === "assistant");
   utimesSync(log, new Date(), new Date());
+  return () => {
+    const id = `toolu_${randomUUID()}`;
+    const input = { description: "Look", prompt: "Look around.", subagent_type: "code-reviewer" };
+    const message = { ...last.message, id: `msg_${id}`, content: [{ type: "tool_use", id, name: "Agent", input }] };
+    last = { ...last, message, parentUuid: last.uuid, uuid: randomUUID(), timestamp: new Date() };
+    appendFileSync(log, `${JSON.stringify(last)}\n`);
+    return id;
+  };
+}
 
+/** The median delay and the mean CPU time per spawn, in seconds. */
+export async function liveDelay(told: string, home: string): Promise<{ wall: number; cpu: number }> {
+  const appendSpawn = spawnAppender(home);
   const watch = spawn(told, ["index", "--watch", "--json"], {
     env: environment({ home }),
     stdio: ["ignore", "pipe", 2],
@@ -34,12 +46,8 @@ export async function liveDelay(told: string, home: string): Promise<{ wall: num
     await setTimeout(1000);
     const [delays, cpuBefore] = [[] as number[], cpu()];
     for (let number = 0; number < SPAWNS; number++) {
-      const id = `toolu_appended_live_${number}`;
-      const input = { description: "Look", prompt: "Look around.", subagent_type: "code-reviewer" };
-      const message = { ...last.message, id: `msg_${id}`, content: [{ type: "tool_use", id, name: "Agent", input }] };
-      last = { ...last, message, parentUuid: last.uuid, uuid: randomUUID(), timestamp: new Date() };
       const start = performance.now();
-      appendFileSync(log, `${JSON.stringify(last)}\n`);
+      const id = appendSpawn();
       while (!JSON.parse((await reports.next()).value).added.includes(id));
       delays.push((performance.now() - start) / 1000);
       await setTimeout(300);

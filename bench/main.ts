@@ -1,14 +1,14 @@
 // Prints the tables of docs/performance.md. It needs Linux, GNU time, unshare, ip and Python 3.
 
 import { strictEqual } from "node:assert";
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { auditor } from "../fixtures/stories/auditor.ts";
 import { fanOut, generated, type History, hookEvent, played } from "./inputs.ts";
-import { liveDelay } from "./live.ts";
+import { liveDelay, spawnAppender } from "./live.ts";
 import { type Command, type Measurement, measure, median, printTable, repeat, run, time } from "./measure.ts";
 import { coldCommand, PEERS } from "./peers.ts";
 
@@ -19,15 +19,14 @@ const QUICK_RUNS = 11;
 
 const { values: options } = parseArgs({
   options: {
-    generator: { type: "string", default: join(ROOT, "../shared/bench/history.py") },
+    generator: { type: "string", default: join(ROOT, "bench/history.py") },
     scratch: { type: "string", default: join(tmpdir(), "told-bench") },
     told: { type: "string" },
     seed: { type: "string", default: "1" },
     peers: { type: "string", default: PEERS.map((peer) => peer.name).join(",") },
-    tables: { type: "string", default: "index,library,commands,live" },
+    tables: { type: "string", default: "index,library,commands,live,largest" },
   },
 });
-if (!existsSync(options.generator)) throw new Error(`there is no ${options.generator}; name it with --generator`);
 if (!options.told) run("cargo", "build", "--release", "--package", "told", "--manifest-path", join(ROOT, "Cargo.toml"));
 const program = resolve(options.told ?? join(ROOT, "target/release/told"));
 const scratch = resolve(options.scratch);
@@ -51,10 +50,12 @@ function newest(home: string): { id: string; run: string } {
 }
 
 /** A quick wrong answer is no result. */
-function checkCounts({ home, delegations, missing_tool }: History): void {
+function checkCounts({ home, delegations, ...planted }: History): void {
   const total = (...args: string[]) => JSON.parse(measure(told(home, ...args, "--json", "--limit", "0")).output).total;
   strictEqual(total("list"), delegations);
-  strictEqual(total("list", "--rule", "missing-tool"), missing_tool);
+  for (const fault of ["missing_tool", "unsupported_claim", "constraint_broken"] as const) {
+    strictEqual(total("list", "--rule", fault.replace("_", "-")), planted[fault] ?? 0, fault);
+  }
   strictEqual(total("search", "zanzibar"), Math.floor(delegations / 100));
 }
 
@@ -162,11 +163,30 @@ async function liveTable(): Promise<void> {
   const home = join(scratch, "live");
   rmSync(home, { recursive: true, force: true });
   run("cp", "-a", history("200", options.seed, "--one-session").home, home);
-  const { wall, cpu } = await liveDelay(program, home);
-  const row = ["a spawn appended to the 200 MB session", time(wall), time(cpu)];
-  printTable("Watching", ["change", "until `told index --watch` reports it", "CPU"], [row]);
+  const cold = repeat(coldIndex(home), COLD_RUNS);
+  const again = repeat({ ...told(home, "index"), prepare: spawnAppender(home) }, QUICK_RUNS);
+  const watching = await liveDelay(program, home);
+  const rows = [
+    ["a first `told index`", time(cold.wall), time(cold.cpu)],
+    ["`told index` after a spawn is appended", time(again.wall), time(again.cpu)],
+    ["until `told index --watch` reports such a spawn", time(watching.wall), time(watching.cpu)],
+  ];
+  printTable("A session of 200 MB that grows", ["work", "wall", "CPU"], rows);
+}
+
+function largestTable(): void {
+  const { home } = history("2000", options.seed, "--one-session");
+  const { wall, peakMegabytes } = repeat(coldIndex(home), 3);
+  const row = ["a first `told index`", time(wall), megabytes(peakMegabytes)];
+  printTable("One session of 2,000 MB", ["work", "wall", "peak memory"], [row]);
 }
 
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}; seed ${options.seed}`);
-const tables = { index: indexTable, library: libraryTable, commands: commandsTable, live: liveTable };
+const tables = {
+  index: indexTable,
+  library: libraryTable,
+  commands: commandsTable,
+  live: liveTable,
+  largest: largestTable,
+};
 for (const [name, print] of Object.entries(tables)) if (options.tables.split(",").includes(name)) await print();
