@@ -24,9 +24,7 @@ pub trait Harness: Sync {
     fn reader(&self) -> Box<dyn Reader>;
 
     /// The child's calls with nothing cut, in order, as its log has them now. Other agents' calls may be among them.
-    fn whole_calls(&self, _child: &Delegation) -> Vec<WholeCall> {
-        Vec::new()
-    }
+    fn whole_calls(&self, child: &Delegation) -> Vec<WholeCall>;
 
     /// What each agent defined for `project` would be told if it were spawned now, with no task.
     fn plan(&self, _project: &Path, _context: &Context) -> Plan {

@@ -1,7 +1,11 @@
 //! Puts back what was cut from a delegation's calls, while its log exists.
 
 use crate::HARNESSES;
+use crate::family::{ToolCall, Transcript};
+use crate::followed::Load;
+use crate::lines::{Records, Tail};
 use rustc_hash::FxHashMap;
+use std::path::Path;
 use told_core::{Call, Cut, Delegation, Step, Text};
 
 /// A call's texts as its log has them.
@@ -9,6 +13,24 @@ pub struct WholeCall {
     pub id: String,
     pub input: Text,
     pub result: Option<Text>,
+}
+
+impl Transcript {
+    pub(crate) fn whole_calls(&self) -> Vec<WholeCall> {
+        let whole = |(_, call): (usize, &ToolCall)| {
+            Some(WholeCall { id: call.id.clone()?, input: call.arguments.clone(), result: call.result.clone() })
+        };
+        self.calls().filter_map(whole).collect()
+    }
+}
+
+/// The records of the child's own log, as far as it can be read. What cannot be read stays cut.
+pub(crate) fn child_records<R: Records>(child: &Delegation, load: Load<R>) -> R {
+    let mut tail = Tail::default();
+    if let Some(log) = child.child_log.as_deref().map(Path::new).filter(|log| log.is_file()) {
+        let _ = load(log, &mut tail);
+    }
+    tail.records
 }
 
 /// Reads the child's log again, and gives each call its whole arguments and result. Returns whether no cut is left.

@@ -258,7 +258,11 @@ kept_parts: Array<number>,
 /**
  * Indexes in `steps`.
  */
-kept_steps: Array<number>, };
+kept_steps: Array<number>,
+/**
+ * The counts of the request that wrote the summary, which is not among the child's own. Null where unrecorded.
+ */
+usage: RequestUsage | null, };
 
 export type Comparison = { left: Row, right: Row,
 /**

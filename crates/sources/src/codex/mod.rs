@@ -17,12 +17,13 @@ mod tools;
 use crate::disk::{Disk, Period};
 use crate::family::files;
 use crate::followed::{Followed, load_lines};
+use crate::whole::{WholeCall, child_records};
 use crate::{Context, Conventions, Harness, LogSet, Machine, Plan, Reader, Reading};
 use instructions::InstructionFiles;
 use roles::{Role, Setup};
 use rollout::Rollout;
 use std::path::{Path, PathBuf};
-use told_core::{Evidence, Part, PartKind};
+use told_core::{Delegation, Evidence, Part, PartKind};
 
 const NAME: &str = "codex";
 
@@ -43,6 +44,14 @@ impl Harness for Codex {
 
     fn find(&'static self, path: &Path) -> Vec<LogSet> {
         find::families(path).into_iter().map(|(key, files)| LogSet { harness: self, key, files }).collect()
+    }
+
+    fn whole_calls(&self, child: &Delegation) -> Vec<WholeCall> {
+        let rollout: Rollout = child_records(child, load_lines);
+        // Taken for a thread that is no fork, it keeps every call in its log.
+        thread::Thread::replay(&Default::default(), &rollout.records, None, &Default::default())
+            .transcript
+            .whole_calls()
     }
 
     fn reader(&self) -> Box<dyn Reader> {

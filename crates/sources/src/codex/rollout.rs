@@ -219,7 +219,12 @@ impl<'a> Payload<'a> {
                 }
                 let Info { last_token_usage: last, total_token_usage: total } = self.get(self.info)?;
                 Item::Usage {
-                    last: family::usage(last.input_tokens, last.cached_input_tokens, last.cache_write_input_tokens, last.output_tokens),
+                    last: family::usage(
+                        last.input_tokens,
+                        last.cached_input_tokens,
+                        last.cache_write_input_tokens,
+                        last.output_tokens,
+                    ),
                     total: total.and_then(|total| total.input_tokens),
                 }
             }

@@ -12,7 +12,9 @@ use crate::{Context, Reading};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 use std::path::Path;
-use told_core::{Channel, Delegation, Delivery, Mechanism, Outcome, Part, PartKind, Reply, Run, RunInfo, Status, Text, Tools};
+use told_core::{
+    Channel, Delegation, Delivery, Mechanism, Outcome, Part, PartKind, Reply, Run, RunInfo, Status, Text, Tools,
+};
 
 const BUILT_IN: [&str; 3] = ["default", "explorer", "worker"];
 

@@ -174,8 +174,10 @@ impl<'a> Thread<'a> {
         for item in kept {
             match item {
                 Item::Message { role, blocks } if role != "assistant" => {
-                    let parts = blocks.iter().flat_map(|block| blocks::parts(role, block, &self.developer_instructions));
-                    for part in parts.filter(|part| part.kind != PartKind::Task && part.text.as_ref() != Some(summary)) {
+                    let parts =
+                        blocks.iter().flat_map(|block| blocks::parts(role, block, &self.developer_instructions));
+                    for part in parts.filter(|part| part.kind != PartKind::Task && part.text.as_ref() != Some(summary))
+                    {
                         self.transcript.tell(at, part);
                     }
                 }

@@ -131,7 +131,8 @@ impl Life<'_> {
 
     /// Takes back the latest request if it only wrote the summary in `kept`, and gives its counts.
     fn take_summary_request(&mut self, kept: &[Turn]) -> Option<RequestUsage> {
-        let is_summary = |text: &str| kept.iter().any(|turn| turn.role == TurnRole::Summary && turn.text.contains(text));
+        let is_summary =
+            |text: &str| kept.iter().any(|turn| turn.role == TurnRole::Summary && turn.text.contains(text));
         let steps = &mut self.child.steps;
         let start = steps.iter().rposition(|step| match step {
             Step::Said { text } => !is_summary(text),
@@ -154,8 +155,7 @@ impl Life<'_> {
         let mut compaction = Compaction { at, kept_parts: view.parts, kept_steps: view.steps, usage };
         compaction.kept_parts.retain(|&part| {
             let part = &child.input[part];
-            claim(&|turn| part.text.as_ref() == Some(&turn.text))
-                || !part.late && part.channel == Channel::System
+            claim(&|turn| part.text.as_ref() == Some(&turn.text)) || !part.late && part.channel == Channel::System
         });
         compaction.kept_steps.retain(|&step| match &child.steps[step] {
             Step::Said { text } | Step::Thought { text } => claim(&|turn| turn.text == *text),

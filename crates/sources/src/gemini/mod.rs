@@ -13,12 +13,14 @@ use crate::disk::{Disk, Period};
 use crate::family::files;
 use crate::followed::{self, Followed};
 use crate::lines::Tail;
+use crate::whole::{WholeCall, child_records};
 use crate::{Context, Conventions, Harness, LogSet, Machine, Plan, Reader, Reading};
 use agents::AgentFile;
 use instructions::InstructionFiles;
 use journal::Journal;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use told_core::Delegation;
 
 const NAME: &str = "gemini-cli";
 
@@ -40,6 +42,10 @@ impl Harness for GeminiCli {
 
     fn find(&'static self, path: &Path) -> Vec<LogSet> {
         find::sessions(path).into_iter().map(|(key, files)| LogSet { harness: self, key, files }).collect()
+    }
+
+    fn whole_calls(&self, child: &Delegation) -> Vec<WholeCall> {
+        chat::Chat::replay(&child_records(child, load), true).transcript.whole_calls()
     }
 
     fn reader(&self) -> Box<dyn Reader> {

@@ -17,11 +17,13 @@ mod tool_table;
 
 use crate::disk::{Disk, Period};
 use crate::family::files;
+use crate::whole::WholeCall;
 use crate::{Context, Conventions, Harness, LogSet, Machine, Plan, Reader};
 use agents::Agent;
 use permissions::SessionRules;
 use settings::Settings;
 use std::path::{Path, PathBuf};
+use told_core::Delegation;
 
 const NAME: &str = "opencode";
 
@@ -46,6 +48,10 @@ impl Harness for OpenCode {
 
     fn find(&'static self, path: &Path) -> Vec<LogSet> {
         find::stores(path).into_iter().map(|(key, files)| LogSet { harness: self, key, files }).collect()
+    }
+
+    fn whole_calls(&self, child: &Delegation) -> Vec<WholeCall> {
+        reader::replay_alone(child).map(|replay| replay.transcript.whole_calls()).unwrap_or_default()
     }
 
     fn reader(&self) -> Box<dyn Reader> {

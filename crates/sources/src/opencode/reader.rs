@@ -122,3 +122,16 @@ impl StoreReader {
         !databases.iter().any(Database::was_disturbed)
     }
 }
+
+/// The child's own session, without the rest of its store.
+pub fn replay_alone(child: &told_core::Delegation) -> Option<Replay> {
+    let log = crate::LogFile::at(child.child_log.as_ref()?.into())?;
+    if storage::root_of(&log.path).is_some() {
+        let session = storage::session(&log).ok()?;
+        return Some(Replay::new(&session, storage::records(&session)));
+    }
+    let database = Database::open(&log.path).ok()?;
+    let copies = database.sessions().ok()?.into_iter().filter(|session| session.id == child.id);
+    let session = copies.max_by_key(|session| session.generation)?;
+    Some(Replay::new(&session, database.records(&session).ok()?))
+}

@@ -15,6 +15,7 @@ mod tree;
 mod wire;
 
 use crate::followed::Followed;
+use crate::whole::WholeCall;
 use crate::{Context, Harness, LogFile, LogSet, Machine, Reader, Reading};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -22,6 +23,7 @@ use span::{Span, Spans};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use told_core::Delegation;
 
 const NAME: &str = "otlp";
 
@@ -50,6 +52,24 @@ impl Harness for Otlp {
         sets.into_iter().map(|(key, files)| LogSet { harness: self, key, files }).collect()
     }
 
+    fn whole_calls(&self, child: &Delegation) -> Vec<WholeCall> {
+        // An exporter may spread one trace over the files of a folder.
+        let folder = child.child_log.as_deref().map(Path::new).and_then(Path::parent);
+        let entries = folder.map(Path::read_dir).into_iter().flatten().flatten().flatten();
+        let files: Vec<LogFile> = entries
+            .map(|entry| entry.path())
+            .filter(|path| path.is_file())
+            .flat_map(|path| files::find(&path))
+            .collect();
+        let mut reader = TraceReader::default();
+        reader.files.catch_up(&files, files::load, &mut Reading::default());
+        let traces = reader.traces();
+        let spans = traces.get(child.run.as_str()).map(Trace::in_order).unwrap_or_default();
+        let agents = tree::agents(&spans);
+        let own = agents.iter().filter(|agent| child.id.starts_with(agent.id));
+        own.flat_map(|agent| replay::replay(agent, &Default::default()).transcript.whole_calls()).collect()
+    }
+
     fn reader(&self) -> Box<dyn Reader> {
         Box::<TraceReader>::default()
     }
@@ -60,36 +80,51 @@ struct TraceReader {
     files: Followed<Spans>,
 }
 
+struct Trace<'a> {
+    /// The first file that has a span of it.
+    log: &'a Path,
+    spans: FxHashMap<&'a str, Cow<'a, Span>>,
+}
+
 impl Reader for TraceReader {
     fn read(&mut self, logs: &LogSet, _context: &Context) -> Reading {
         let mut reading = Reading::default();
         self.files.catch_up(&logs.files, files::load, &mut reading);
-        let mut traces: BTreeMap<&str, (&Path, FxHashMap<&str, Cow<Span>>)> = BTreeMap::new();
-        for (path, file) in self.files.logs() {
-            if file.has_own_export {
-                reading.problems.push(told_core::Problem::new(path, None, "told wrote this trace, and it holds only figures; a report exported with --format json opens again"));
-            }
+        for (path, _) in self.files.logs().filter(|(_, file)| file.has_own_export) {
+            let cause =
+                "told wrote this trace, and it holds only figures; a report exported with --format json opens again";
+            reading.problems.push(told_core::Problem::new(path, None, cause));
+        }
+        reading.runs =
+            self.traces().into_par_iter().filter_map(|(_, trace)| run::read(&trace.in_order(), trace.log)).collect();
+        reading.runs.sort_by_key(|run| run.info.started_at);
+        reading
+    }
+}
+
+impl TraceReader {
+    /// Each span once, with the content that was exported apart from it.
+    fn traces(&self) -> BTreeMap<&str, Trace<'_>> {
+        let mut traces: BTreeMap<&str, Trace> = BTreeMap::new();
+        for (log, file) in self.files.logs() {
             for span in &file.spans {
-                traces
-                    .entry(&span.trace)
-                    .or_insert((path, FxHashMap::default()))
-                    .1
-                    .entry(&span.id)
-                    .or_insert(Cow::Borrowed(span));
+                let trace = traces.entry(&span.trace).or_insert(Trace { log, spans: FxHashMap::default() });
+                trace.spans.entry(&span.id).or_insert(Cow::Borrowed(span));
             }
         }
         for (trace, id, content) in self.files.logs().flat_map(|(_, file)| &file.details) {
-            if let Some(span) = traces.get_mut(trace.as_str()).and_then(|(_, spans)| spans.get_mut(id.as_str())) {
+            if let Some(span) = traces.get_mut(trace.as_str()).and_then(|trace| trace.spans.get_mut(id.as_str())) {
                 span.to_mut().attributes.extend(content.iter().cloned());
             }
         }
-        let runs = traces.into_par_iter().filter_map(|(_, (path, spans))| {
-            let mut spans: Vec<&Span> = spans.values().map(AsRef::as_ref).collect();
-            spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end), &span.id));
-            run::read(&spans, path)
-        });
-        reading.runs = runs.collect();
-        reading.runs.sort_by_key(|run| run.info.started_at);
-        reading
+        traces
+    }
+}
+
+impl Trace<'_> {
+    fn in_order(&self) -> Vec<&Span> {
+        let mut spans: Vec<&Span> = self.spans.values().map(AsRef::as_ref).collect();
+        spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end), &span.id));
+        spans
     }
 }

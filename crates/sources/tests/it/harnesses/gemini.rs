@@ -213,7 +213,10 @@ fn a_command_that_exits_with_an_error_failed_and_a_long_result_is_read_on_demand
     story(&home);
     let run = |id, output: &str| call(id, "run_shell_command", json!({"command": "pytest"}), Some(output));
     let long = "Output: Exit Code: 1 is in this file\n".repeat(90);
-    write_child(&home, &[reply("k1", &[run("a", "Output: 1 failed\nExit Code: 1\nProcess Group PGID: 4"), run("b", &long)])]);
+    write_child(
+        &home,
+        &[reply("k1", &[run("a", "Output: 1 failed\nExit Code: 1\nProcess Group PGID: 4"), run("b", &long)])],
+    );
     let mut child = home.run().delegations.remove(0);
     assert_eq!(child.calls().map(|(_, call)| call.outcome).collect::<Vec<_>>(), [Outcome::Failed, Outcome::Worked]);
     assert!(child.calls().last().unwrap().1.result_cut.is_some() && told_sources::make_whole(&mut child));

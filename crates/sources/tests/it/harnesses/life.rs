@@ -64,7 +64,10 @@ fn a_codex_compaction_keeps_what_its_history_repeats() {
     let (_home, child) = codex_child(&records, &[]);
     let life = ["request 100", "call exec_command", "compaction 900", "told So far: a look.", "request 50", "reply 0"];
     assert_eq!(outline(&child), life);
-    assert_eq!(last_view(&child), ["You write code.", "<environment_context>bash</environment_context>", "So far: a look."]);
+    assert_eq!(
+        last_view(&child),
+        ["You write code.", "<environment_context>bash</environment_context>", "So far: a look."]
+    );
     assert!(child.calls().next().unwrap().1.all_effects().contains(&Effect::certain(EffectKind::Write, "docs/a.md")));
     assert_read_whole_on_demand(child);
 }
@@ -85,7 +88,10 @@ fn an_error_in_place_of_a_codex_reply_is_its_cause() {
     for heard in [notice, codex::mail(&codex::id(2), "FINAL_ANSWER", "Agent errored: No quota.")] {
         let (_home, child) = codex_child(&[codex::message("user", TASK), codex::ended("")], &[heard]);
         let [reply] = child.replies().collect::<Vec<_>>()[..] else { panic!("one reply") };
-        assert_eq!((reply.delivery, reply.cause.as_deref()), (Delivery::Lost, Some("Its turn ended in an error: No quota.")));
+        assert_eq!(
+            (reply.delivery, reply.cause.as_deref()),
+            (Delivery::Lost, Some("Its turn ended in an error: No quota."))
+        );
     }
 }
 
@@ -104,7 +110,8 @@ fn saved_codex_transcripts_find_each_other_under_any_name() {
 #[test]
 fn an_opencode_compaction_drops_the_task_and_keeps_its_tail() {
     let run = |exit: u8| {
-        let state = json!({"status": "completed", "input": {"command": format!("exit {exit}")}, "metadata": {"exit": exit}});
+        let state =
+            json!({"status": "completed", "input": {"command": format!("exit {exit}")}, "metadata": {"exit": exit}});
         let (message, mut parts) = opencode::tool("bash", state);
         parts[0]["state"]["output"] = long_output().into();
         (message, parts)
@@ -133,7 +140,9 @@ fn an_opencode_compaction_drops_the_task_and_keeps_its_tail() {
 fn a_traced_child_is_read_whole_on_demand() {
     let home = Home::new();
     let lengthen = |request: &mut serde_json::Value| {
-        if let Some(result) = request.pointer_mut("/gen_ai.input.messages/2/parts/0").filter(|result| result["id"] == "c2") {
+        if let Some(result) =
+            request.pointer_mut("/gen_ai.input.messages/2/parts/0").filter(|result| result["id"] == "c2")
+        {
             result["response"] = long_output().into();
         }
     };
