@@ -50,8 +50,9 @@ pub fn diagnose(environment: &Environment, progress: Progress) -> Diagnosis {
         let spawns = reading.runs.into_iter().flat_map(|run| run.delegations).map(|facts| (facts.id, facts.release));
         (set.harness.name(), spawns.collect::<Vec<_>>(), reading.skipped, reading.problems)
     };
-    let mut digests = read_each(&sets.concat(), &environment.context(), progress, digest);
-    let mut problems = Vec::new();
+    let sets = sets.concat();
+    let mut digests = read_each(&sets, &environment.context(), progress, digest);
+    let mut problems = told_sources::undiscovered(None, &environment.machine, &sets);
     for diagnosis in &mut harnesses {
         let mut releases = BTreeMap::new();
         for (_, spawns, skipped, broken) in digests.extract_if(.., |(harness, ..)| *harness == diagnosis.name) {

@@ -78,6 +78,7 @@ fn read_logs(path: Option<&Path>, environment: &Environment, progress: Progress)
         (runs, reading.problems, reading.skipped)
     };
     let mut all = Loaded::default();
+    all.report.problems = told_sources::undiscovered(path, &environment.machine, &sets);
     for (runs, problems, skipped) in read_each(&sets, &context, progress, read).into_iter().rev() {
         all.report.runs.extend(runs);
         all.report.problems.extend(problems);

@@ -1,9 +1,11 @@
-//! Opens a log that may be compressed.
+//! Opens a log however it was saved: compressed, or in UTF-16 as PowerShell writes it.
 
 use std::io::{self, BufRead, BufReader};
+use std::path::Path;
 
 const GZIP: &[u8] = &[0x1f, 0x8b];
 const ZSTD: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
+const UTF_16_MARKS: [&[u8]; 2] = [&[0xff, 0xfe], &[0xfe, 0xff]];
 
 pub fn is_compressed(head: &[u8]) -> bool {
     head.starts_with(GZIP) || head.starts_with(ZSTD)
@@ -21,6 +23,15 @@ pub fn unpacked<'a>(mut stream: impl BufRead + 'a) -> io::Result<Box<dyn BufRead
     })
 }
 
-pub fn open(path: &std::path::Path) -> io::Result<Box<dyn BufRead>> {
-    unpacked(BufReader::new(std::fs::File::open(path)?))
+/// The file's content, unpacked, and in UTF-8 if it is text.
+pub fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {
+    let mut stream = unpacked(BufReader::new(std::fs::File::open(path)?))?;
+    if is_utf_16(stream.fill_buf()?) {
+        stream = Box::new(BufReader::new(encoding_rs_io::DecodeReaderBytes::new(stream)));
+    }
+    Ok(stream)
+}
+
+fn is_utf_16(head: &[u8]) -> bool {
+    UTF_16_MARKS.iter().any(|mark| head.starts_with(mark))
 }

@@ -1,17 +1,18 @@
 //! Finds the logs that a target stands for, whichever harness wrote them.
 
-use crate::{HARNESSES, Harness, LogSet, Machine};
+use crate::{HARNESSES, Harness, LogSet, Machine, compressed, unread};
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use told_core::Problem;
+
+/// Enough to reach the mark of a tar archive.
+const HEAD_BYTES: u64 = 512;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DiscoveryError {
     #[error("cannot open {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: std::io::Error },
-    #[error(
-        "{} holds no log that told reads. It reads the logs of Claude Code, Codex, OpenCode and Gemini CLI, \
-         OpenTelemetry traces in OTLP JSON or protobuf, and its own JSON reports",
-        .0.display()
-    )]
+    #[error("{} {}", .0.display(), why_no_logs(.0))]
     NoLogs(PathBuf),
 }
 
@@ -45,6 +46,49 @@ pub fn discover(target: Option<&Path>, machine: &Machine) -> Result<Vec<LogSet>,
     };
     sets.sort_by_cached_key(|set| std::cmp::Reverse(set.modified()));
     Ok(sets)
+}
+
+/// What `discover` had to pass over where it `found` those sets, such as a folder without permission.
+pub fn undiscovered(target: Option<&Path>, machine: &Machine, found: &[LogSet]) -> Vec<Problem> {
+    let usual = |machine: &Machine| Vec::from_iter(usual_folders(machine).into_iter().map(|(_, folder)| folder));
+    let searched = match target.and_then(|target| std::path::absolute(target).ok()) {
+        None => usual(machine),
+        // A session's children lie in a folder of the same name.
+        Some(file) if file.is_file() => vec![file.with_extension("")],
+        Some(folder) => {
+            let in_home = usual(&Machine::at(&folder));
+            let is_home = found.iter().any(|set| in_home.iter().any(|usual| set.key.starts_with(usual)));
+            if is_home { in_home } else { vec![folder] }
+        }
+    };
+    searched.iter().flat_map(|folder| unread::under(folder, found)).collect()
+}
+
+/// What follows the path in the message.
+fn why_no_logs(path: &Path) -> String {
+    if path.is_dir() {
+        return match unread::under(path, &[]).first() {
+            Some(Problem { file, cause, .. }) => format!("holds no log that told can open: {file}: {cause}"),
+            None => "holds no log that told reads".into(),
+        };
+    }
+    let mut head = Vec::new();
+    if let Err(cause) = compressed::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)) {
+        return format!("cannot be read: {cause}");
+    }
+    let text = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head).trim_ascii();
+    match text {
+        [] => "is empty",
+        [b'P', b'K', 3 | 5, ..] => "is a zip archive; unpack it first",
+        [0xfd, b'7', b'z', b'X', b'Z', ..] | [b'B', b'Z', b'h', ..] | [b'7', b'z', 0xbc, ..] => {
+            "is compressed with neither gzip nor zstd; unpack it first"
+        }
+        _ if head.get(257..262) == Some(b"ustar") => "is a tar archive; unpack it first",
+        [b'[', ..] => "is one JSON list, where a log has a record on each line; `jq -c '.[]'` writes it so",
+        [b'{', ..] => "is JSON, but not a log or a trace that told knows",
+        _ => "is not JSON, nor any other kind of log that told reads",
+    }
+    .into()
 }
 
 fn in_home(machine: &Machine) -> Vec<LogSet> {

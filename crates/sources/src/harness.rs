@@ -150,11 +150,7 @@ impl LogFile {
 
     /// The files at or under `path` whose names `wanted` accepts, sorted by path.
     pub fn under(path: &Path, wanted: impl Fn(&str) -> bool) -> Vec<Self> {
-        let is_clutter = |name: &std::ffi::OsStr| name == ".git" || name == "node_modules";
-        let paths: Vec<PathBuf> = walkdir::WalkDir::new(path)
-            .follow_links(true)
-            .into_iter()
-            .filter_entry(|entry| !is_clutter(entry.file_name()))
+        let paths: Vec<PathBuf> = walk(path, |_| false)
             .flatten()
             .filter(|entry| entry.file_name().to_str().is_some_and(&wanted))
             // A copy has none of the spare room that joining leaves, which would double a large history's list.
@@ -164,4 +160,16 @@ impl LogFile {
         files.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         files
     }
+}
+
+/// Everything at or under `path`, through links, but for the folders that never hold a log and those that are skipped.
+pub(crate) fn walk(
+    path: &Path,
+    is_skipped: fn(&walkdir::DirEntry) -> bool,
+) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
+    let is_clutter = |entry: &walkdir::DirEntry| entry.file_name() == ".git" || entry.file_name() == "node_modules";
+    walkdir::WalkDir::new(path)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(move |entry| !is_clutter(entry) && !is_skipped(entry))
 }

@@ -39,7 +39,7 @@ struct Output<'a> {
 }
 
 /// What has been printed of a delegation: its status, and the messages of its findings.
-type Shown = HashMap<String, (Status, HashSet<String>)>;
+pub type Shown = HashMap<String, (Status, HashSet<String>)>;
 
 pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     let environment = &args.project.apply(environment)?;
@@ -97,7 +97,7 @@ fn summary(report: &IndexReport, delegations: usize, is_watching: bool) -> Strin
 }
 
 /// A line for each delegation that is new, has a new status or has new findings, and those findings.
-fn news(library: &Library, report: &IndexReport, shown: &mut Shown) -> String {
+pub fn news(library: &Library, report: &IndexReport, shown: &mut Shown) -> String {
     let mut text = String::new();
     // One that was forgotten meanwhile is no news.
     let changed = report.added.iter().chain(&report.updated).filter_map(|id| library.inspection(id).ok());

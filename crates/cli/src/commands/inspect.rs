@@ -59,7 +59,10 @@ struct RunOutput {
 pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     let mut loaded = args.project.load(args.target.as_deref(), environment)?;
     if let Some(wanted) = &args.only {
+        // What could not be read may hold more of that agent's delegations, so every problem stays.
+        let problems = std::mem::take(&mut loaded.report.problems);
         told_service::export::choose(&mut loaded.report, wanted)?;
+        loaded.report.problems = problems;
     }
     let report = &loaded.report;
     let mut delegations: Vec<&Inspection> = report.delegations().map(|(_, inspection)| inspection).collect();

@@ -12,6 +12,7 @@ mod inspect;
 mod library;
 mod list;
 mod one_child;
+mod listen;
 mod open;
 mod options;
 mod origin;
@@ -35,6 +36,7 @@ pub enum Command {
     Search(search::Args),
     Stats(stats::Args),
     Forget(forget::Args),
+    Listen(listen::Args),
     Export(export::Args),
     Open(open::Args),
     Rules(rules::Args),
@@ -63,6 +65,7 @@ impl Command {
             Self::Stats(args) => stats::run(args, environment),
             Self::Export(args) => export::run(args, environment),
             Self::Forget(args) => forget::run(args, environment),
+            Self::Listen(args) => listen::run(args, environment),
             Self::Open(args) => open::run(args, environment),
             Self::Rules(args) => rules::run(args),
             Self::Doctor(args) => doctor::run(args, environment),

@@ -35,6 +35,36 @@ fn what_could_not_be_read_keeps_a_gate_from_passing() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_folder_that_cannot_be_listed_is_named() {
+    let home = home();
+    let home = home.path();
+    // Permissions do not stop root, but a link to itself stops everybody.
+    std::os::unix::fs::symlink("shut", home.join(".claude/projects/shut")).unwrap();
+    for name in ["inspect", "index", "doctor"] {
+        assert!(String::from_utf8_lossy(&told(home, &[name]).stderr).contains("projects/shut: "), "{name}");
+    }
+    assert_eq!(status(home, &["inspect", "--only", "policy-reviewer", "--fail-on", "error"]), 2);
+}
+
+#[test]
+fn a_file_that_is_no_log_is_refused_with_the_cause() {
+    let home = tempfile::tempdir().unwrap();
+    let cases: [(&[u8], &str); 5] = [
+        (b"\n", "is empty"),
+        (b"PK\x03\x04", "zip archive"),
+        (b"[1, 2]", "one JSON list"),
+        (b"{\"shopping\": []}", "is JSON, but"),
+        (b"\x1f\x8b\x08 cut short", "cannot be read"),
+    ];
+    for (content, cause) in cases {
+        std::fs::write(home.path().join("log.jsonl"), content).unwrap();
+        let output = told(home.path(), &["inspect", "log.jsonl"]);
+        assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains(cause), "{cause}");
+    }
+}
+
+#[test]
 fn a_named_config_that_is_missing_stops_every_command_but_the_hook() {
     let home = home();
     for (name, expected) in [("inspect", 2), ("list", 2), ("stats", 2), ("index", 2), ("check", 2), ("hook", 0)] {

@@ -3,4 +3,5 @@ mod export;
 mod gates;
 mod inspect;
 mod library;
+mod listen;
 mod targets;

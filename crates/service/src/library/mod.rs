@@ -3,10 +3,13 @@
 mod browse;
 mod delegation;
 mod find;
+mod inbox;
 mod upkeep;
 
 pub use browse::RunOutline;
 pub use delegation::DelegationPage;
+pub use inbox::Traces;
+pub use told_sources::otlp_export::{Encoding, Signal};
 pub use told_store::{
     AgentStats, Alert, Count, Excerpt, Figures, Filter, Forget, Forgetting, ForgettingKind, Forgotten, Found,
     IndexReport, Stats,

@@ -25,8 +25,11 @@ impl Monitor<'_> {
 impl Library {
     /// Adds the target's new and changed logs.
     pub fn index(&self, target: &Target, monitor: Monitor) -> Result<IndexReport> {
-        let sets = told_sources::discover(lasting_logs(target)?, &self.environment.machine)?;
-        Ok(self.store.index(&sets, &self.index_options(monitor))?)
+        let (path, machine) = (lasting_logs(target)?, &self.environment.machine);
+        let sets = told_sources::discover(path, machine)?;
+        let mut report = self.store.index(&sets, &self.index_options(monitor))?;
+        report.problems.extend(told_sources::undiscovered(path, machine, &sets));
+        Ok(report)
     }
 
     /// Indexes the target and then every change to it, until it is cancelled.
@@ -42,7 +45,7 @@ impl Library {
     }
 
     pub fn forget(&self, what: &Forget) -> Result<Forgotten> {
-        Ok(self.store.forget(what)?)
+        self.forget_in_inbox_too(|| Ok(self.store.forget(what)?))
     }
 
     /// The earlier uses of `forget` that still keep delegations out.

@@ -9,6 +9,11 @@ use std::path::{Path, PathBuf};
 /// Folders that hold no sessions and, in a data folder, a great many files.
 const SKIPPED: [&str; 7] = ["message", "part", "snapshot", "tool-output", "worktree", "node_modules", ".git"];
 
+/// Whether it is one of those folders, in a data folder.
+pub fn is_bulk_folder(entry: &walkdir::DirEntry) -> bool {
+    SKIPPED.iter().any(|name| entry.file_name() == *name) && entry.path().iter().any(|name| name == "opencode")
+}
+
 pub fn stores(path: &Path) -> BTreeMap<PathBuf, Vec<LogFile>> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if let Some(database) = name.strip_suffix("-wal").filter(|_| path.is_file()) {

@@ -15,6 +15,8 @@ mod storage;
 mod store;
 mod tool_table;
 
+pub use find::is_bulk_folder;
+
 use crate::disk::{Disk, Period};
 use crate::family::files;
 use crate::whole::WholeCall;

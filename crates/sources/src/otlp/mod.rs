@@ -10,6 +10,7 @@ mod replay;
 mod request;
 mod run;
 mod span;
+pub mod split;
 mod tool_table;
 mod tree;
 mod wire;

@@ -50,7 +50,7 @@ fn scoped(bytes: &[u8], is_sound: &mut bool) -> Scoped {
 }
 
 /// The fields of an envelope, all of which are length-delimited. The last may be cut short.
-fn fields<'a>(mut bytes: &'a [u8], is_sound: &mut bool) -> Vec<(u8, &'a [u8])> {
+pub fn fields<'a>(mut bytes: &'a [u8], is_sound: &mut bool) -> Vec<(u8, &'a [u8])> {
     let mut fields = Vec::new();
     while let Some((key, mut rest)) = bytes.split_first() {
         let Some(length) = prost::decode_length_delimiter(&mut rest).ok().filter(|_| key & 7 == 2) else { break };

@@ -11,6 +11,7 @@ mod opencode_logs;
 mod otlp;
 mod otlp_encodings;
 mod plans;
+mod otlp_split;
 mod traces;
 
 use serde_json::Value;
