@@ -1,14 +1,14 @@
 //! The rules that need no run, on a project's definitions and instruction files.
 
 use crate::{Environment, Failure, FailureKind, Result};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use told_core::{FindingGroup, Inspection, Problem, Run};
 use told_sources::Skipped;
 
 told_core::exported! {
     pub struct CheckPage {
         pub folder: String,
-        /// What each agent would be told, with no task.
+        /// What each agent would be told, with no task; then each kept case, with its task.
         pub agents: Vec<Inspection>,
         pub findings: Vec<FindingGroup>,
         pub not_checked: Vec<NotChecked>,
@@ -27,10 +27,10 @@ told_core::exported! {
 
 pub fn check(folder: &Path, environment: &Environment) -> Result<CheckPage> {
     told_core::tokens::warm_up();
-    let missing = || Failure::new(FailureKind::NotFound, format!("{} is not a folder", folder.display()));
-    let folder = dunce::canonicalize(folder).ok().filter(|folder| folder.is_dir()).ok_or_else(missing)?;
+    let folder = project_folder(folder)?;
     let config = environment.configs.load(Some(&folder))?;
-    let plan = told_sources::plan(&folder, &environment.context());
+    let mut plan = told_sources::plan(&folder, &environment.context());
+    plan.agents.extend(crate::recheck::plan_cases(&folder, environment, &mut plan.problems));
     let agents = told_core::inspect(Run { delegations: plan.agents, ..Run::default() }, &config).delegations;
     Ok(CheckPage {
         findings: FindingGroup::gather(&agents),
@@ -39,6 +39,11 @@ pub fn check(folder: &Path, environment: &Environment) -> Result<CheckPage> {
         problems: plan.problems,
         folder: folder.display().to_string(),
     })
+}
+
+pub(crate) fn project_folder(given: &Path) -> Result<PathBuf> {
+    let missing = || Failure::new(FailureKind::NotFound, format!("{} is not a folder", given.display()));
+    dunce::canonicalize(given).ok().filter(|folder| folder.is_dir()).ok_or_else(missing)
 }
 
 impl CheckPage {

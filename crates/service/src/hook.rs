@@ -20,7 +20,14 @@ const MEMORY: Duration = Duration::from_secs(7 * 24 * 3600);
 pub fn settings(block: bool) -> Value {
     let hook =
         json!({ "type": "command", "command": if block { "told hook --block" } else { "told hook" }, "timeout": 5 });
-    json!({ "hooks": { "PreToolUse": [{ "matcher": "Agent|Task", "hooks": [hook] }] } })
+    let at_end = json!({ "type": "command", "command": "told hook" });
+    json!({ "hooks": { "PreToolUse": [{ "matcher": "Agent|Task", "hooks": [hook] }], "SessionEnd": [{ "hooks": [at_end] }] } })
+}
+
+/// Whether the event says that a session has ended, which is the time to index its logs.
+pub fn ends_session(event: &str) -> bool {
+    event.contains("SessionEnd")
+        && serde_json::from_str::<Value>(event).is_ok_and(|it| it["hook_event_name"] == "SessionEnd")
 }
 
 /// Nothing, unless the task directs the child to a tool that it will lack.

@@ -13,6 +13,7 @@ mod failure;
 pub mod hook;
 pub mod library;
 mod load;
+pub mod recheck;
 mod target;
 pub mod window;
 

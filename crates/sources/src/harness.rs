@@ -31,6 +31,13 @@ pub trait Harness: Sync {
         Plan::default()
     }
 
+    /// The plan for one spawn in `project`. It has no agent if none has that name.
+    fn plan_agent(&self, project: &Path, agent_type: &str, _is_background: bool, context: &Context) -> Plan {
+        let mut plan = self.plan(project, context);
+        plan.agents.retain(|agent| agent.agent_type == agent_type);
+        plan
+    }
+
     /// How to recognise its definitions elsewhere in a repository. Nothing if it has no definition files.
     fn conventions(&self) -> Option<&'static Conventions> {
         None

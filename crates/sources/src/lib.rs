@@ -34,9 +34,9 @@ pub use disk::{FileCopy, Snapshots};
 pub use family::is_recent;
 pub use harness::{Context, Harness, LogFile, LogSet, PORTION_BYTES, Place, Portion, Reader, Reading};
 pub use machine::Machine;
-pub use plan::{Conventions, Plan, Skipped, plan};
 pub use whole::{WholeCall, make_whole};
 pub use otlp::split as otlp_export;
+pub use plan::{Conventions, Plan, Skipped, plan};
 
 /// Moves whenever a reader's results do, so that indexed logs are read again.
 pub const VERSION: u32 = 4;

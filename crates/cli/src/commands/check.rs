@@ -1,5 +1,6 @@
 use super::Verdict;
 use super::options::FailOn;
+use super::recheck::PastOptions;
 use crate::show::{delegation, diagnostic, short_path};
 use crate::terminal::{self, Page};
 use anyhow::ensure;
@@ -18,11 +19,11 @@ const MOST_PATHS_SHOWN: usize = 6;
 Examples:
   told check                                  this project; exit 1 on an error
   told check --only reviewer --full           everything that one agent would be told
-  told check --format sarif > told.sarif      for code scanning")]
+  told check --format sarif > told.sarif      for code scanning
+  told check --against last                   has my edit fixed what the newest delegation met?")]
 pub struct Args {
-    /// The project's folder
-    #[arg(default_value = ".")]
-    dir: PathBuf,
+    /// The project's folder [default: this one; with --against or --keep, the delegation's own]
+    dir: Option<PathBuf>,
     /// Only this agent
     #[arg(long, value_name = "AGENT")]
     only: Option<String>,
@@ -37,6 +38,8 @@ pub struct Args {
     /// Exit with status 1 if there is a finding of this severity or worse
     #[arg(long, value_name = "SEVERITY", default_value = "error")]
     fail_on: FailOn,
+    #[command(flatten)]
+    past: PastOptions,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -47,7 +50,18 @@ enum Format {
 }
 
 pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
-    let mut checked = told_service::check(&args.dir, environment)?;
+    let format = if args.json { Format::Json } else { args.format };
+    if let Some(rechecked) = args.past.recheck(args.dir.as_deref(), args.only.as_deref(), environment)? {
+        match format {
+            Format::Json => terminal::print_json(&rechecked)?,
+            Format::Text => rechecked.print()?,
+            Format::Sarif => {
+                anyhow::bail!("SARIF points into files; keep the case, and plain `told check` reports it there")
+            }
+        }
+        return rechecked.verdict(args.fail_on);
+    }
+    let mut checked = told_service::check(args.dir.as_deref().unwrap_or(".".as_ref()), environment)?;
     if let Some(only) = &args.only {
         checked.agents.retain(|agent| agent.facts.agent_type == *only);
         ensure!(!checked.agents.is_empty(), "{} defines no agent named {only}", checked.folder);
@@ -55,7 +69,7 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     }
     let severities: Vec<Severity> = checked.findings.iter().map(|group| group.finding.severity).collect();
     let missed_all = checked.agents.is_empty() && checked.not_checked.iter().any(|group| group.defines_agents);
-    match if args.json { Format::Json } else { args.format } {
+    match format {
         Format::Json => terminal::print_json(&checked)?,
         Format::Sarif => {
             let root = checked.repository().to_owned();
@@ -95,7 +109,10 @@ fn page(checked: &CheckPage, severities: &[Severity], full: bool) -> Page {
     diagnostic::groups(&mut page, &checked.findings, &Vec::from_iter(&checked.agents), project);
     not_checked(&mut page, checked, full);
     page.gap();
-    page.line(&format!("{} checked: {}.", counted(checked.agents.len(), "agent"), diagnostic::tally(severities)));
+    let cases = checked.agents.iter().filter(|agent| agent.facts.task().is_some()).count();
+    let agents = counted(checked.agents.len() - cases, "agent");
+    let all = if cases == 0 { agents } else { format!("{agents} and {}", counted(cases, "kept case")) };
+    page.line(&format!("{all} checked: {}.", diagnostic::tally(severities)));
     page
 }
 

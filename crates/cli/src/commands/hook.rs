@@ -9,6 +9,7 @@ const LARGEST_EVENT: u64 = 16 << 20;
 /// Warn before a spawn whose task names a tool that the child will lack
 ///
 /// Claude Code runs this as a PreToolUse hook, with the event on standard input. It always exits 0.
+/// At the end of a session it starts `told index`, so that the library keeps the session.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -37,7 +38,11 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     );
     let mut event = Vec::new();
     std::io::stdin().take(LARGEST_EVENT).read_to_end(&mut event)?;
-    if let Some(answer) = hook::answer(&String::from_utf8_lossy(&event), args.block, environment) {
+    let event = String::from_utf8_lossy(&event);
+    if hook::ends_session(&event) {
+        // The harness gives this hook only a moment, and a first index can take longer.
+        super::open::start_detached(&std::env::current_exe()?, ["index"], environment)?;
+    } else if let Some(answer) = hook::answer(&event, args.block, environment) {
         terminal::print_json(&answer)?;
     }
     Ok(Verdict::Passed)

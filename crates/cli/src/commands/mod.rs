@@ -16,6 +16,7 @@ mod listen;
 mod open;
 mod options;
 mod origin;
+mod recheck;
 mod rules;
 mod search;
 mod stats;

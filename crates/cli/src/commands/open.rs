@@ -1,7 +1,7 @@
 use super::Verdict;
 use anyhow::Context;
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use told_service::{Environment, Target};
 
@@ -21,16 +21,24 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     let is_stream = matches!(Target::parse(args.target.as_ref()), Target::Stream(_));
     anyhow::ensure!(!is_stream, "the app cannot read a pipe; save it to a file, and open that");
     let missing = "the desktop app, told-app, is not installed; `told export TARGET -o report.html` gives the same views in a browser";
-    let mut app = Command::new(find_app().context(missing)?);
-    if let Some(config) = environment.configs.named() {
-        app.arg("--config").arg(config);
-    }
-    app.args(args.target).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    // The window outlives the terminal's Ctrl+C.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut app, 0);
-    app.spawn().context("cannot start told-app")?;
+    start_detached(&find_app().context(missing)?, args.target, environment).context("cannot start told-app")?;
     Ok(Verdict::Passed)
+}
+
+/// Starts one of told's programs with the same `--config`. It outlives this process and the terminal's Ctrl+C.
+pub fn start_detached(
+    program: &Path,
+    arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    environment: &Environment,
+) -> std::io::Result<()> {
+    let mut command = Command::new(program);
+    if let Some(config) = environment.configs.named() {
+        command.arg("--config").arg(config);
+    }
+    command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command.spawn().map(drop)
 }
 
 /// Beside this program, on the PATH, or where macOS keeps it.

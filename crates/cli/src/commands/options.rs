@@ -45,7 +45,7 @@ impl FailOn {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct ProjectOption {
     /// The project folder of logs that lie outside a home folder
     #[arg(long, value_name = "DIR")]

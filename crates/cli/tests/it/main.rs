@@ -4,4 +4,5 @@ mod gates;
 mod inspect;
 mod library;
 mod listen;
+mod recheck;
 mod targets;

@@ -56,6 +56,10 @@ impl Harness for ClaudeCode {
         plan::all(project, context)
     }
 
+    fn plan_agent(&self, project: &Path, agent_type: &str, is_background: bool, context: &Context) -> Plan {
+        plan::named(project, agent_type, is_background, context)
+    }
+
     fn conventions(&self) -> Option<&'static crate::Conventions> {
         Some(&plan::CONVENTIONS)
     }

@@ -66,6 +66,16 @@ pub fn all(folder: &Path, context: &Context) -> Plan {
     plan
 }
 
+/// The agent that a spawn of this name would get, be it the project's, the person's, a plugin's or a built-in one.
+pub fn named(folder: &Path, agent_type: &str, is_background: bool, context: &Context) -> Plan {
+    let project = project(folder, context);
+    let loaded = project.definition(agent_type, newest(), Spawned::Untried);
+    let exists = loaded.is_some() || grants::is_built_in(agent_type);
+    let adjust = |_: &mut Declaration, role: &mut Role| role.is_background |= is_background;
+    let agent = exists.then(|| one(&project, agent_type, loaded.as_ref(), newest(), adjust));
+    Plan::new(Vec::from_iter(agent), &project.disk)
+}
+
 /// A plugin runs in whichever project installs it, so the instruction files and settings beside it do not count.
 fn of_plugin(plugin: Plugin, context: &Context) -> Plan {
     let project = Project::of_package(Disk::local(context), Some(plugin.clone()));

@@ -10,8 +10,8 @@ mod opencode;
 mod opencode_logs;
 mod otlp;
 mod otlp_encodings;
-mod plans;
 mod otlp_split;
+mod plans;
 mod traces;
 
 use serde_json::Value;
