@@ -54,11 +54,18 @@ test("a forgotten delegation is gone from the library, and from the way back", a
   await screen.click(ROW, "policy-reviewer");
   await screen.click("nav a", "Boundary");
   await screen.click(labelled("Forget this delegation…"));
+  await screen.find("dialog", "1 delegation will leave the library for good, and 1 will stay");
   await screen.click("dialog button", "Forget for good");
+  await screen.find("[role=status]", "Forgot 1 delegation");
   await screen.find(ROW);
   expect(await screen.texts(ROW)).toEqual([expect.stringContaining("security-reviewer")]);
   await screen.click(labelled("Back"));
   await screen.find("[role=alert]", "forgotten");
+
+  await screen.chord("CONTROL", "k");
+  await screen.type("what was forgotten\n");
+  await screen.click("dialog button", "Lift");
+  await screen.find("dialog [role=status]", "1 delegation came back");
 });
 
 test("this machine's delegations come first, and a new one appears while its child runs", async ({ desktop }) => {

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use told_core::{Config, InspectedRun, Inspection, Problem, RunInfo, Turn, TurnRole};
+use told_core::{Config, InspectedRun, Inspection, Problem, RunInfo};
 use told_report::Report;
 use told_sources::{Context, LogSet, Reading, Snapshots};
 use told_store::Found;
@@ -114,22 +114,13 @@ impl Library {
         let mut run = match found {
             Found::Run(id) => self.store.run(id)?,
             Found::Delegation { id, run } => {
-                let mut turns = Vec::new();
-                for (index, turn) in self.store.window(id)? {
-                    turns.resize(turns.len().max(index + 1), Turn::new(TurnRole::Result, ""));
-                    turns[index] = turn;
-                }
-                // Some rules compare a child with its siblings, so these are judged too.
-                let (mut delegations, own) = (self.store.inspections(run)?, self.store.delegation(id)?);
-                if let Some(entry) = delegations.iter_mut().find(|child| child.facts.id == *id) {
-                    // This copy numbers its turns as `window` does.
-                    *entry = own;
-                }
-                InspectedRun { info: self.store.run_info(run)?, turns, delegations }
+                // Some rules compare a child with those that ran beside it, so they are judged too.
+                let delegations = self.store.with_concurrent(id, run)?;
+                InspectedRun { info: self.store.run_info(run)?, turns: self.turns(id)?, delegations }
             }
         };
-        let mut problems = Vec::new();
-        told_core::judge(&mut run.delegations, &config_of(&run.info, &self.environment, &mut problems));
+        let (config, problems) = self.store.settings(run.info.local_project.as_deref(), &self.environment.configs)?;
+        told_core::judge(&mut run.delegations, &config);
         let mut report = Report { runs: vec![run], problems, ..Report::default() };
         report.retain(|child| !matches!(found, Found::Delegation { id, .. } if *id != child.facts.id));
         Ok(report)

@@ -1,7 +1,7 @@
 import { Component, type ReactNode, useEffect, useRef, useState } from "react";
 import { AgentsView } from "../agents/AgentsView";
 import { BackendContext } from "../backend/backend";
-import { app, backend, sourceOf } from "../backend/tauri";
+import { app, ask, backend, LIBRARY, sourceOf } from "../backend/tauri";
 import { CheckView } from "../check/CheckView";
 import { CompareView } from "../compare/CompareView";
 import { DelegationView } from "../delegation/DelegationView";
@@ -16,10 +16,14 @@ import { asFailure, RevisionContext } from "../state/query";
 import { navigate, type Route, useRoute } from "../state/route";
 import { switchTheme } from "../state/theme";
 import { DelegationActions, RunActions } from "./Actions";
+import { ForgettingsDialog } from "./Forgettings";
+import { useRememberedLibraryRoute } from "./lastLibraryRoute";
+import { Notices } from "./Notices";
+import { Rechecked } from "../recheck/Rechecked";
 import { Palette } from "./Palette";
 import { Shortcuts } from "./Shortcuts";
 import { Specimen } from "./Specimen";
-import { PLACES, TopBar } from "./TopBar";
+import { type Overlay, PLACES, TopBar } from "./TopBar";
 import { useWindowState } from "./windowState";
 
 function View({ route, source, state }: { route: Route; source: SourceState; state: WindowState }) {
@@ -37,7 +41,9 @@ function View({ route, source, state }: { route: Route; source: SourceState; sta
     case "delegation":
       return (
         <Annotated scope={{ of: "delegation", id }}>
-          <DelegationView id={id} actions={(page) => <DelegationActions page={page} />} />
+          <Rechecked id={id}>
+            <DelegationView id={id} actions={(page) => <DelegationActions page={page} />} />
+          </Rechecked>
         </Annotated>
       );
     case "compare":
@@ -63,7 +69,9 @@ export function App() {
   const route = useRoute();
   const sourceId = sourceOf(route);
   const source = state?.sources[sourceId];
-  const [overlay, setOverlay] = useState<"palette" | "shortcuts">();
+  const library = state?.sources[LIBRARY];
+  const [overlay, setOverlay] = useState<Overlay>();
+  useRememberedLibraryRoute(route);
   const close = () => setOverlay(undefined);
   useCommands(
     [
@@ -74,6 +82,9 @@ export function App() {
       { title: "Open a log or a JSON report…", keys: "Mod+O", run: () => app.chooseLogs(false) },
       { title: "Open a folder…", keys: "Mod+Shift+O", run: () => app.chooseLogs(true) },
       { title: "Open the examples", run: app.openExamples },
+      sourceId === LIBRARY
+        ? { title: "Show what was forgotten…", run: () => setOverlay("forgettings") }
+        : { title: "Close this source", run: () => ask({ ask: "close_source" }) },
       { title: "Switch between light and dark", keys: "t", run: switchTheme },
       { title: "Keyboard shortcuts", keys: "?", run: () => setOverlay("shortcuts") },
     ].map((command) => ({ ...command, global: true })),
@@ -92,6 +103,7 @@ export function App() {
       <RevisionContext value={source?.revision ?? 0}>
         <TopBar sources={state?.sources ?? []} sourceId={sourceId} onOverlay={setOverlay} />
         <main ref={main} tabIndex={-1}>
+          {source && library && <Notices source={source} library={library} />}
           {state && source ? (
             <Guard key={viewKey}>
               <View route={route} source={source} state={state} />
@@ -103,6 +115,7 @@ export function App() {
         </main>
         <Specimen />
         {overlay === "palette" && <Palette onClose={close} />}
+        {overlay === "forgettings" && <ForgettingsDialog onClose={close} />}
         {overlay === "shortcuts" && <Shortcuts onClose={close} />}
       </RevisionContext>
     </BackendContext>

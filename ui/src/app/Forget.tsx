@@ -1,12 +1,19 @@
+/** Forgetting: what would go is shown before, and what went is shown after. */
+
 import { type ReactNode, useState } from "react";
-import { app, LIBRARY, sourceOf } from "../backend/tauri";
-import type { Failure, Forget } from "../generated";
+import { app, ask, LIBRARY, sourceOf } from "../backend/tauri";
+import type { Failure, Forget, Forgotten } from "../generated";
 import { Dialog } from "../parts/Dialog";
-import { IconButton } from "../parts/Icon";
+import { count, counted, moment } from "../parts/format";
+import { Icon, IconButton } from "../parts/Icon";
+import { Prose } from "../parts/Prose";
 import { Refusal } from "../parts/States";
 import { useCommands } from "../state/commands";
-import { asFailure } from "../state/query";
+import { asFailure, useQuery } from "../state/query";
 import { navigate, useRoute } from "../state/route";
+import { CELL, oneLine } from "../text/visible";
+import { lastLibraryRoute } from "./lastLibraryRoute";
+import { announce } from "./Notices";
 
 interface Props {
   what: Forget;
@@ -15,31 +22,67 @@ interface Props {
   children: ReactNode;
 }
 
+const amount = ({ delegations, notes }: Forgotten) =>
+  counted(delegations, "delegation") + (notes > 0 ? ` and ${counted(notes, "note")}` : "");
+
+function WhatGoes({ preview }: { preview: Forgotten }) {
+  const { delegations, remaining, examples, doubt } = preview;
+  return (
+    <>
+      <p>
+        <b>{amount(preview)}</b> will leave the library for good, and {count(remaining)} will stay.
+      </p>
+      {delegations > 1 && (
+        <ul className="plain-rows">
+          {examples.map(({ id, agent_type, description, task, spawned_at }) => (
+            <li key={id}>
+              <span className="cut grow">
+                <b>{oneLine(agent_type)}</b> {oneLine(description ?? task, CELL)}
+              </span>
+              <span className="muted nowrap">{moment(spawned_at)}</span>
+            </li>
+          ))}
+          {delegations > examples.length && <li className="muted">and {count(delegations - examples.length)} more</li>}
+        </ul>
+      )}
+      {doubt && (
+        <p className="warning">
+          <Icon name="warning" /> <Prose>{doubt}</Prose>
+        </p>
+      )}
+    </>
+  );
+}
+
 function ForgetDialog({ what, name, children, onClose }: Props & { onClose: () => void }) {
+  const preview = useQuery(JSON.stringify(what), () => ask({ ask: "forgettable", what }));
   const [outcome, setOutcome] = useState<"busy" | Failure>();
   const forget = async () => {
     setOutcome("busy");
     try {
-      await app.forget(what);
+      const forgotten = await app.forget(what);
       onClose();
-      navigate({ view: "library" }, { replace: true });
+      navigate(lastLibraryRoute(), { replace: true });
+      announce(`Forgot ${amount(forgotten)}. ${forgotten.unerased ?? ""}`);
     } catch (error) {
       setOutcome(asFailure(error));
     }
   };
+  const failure = outcome === "busy" ? undefined : (outcome ?? preview.failure);
   return (
     <Dialog title={`Forget ${name}?`} onClose={onClose}>
       <p className="message">{children}</p>
-      <p>
-        Its text and notes leave the library for good, and indexing will not bring them back. The harness's own logs are
-        not touched.
+      {preview.data ? <WhatGoes preview={preview.data} /> : !preview.failure && <p className="muted">Counting…</p>}
+      <p className="muted">
+        The harness's own logs are not touched, and indexing will pass over what is forgotten
+        {"before" in what && ", and over any older logs that turn up later"}.
       </p>
-      {typeof outcome === "object" && <Refusal failure={outcome} />}
+      {failure && <Refusal failure={failure} />}
       <div className="buttons">
         <button type="button" className="button" data-autofocus onClick={onClose}>
           Keep
         </button>
-        <button type="button" className="button danger" disabled={outcome === "busy"} onClick={forget}>
+        <button type="button" className="button danger" disabled={outcome === "busy" || !preview.data} onClick={forget}>
           {outcome === "busy" ? "Forgetting…" : "Forget for good"}
         </button>
       </div>

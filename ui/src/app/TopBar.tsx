@@ -1,12 +1,13 @@
-import { app } from "../backend/tauri";
+import { app, ask, LIBRARY } from "../backend/tauri";
 import type { SourceState } from "../generated";
-import { percent } from "../parts/format";
+import { count, percent } from "../parts/format";
 import { Icon, IconButton } from "../parts/Icon";
 import { Link } from "../parts/Link";
 import { Problems } from "../parts/Problems";
 import { keyLabel } from "../state/commands";
 import { navigate, useRoute } from "../state/route";
 import { switchTheme } from "../state/theme";
+import { visible } from "../text/visible";
 import { sourceName } from "./windowState";
 
 export const PLACES = [
@@ -16,16 +17,18 @@ export const PLACES = [
   { name: "Rules", view: "rules", keys: "h" },
 ] as const;
 
+export type Overlay = "palette" | "shortcuts" | "forgettings";
+
 interface Props {
   sources: SourceState[];
   sourceId: number;
-  onOverlay: (overlay: "palette" | "shortcuts") => void;
+  onOverlay: (overlay: Overlay) => void;
 }
 
 export function TopBar({ sources, sourceId, onOverlay }: Props) {
   const { view } = useRoute();
   const current = PLACES.find((place) => place.view === view) ?? PLACES[0];
-  const { reading, problems } = sources[sourceId] ?? {};
+  const { reading, problems, origin, skipped_as_forgotten: skipped = 0 } = sources[sourceId] ?? {};
   // Progress moves a log at a time, so one large log would stand at 0% throughout.
   const done = reading?.bytes_done ? reading.bytes_done / reading.bytes_total : undefined;
   return (
@@ -37,15 +40,19 @@ export function TopBar({ sources, sourceId, onOverlay }: Props) {
       </span>
       <select
         aria-label="Source"
+        title={origin?.kind === "path" ? visible(origin.path) : undefined}
         value={sourceId}
         onChange={(event) => navigate({ view: "library", source: event.target.value })}
       >
-        {sources.map(({ origin }, id) => (
-          <option key={id} value={id}>
-            {sourceName(origin)}
+        {sources.map((source, id) => (
+          (!source.is_closed || id === sourceId) && <option key={id} value={id}>
+            {sourceName(source, sources)}
           </option>
         ))}
       </select>
+      {sourceId !== LIBRARY && (
+        <IconButton icon="close" label="Close this source" onClick={() => ask({ ask: "close_source" })} />
+      )}
       <nav className="tabs grow" aria-label="Views">
         {PLACES.map((place) => (
           <Link key={place.view} to={{ view: place.view }} aria-current={place === current ? "page" : undefined}>
@@ -64,6 +71,11 @@ export function TopBar({ sources, sourceId, onOverlay }: Props) {
             </>
           )}
         </span>
+      )}
+      {skipped > 0 && (
+        <button type="button" className="link" onClick={() => onOverlay("forgettings")}>
+          {count(skipped)} skipped as forgotten
+        </button>
       )}
       {problems && <Problems problems={problems} />}
       <button type="button" className="button" onClick={() => app.chooseLogs(false)}>

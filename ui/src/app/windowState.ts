@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
 import { app } from "../backend/tauri";
-import type { Origin, WindowState } from "../generated";
+import type { SourceState, WindowState } from "../generated";
 import { navigate } from "../state/route";
-import { visible } from "../text/visible";
+import { distinctName } from "../parts/format";
 
 /** Rust's account of the window, following it to wherever it was asked to go. */
 export function useWindowState(): WindowState | undefined {
@@ -23,7 +23,10 @@ export function useWindowState(): WindowState | undefined {
   return state;
 }
 
-export function sourceName(origin: Origin): string {
+/** A path is named by as much of its end as tells it from the other sources. */
+export function sourceName({ origin, failure, delegations, is_closed }: SourceState, all: SourceState[]): string {
   if (origin.kind !== "path") return origin.kind === "library" ? "This machine" : "Examples";
-  return origin.path.split(/[\\/]/).filter(Boolean).slice(-2).map(visible).join("/");
+  const paths = all.flatMap((other) => (other.origin.kind === "path" && !other.is_closed ? [other.origin.path] : []));
+  const state = is_closed ? " (closed)" : failure && delegations === 0 ? " (failed)" : "";
+  return distinctName(origin.path, paths) + state;
 }

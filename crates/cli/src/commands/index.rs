@@ -67,6 +67,7 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     if !args.watch {
         return print(&library.index(&target, monitor)?).map(|()| Verdict::Passed);
     }
+    terminal::warn(&library.unopened(&target));
     let mut printed = Ok(());
     library.watch(&target, monitor, &mut |report| {
         printed = print(report);

@@ -73,7 +73,7 @@ impl Listing {
             }
             terminal::print(&text)?;
         }
-        Ok(self.fail_on.verdict(page.worst))
+        self.fail_on.verdict_on_library(page.worst, &library)
     }
 }
 

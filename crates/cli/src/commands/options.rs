@@ -6,7 +6,7 @@ use anyhow::Context;
 use std::path::PathBuf;
 use told_core::text::counted;
 use told_core::{Problem, Severity};
-use told_service::{Environment, Loaded, Target};
+use told_service::{Environment, Library, Loaded, Target};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum FailOn {
@@ -18,7 +18,7 @@ pub enum FailOn {
 }
 
 impl FailOn {
-    pub fn verdict(self, severities: impl IntoIterator<Item = Severity>) -> Verdict {
+    fn verdict(self, severities: impl IntoIterator<Item = Severity>) -> Verdict {
         let threshold = match self {
             Self::Note => Severity::Note,
             Self::Warning => Severity::Warning,
@@ -26,6 +26,23 @@ impl FailOn {
             Self::Never => return Verdict::Passed,
         };
         if severities.into_iter().any(|severity| severity >= threshold) { Verdict::Failed } else { Verdict::Passed }
+    }
+
+    /// The verdict on stored findings. Findings that are out of date cannot pass.
+    pub fn verdict_on_library(
+        self,
+        severities: impl IntoIterator<Item = Severity>,
+        library: &Library,
+    ) -> anyhow::Result<Verdict> {
+        let verdict = self.verdict(severities);
+        match (library.doubt_about_findings()?, self, &verdict) {
+            (Some(doubt), Self::Note | Self::Warning | Self::Error, Verdict::Passed) => {
+                anyhow::bail!("--fail-on cannot pass, because {doubt}")
+            }
+            (Some(doubt), ..) if library.count()? > 0 => terminal::warning(doubt),
+            _ => {}
+        }
+        Ok(verdict)
     }
 
     /// The verdict on files that were just read. What could not be read may hide a finding, so it cannot pass.

@@ -49,7 +49,7 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
         text.extend(stats.alerts.iter().map(|alert| describe(alert, library.short_id(&alert.delegation))));
         terminal::print(&text)?;
     }
-    Ok(args.fail_on.verdict(stats.alerts.iter().map(|alert| alert.severity)))
+    args.fail_on.verdict_on_library(stats.alerts.iter().map(|alert| alert.severity), &library)
 }
 
 fn agents(stats: &Stats) -> String {

@@ -65,6 +65,20 @@ fn a_file_that_is_no_log_is_refused_with_the_cause() {
 }
 
 #[test]
+fn a_gate_on_the_library_needs_findings_from_the_settings_in_force() {
+    let home = home();
+    let home = home.path();
+    std::fs::write(home.join("off.toml"), "[severity]\nmissing-tool = \"off\"\n").unwrap();
+    let gate = ["list", "--rule", "missing-tool", "--fail-on", "error", "--config", "off.toml"];
+    assert_eq!(status(home, &gate), 2);
+    assert_eq!(status(home, &["index", "--config", "off.toml"]), 0);
+    assert_eq!((status(home, &gate), status(home, &gate[..5])), (0, 2));
+    assert_eq!(status(home, &["index"]), 0);
+    assert_eq!(status(home, &gate[..5]), 1);
+    assert!(String::from_utf8_lossy(&told(home, &["stats", "--config", "off.toml"]).stderr).contains("--config"));
+}
+
+#[test]
 fn a_named_config_that_is_missing_stops_every_command_but_the_hook() {
     let home = home();
     for (name, expected) in [("inspect", 2), ("list", 2), ("stats", 2), ("index", 2), ("check", 2), ("hook", 0)] {

@@ -39,6 +39,23 @@ impl Library {
         Ok(self.store.watch(lasting_logs(target)?, &self.index_options(monitor), changed)?)
     }
 
+    /// The target's folders and logs that cannot be opened. No index meets them, so the store has no record of them.
+    pub fn unopened(&self, target: &Target) -> Vec<told_core::Problem> {
+        let (Ok(path), machine) = (lasting_logs(target), &self.environment.machine) else { return Vec::new() };
+        told_sources::undiscovered(path, machine, &told_sources::discover(path, machine).unwrap_or_default())
+    }
+
+    /// Why the stored findings may not be what the logs would give now, if there is a reason.
+    pub fn doubt_about_findings(&self) -> Result<Option<&'static str>> {
+        let configs = &self.environment.configs;
+        Ok(match configs.named() {
+            _ if !self.environment.has_library() => Some("there is no library; `told index` makes it"),
+            _ if self.store.is_judged_by(configs)? => None,
+            Some(_) => Some("the library's findings do not come from this --config; `told index` with it applies it"),
+            None => Some("the library's findings come from older rules or settings; `told index` applies today's"),
+        })
+    }
+
     /// What `forget` would remove.
     pub fn forgettable(&self, what: &Forget) -> Result<Forgotten> {
         Ok(self.store.forgettable(what)?)

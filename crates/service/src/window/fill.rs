@@ -1,4 +1,4 @@
-//! Fills each source's library in the background, and keeps it up with its logs.
+//! Fills each source's library in the background, and keeps the window up with it.
 
 use super::{LIBRARY, Landing, Origin, ReadProgress, SourceState, Window, lock};
 use crate::library::Monitor;
@@ -6,12 +6,15 @@ use crate::{Failure, FailureKind, Library, Result, Target};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use told_core::Problem;
-use told_store::{Found, Progress};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+use told_core::{Problem, Writeup};
+use told_store::{Found, IndexReport, Progress};
 
 /// The state is sent whole on every change, so it stays small.
 const MOST_PROBLEMS: usize = 200;
+/// How often a library is asked whether it has changed. The question reads one row.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Where to go once the library is up to date.
 pub(super) enum Then {
@@ -20,41 +23,43 @@ pub(super) enum Then {
     Find(String),
 }
 
+/// The work on one source, until it is closed.
+#[derive(Clone)]
+pub(super) struct Filling {
+    window: Arc<Window>,
+    source: usize,
+    library: Arc<Library>,
+    cancel: Arc<AtomicBool>,
+}
+
 impl Window {
     pub(super) fn follow_library(self: &Arc<Self>, then: Then) {
-        if self.following_library.swap(true, Ordering::Relaxed) {
-            return;
+        if !self.following_library.swap(true, Ordering::Relaxed) {
+            self.start_filling(LIBRARY, Self::library, |filling| {
+                filling.follow(&Target::Machine, || filling.land(then))
+            });
         }
-        self.in_background(LIBRARY, move |window| {
-            let library = window.library()?;
-            window.follow(LIBRARY, &library, &Target::Machine, || window.land(&library, then))
-        });
     }
 
     pub(super) fn open_examples(self: &Arc<Self>, _source: usize) -> Result<()> {
-        self.open_in_memory(Origin::Examples, |window, source, library| {
-            let unwritable = |cause| Failure::new(FailureKind::File, format!("cannot unpack the examples: {cause}"));
-            let home = tempfile::tempdir().map_err(unwritable)?;
-            (window.unpack_examples)(home.path()).map_err(unwritable)?;
-            let report = window.monitored(source, |monitor| library.index(&Target::at(home.path()), monitor))?;
-            window.has_read(source, &report.problems);
-            Ok(())
-        });
+        self.open_in_memory(Origin::Examples, false, Filling::index_examples);
         Ok(())
     }
 
-    /// Goes to the source, after starting to fill it if it is new or had failed.
+    /// Goes to the source. It is filled if it is new, closed or failed, and otherwise only if `afresh` is set.
     pub(super) fn open_in_memory(
         self: &Arc<Self>,
         origin: Origin,
-        fill: impl FnOnce(&Self, usize, &Library) -> Result<()> + Send + 'static,
+        afresh: bool,
+        fill: impl FnOnce(&Filling) -> Result<()> + Send + 'static,
     ) {
         let library = Library::in_memory(&self.environment).map(Arc::new);
         let unfilled = self.change(|shared| {
             let sources = &mut shared.state.sources;
             let source = sources.iter().position(|known| known.origin == origin).unwrap_or(sources.len());
             let fresh = SourceState::new(origin);
-            let is_unfilled = sources.get(source).is_none_or(|known| known.failure.is_some());
+            let is_unfilled =
+                sources.get(source).is_none_or(|known| afresh || known.is_closed || known.failure.is_some());
             match sources.get_mut(source) {
                 None => sources.push(fresh),
                 Some(known) if is_unfilled => *known = SourceState { revision: known.revision + 1, ..fresh },
@@ -67,87 +72,26 @@ impl Window {
             is_unfilled.then_some(source)
         });
         if let Some(source) = unfilled {
-            self.in_background(source, move |window| fill(window, source, &*library?));
+            self.start_filling(source, |_| library, fill);
         }
     }
 
-    pub(super) fn fill_from_path(&self, source: usize, library: &Library, path: &Path) -> Result<()> {
-        let target = Target::at(path);
-        if !matches!(target, Target::Report(_)) {
-            return self.follow(source, library, &target, || Ok(()));
-        }
-        let mut report = told_report::open(path)?;
-        for run in std::mem::take(&mut report.runs) {
-            library.store.import(run)?;
-        }
-        lock(&self.reports).opened.insert(source, report.clone());
-        self.has_read(source, &report.problems);
-        Ok(())
-    }
-
-    /// Reads the logs, calls `when_read`, and goes on following them until the window closes.
-    fn follow(
-        &self,
+    /// Runs `open` and then `fill` on a thread of their own, in place of any earlier work on the source.
+    fn start_filling(
+        self: &Arc<Self>,
         source: usize,
-        library: &Library,
-        target: &Target,
-        when_read: impl FnOnce() -> Result<()>,
-    ) -> Result<()> {
-        let mut when_read = Some(when_read);
-        self.monitored(source, |monitor| {
-            library.watch(target, monitor, &mut |report| {
-                if let Some(Err(failure)) = when_read.take().map(|when_read| when_read()) {
-                    self.revise(source, |state| state.failure = Some(failure));
-                }
-                self.has_read(source, &report.problems);
-            })
-        })
-    }
-
-    fn land(self: &Arc<Self>, library: &Library, then: Then) -> Result<()> {
-        let at = match then {
-            Then::Stay => return Ok(()),
-            Then::ExamplesIfEmpty => {
-                let went_elsewhere = lock(&self.shared).state.arrival.is_some();
-                if !went_elsewhere && library.count()? == 0 {
-                    self.open_examples(LIBRARY)?;
-                }
-                return Ok(());
-            }
-            Then::Find(name) => match library.find(&name)? {
-                Found::Run(id) => Landing::Run { id },
-                Found::Delegation { id, .. } => Landing::Delegation { id },
-            },
-        };
-        self.change(|shared| shared.state.arrive(LIBRARY, at));
-        Ok(())
-    }
-
-    fn monitored<T>(&self, source: usize, work: impl FnOnce(Monitor) -> T) -> T {
-        let progress = |&Progress { bytes_done, bytes_total, .. }: &Progress| {
-            self.revise(source, |state| {
-                state.reading = state.reading.and(Some(ReadProgress { bytes_done, bytes_total }))
-            });
-        };
-        work(Monitor { progress: &progress, cancel: &self.closed })
-    }
-
-    fn has_read(&self, source: usize, problems: &[Problem]) {
-        self.revise(source, |state| {
-            state.reading = None;
-            for problem in problems {
-                if state.problems.len() < MOST_PROBLEMS && !state.problems.contains(problem) {
-                    state.problems.push(problem.clone());
-                }
-            }
-        });
-    }
-
-    fn in_background(self: &Arc<Self>, source: usize, work: impl FnOnce(&Arc<Self>) -> Result<()> + Send + 'static) {
-        let window = self.clone();
+        open: impl FnOnce(&Self) -> Result<Arc<Library>> + Send + 'static,
+        fill: impl FnOnce(&Filling) -> Result<()> + Send + 'static,
+    ) {
+        let (window, cancel) = (self.clone(), Arc::<AtomicBool>::default());
+        lock(&self.shared)
+            .cancels
+            .insert(source, cancel.clone())
+            .inspect(|earlier| earlier.store(true, Ordering::Relaxed));
         std::thread::spawn(move || {
+            let work = || fill(&Filling { library: open(&window)?, window: window.clone(), source, cancel });
             // Otherwise a fault in a reader would leave the window reading for ever.
-            let outcome = catch_unwind(AssertUnwindSafe(|| work(&window))).unwrap_or_else(|_| {
+            let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
                 Err(Failure::internal("told stopped reading these logs, through a fault of its own"))
             });
             if let Err(failure) = outcome {
@@ -155,4 +99,122 @@ impl Window {
             }
         });
     }
+}
+
+impl Filling {
+    /// Reads the logs, calls `when_read`, and goes on following them.
+    pub(super) fn follow(&self, target: &Target, when_read: impl FnOnce() -> Result<()>) -> Result<()> {
+        let (poller, polled) = (self.clone(), target.clone());
+        std::thread::spawn(move || poller.follow_revisions(&polled));
+        let mut when_read = Some(when_read);
+        let mut changed = |report: &IndexReport| {
+            let failure = when_read.take().and_then(|when_read| when_read().err());
+            self.refresh(|state| {
+                state.reading = None;
+                state.failure = failure.or(state.failure.take());
+                // A growing log is read again and again, so these do not add up.
+                state.skipped_as_forgotten = state.skipped_as_forgotten.max(report.skipped_as_forgotten);
+            });
+        };
+        if self.library.store.is_read_only() {
+            changed(&IndexReport::default());
+            return Ok(());
+        }
+        self.monitored(|monitor| self.library.watch(target, monitor, &mut changed))
+    }
+
+    /// Shows what other processes add or forget, and the problems as they come and go.
+    fn follow_revisions(&self, target: &Target) {
+        let mut unopened = self.library.unopened(target);
+        let mut shown = None;
+        while !self.cancel.load(Ordering::Relaxed) {
+            // A library that cannot be read now fails the views' own requests, which say why.
+            let revision = self.library.store.revision().ok();
+            if revision != std::mem::replace(&mut shown, revision) {
+                unopened.retain(|problem| !told_sources::unread::under(problem.file.as_ref(), &[]).is_empty());
+                let stored = self.library.store.problems().unwrap_or_default();
+                let problems = first_problems([unopened.clone(), stored].concat());
+                self.refresh(|state| state.problems = problems);
+            }
+            std::thread::sleep(POLL_INTERVAL);
+        }
+    }
+
+    fn index_examples(&self) -> Result<()> {
+        let unwritable = |cause| Failure::new(FailureKind::File, format!("cannot unpack the examples: {cause}"));
+        let home = tempfile::tempdir().map_err(unwritable)?;
+        (self.window.unpack_examples)(home.path()).map_err(unwritable)?;
+        let report = self.monitored(|monitor| self.library.index(&Target::at(home.path()), monitor))?;
+        self.refresh(|state| (state.reading, state.problems) = (None, report.problems));
+        Ok(())
+    }
+
+    /// Lands where its author's notes are: on its one delegation or its one run, if it has no more.
+    pub(super) fn import_report(&self, path: &Path) -> Result<()> {
+        let mut report = told_report::open(path)?;
+        let landing = match &report.runs[..] {
+            [run] if run.delegations.len() == 1 => {
+                Some(Landing::Delegation { id: run.delegations[0].facts.id.clone() })
+            }
+            [run] => Some(Landing::Run { id: run.info.id.clone() }),
+            _ => None,
+        };
+        for run in std::mem::take(&mut report.runs) {
+            self.library.store.import(run)?;
+        }
+        lock(&self.window.reports).opened.insert(self.source, report.clone());
+        self.refresh(|state| {
+            state.reading = None;
+            state.problems = first_problems(report.problems);
+            state.writeup = Some(report.writeup).filter(|writeup| *writeup != Writeup::default());
+        });
+        landing.into_iter().for_each(|at| self.arrive(at));
+        Ok(())
+    }
+
+    fn land(&self, then: Then) -> Result<()> {
+        match then {
+            Then::Stay => {}
+            Then::ExamplesIfEmpty => {
+                let went_elsewhere = lock(&self.window.shared).state.arrival.is_some();
+                if !went_elsewhere && self.library.count()? == 0 {
+                    self.window.open_examples(LIBRARY)?;
+                }
+            }
+            Then::Find(name) => self.arrive(match self.library.find(&name)? {
+                Found::Run(id) => Landing::Run { id },
+                Found::Delegation { id, .. } => Landing::Delegation { id },
+            }),
+        }
+        Ok(())
+    }
+
+    fn arrive(&self, at: Landing) {
+        self.window.change(|shared| shared.state.arrive(self.source, at));
+    }
+
+    fn monitored<T>(&self, work: impl FnOnce(Monitor) -> T) -> T {
+        let progress = |&Progress { bytes_done, bytes_total, .. }: &Progress| {
+            self.window.revise(self.source, |state| {
+                state.reading = state.reading.and(Some(ReadProgress { bytes_done, bytes_total }))
+            });
+        };
+        work(Monitor { progress: &progress, cancel: &self.cancel })
+    }
+
+    /// Changes the source's state, counts its delegations, and makes its views ask again.
+    fn refresh(&self, change: impl FnOnce(&mut SourceState)) {
+        let count = self.library.count();
+        if !self.cancel.load(Ordering::Relaxed) {
+            self.window.revise(self.source, |state| {
+                state.delegations = count.unwrap_or(state.delegations);
+                change(state);
+            });
+        }
+    }
+}
+
+fn first_problems(mut problems: Vec<Problem>) -> Vec<Problem> {
+    problems.truncate(MOST_PROBLEMS);
+    problems
 }

@@ -4,6 +4,7 @@
 //! command line, a dialog or a drop.
 
 mod fill;
+mod forgetting;
 mod projects;
 mod reports;
 mod requests;
@@ -15,10 +16,10 @@ pub use requests::*;
 pub use state::*;
 
 use crate::{Environment, Failure, FailureKind, Library, Result, Target};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use told_store::{Forget, Forgotten};
 
 /// The source that holds this machine's own delegations.
 pub const LIBRARY: usize = 0;
@@ -36,14 +37,15 @@ pub struct Window {
     library: Mutex<Option<Arc<Library>>>,
     reports: Mutex<reports::Reports>,
     following_library: AtomicBool,
-    closed: AtomicBool,
 }
 
 #[derive(Default)]
 struct Shared {
     state: WindowState,
     /// The libraries in memory, by source.
-    opened: std::collections::HashMap<usize, Arc<Library>>,
+    opened: HashMap<usize, Arc<Library>>,
+    /// By source, what stops its reading and watching.
+    cancels: HashMap<usize, Arc<AtomicBool>>,
     projects: Vec<PathBuf>,
     listener: Option<Listener>,
 }
@@ -59,8 +61,8 @@ impl Window {
             library: Mutex::default(),
             reports: Mutex::default(),
             following_library: AtomicBool::new(false),
-            closed: AtomicBool::new(false),
         });
+        window.recall_projects();
         match target {
             Target::Machine => window.follow_library(fill::Then::ExamplesIfEmpty),
             Target::Name(name) => window.follow_library(fill::Then::Find(name)),
@@ -79,7 +81,11 @@ impl Window {
     pub fn open(self: &Arc<Self>, path: &Path) {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
         let origin = Origin::Path { path: path.display().to_string() };
-        self.open_in_memory(origin, move |window, source, library| window.fill_from_path(source, library, &path));
+        match Target::at(&path) {
+            // Nothing follows a report's file, so opening it again reads it again.
+            Target::Report(_) => self.open_in_memory(origin, true, move |filling| filling.import_report(&path)),
+            logs => self.open_in_memory(origin, false, move |filling| filling.follow(&logs, || Ok(()))),
+        }
     }
 
     pub fn set_dragging(&self, dragging: bool) {
@@ -88,7 +94,19 @@ impl Window {
 
     /// Stops all reading and watching.
     pub fn close(&self) {
-        self.closed.store(true, Ordering::Relaxed);
+        lock(&self.shared).cancels.values().for_each(|cancel| cancel.store(true, Ordering::Relaxed));
+    }
+
+    /// Lets go of an opened source, and goes to the library.
+    fn close_source(&self, source: usize) -> Result<()> {
+        self.change(|shared| {
+            if shared.opened.remove(&source).is_some() {
+                shared.cancels.remove(&source).inspect(|cancel| cancel.store(true, Ordering::Relaxed));
+                shared.state.sources[source].is_closed = true;
+                shared.state.arrive(LIBRARY, Landing::Library);
+            }
+        });
+        Ok(())
     }
 
     /// The user's own library, which also keeps the notes on delegations of any source.
@@ -107,12 +125,6 @@ impl Window {
         }
         let opened = lock(&self.shared).opened.get(&source).cloned();
         opened.ok_or_else(|| Failure::new(FailureKind::NotFound, "those logs are not open"))
-    }
-
-    fn forget(self: &Arc<Self>, source: usize, what: &Forget) -> Result<Forgotten> {
-        let forgotten = self.source(source)?.forget(what);
-        self.revise(source, |_| {});
-        forgotten
     }
 
     fn change<T>(&self, change: impl FnOnce(&mut Shared) -> T) -> T {

@@ -1,9 +1,14 @@
-//! The project folders that the window can check.
+//! The project folders that the window can check, and holding a delegation against its own.
 
 use super::{Window, lock};
+use crate::recheck::{RecheckPage, recheck};
 use crate::{CheckPage, Failure, FailureKind, Result};
 use std::path::PathBuf;
 use std::sync::Arc;
+
+/// In the library's folder: the folders that were chosen, as a JSON list with the latest first.
+const RECENT_FILE: &str = "recent-projects.json";
+const MOST_RECENT: usize = 8;
 
 told_core::exported! {
     #[serde(tag = "kind", rename_all = "snake_case")]
@@ -15,8 +20,29 @@ told_core::exported! {
 }
 
 impl Window {
-    /// Makes a folder available for checking, and returns its id.
+    /// Makes a folder available for checking, now and after a restart, and returns its id.
     pub fn add_project(&self, folder: PathBuf) -> usize {
+        let mut recent = told_core::text::distinct([folder.clone()].into_iter().chain(self.recent_projects()));
+        recent.truncate(MOST_RECENT);
+        let library = self.environment.library_folder();
+        // A list that cannot be saved costs only a suggestion.
+        let _ = told_store::create_private_folder(&library)
+            .and_then(|()| std::fs::write(library.join(RECENT_FILE), serde_json::to_vec(&recent)?));
+        self.offer_project(folder)
+    }
+
+    pub(super) fn recall_projects(&self) {
+        for folder in self.recent_projects().into_iter().filter(|folder| folder.is_dir()) {
+            self.offer_project(folder);
+        }
+    }
+
+    fn recent_projects(&self) -> Vec<PathBuf> {
+        let saved = std::fs::read(self.environment.library_folder().join(RECENT_FILE));
+        saved.ok().and_then(|saved| serde_json::from_slice(&saved).ok()).unwrap_or_default()
+    }
+
+    fn offer_project(&self, folder: PathBuf) -> usize {
         self.change(|shared| {
             shared.projects.iter().position(|known| *known == folder).unwrap_or_else(|| {
                 shared.state.projects.push(folder.display().to_string());
@@ -24,6 +50,19 @@ impl Window {
                 shared.projects.len() - 1
             })
         })
+    }
+
+    /// What today's files make of a delegation's findings. Nothing if it has none, or its project is not here.
+    pub(super) fn recheck(self: &Arc<Self>, source: usize, id: &str) -> Result<Option<RecheckPage>> {
+        // A report may come from anybody, so a folder that it names is not read unasked.
+        if lock(&self.reports).opened.contains_key(&source) {
+            return Ok(None);
+        }
+        let library = self.source(source)?;
+        let then = library.inspection(id)?;
+        let folder = library.store.run_info(&then.facts.run)?.local_project.map(PathBuf::from);
+        let folder = folder.filter(|folder| !then.findings.is_empty() && folder.is_dir());
+        folder.map(|folder| recheck(&then, &folder, &self.environment)).transpose()
     }
 
     pub(super) fn check(self: &Arc<Self>, source: usize, project: &Project) -> Result<CheckPage> {

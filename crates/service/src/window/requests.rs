@@ -2,11 +2,12 @@
 
 use super::{Annotations, ExportPlan, Preview, Project, Scope, Window};
 use crate::library::{DelegationPage, RunOutline};
+use crate::recheck::RecheckPage;
 use crate::{CheckPage, Failure, Result};
 use std::sync::Arc;
 use told_core::rules::RuleInfo;
 use told_core::{Comparison, Note, RunOverview, Turn, Writeup};
-use told_store::{Excerpt, Facets, Filter, Forget, Forgotten, Page, RunSummary, Stats};
+use told_store::{Excerpt, Facets, Filter, Forget, Forgetting, Forgotten, Page, RunSummary, Stats};
 
 /// Declares `Request`, `Answers` and `Window::answer` from a line for each operation.
 ///
@@ -63,6 +64,8 @@ requests! {
         step(id: String, step: usize) -> told_core::StepDetail;
         provenance(id: String, words: String, moment: told_core::Moment) -> Option<told_core::Provenance>;
         turns(id: String) -> Vec<Turn>;
+        forgettable(what: Forget) -> Forgotten;
+        forgettings() -> Vec<Forgetting>;
         compare(id: String, other: Option<String>) -> Option<Comparison>;
     }
     window {
@@ -70,7 +73,10 @@ requests! {
         rules() -> Vec<RuleInfo>;
         check(project: Project) -> CheckPage;
         forget(what: Forget) -> Forgotten;
+        lift(number: i64) -> usize;
+        recheck(id: String) -> Option<RecheckPage>;
         open_examples() -> ();
+        close_source() -> ();
         annotations(scope: Scope) -> Annotations;
         save_note(note: Note) -> ();
         delete_note(id: String) -> ();

@@ -1,14 +1,14 @@
 //! What the window is told whenever it changes.
 
 use crate::Failure;
-use told_core::Problem;
+use told_core::{Problem, Writeup};
 
 told_core::exported! {
     #[derive(Default)]
     pub struct WindowState {
         /// Requests name a source by its index here. The library comes first.
         pub sources: Vec<SourceState>,
-        /// The folders chosen for checking, which requests also name by index.
+        /// The folders chosen for checking, now or on an earlier day, which requests also name by index.
         pub projects: Vec<String>,
         /// Where the window was last asked to go.
         pub arrival: Option<Arrival>,
@@ -16,20 +16,30 @@ told_core::exported! {
         pub dragging: bool,
     }
 
+    #[derive(Default)]
     pub struct SourceState {
         pub origin: Origin,
         /// Set until its logs have been read once.
         pub reading: Option<ReadProgress>,
         /// Moves whenever its delegations do.
         pub revision: usize,
-        /// The first of what could not be read.
+        pub delegations: usize,
+        /// How many delegations an index has passed over, because they were forgotten.
+        pub skipped_as_forgotten: usize,
+        /// The title and summary of an opened report.
+        pub writeup: Option<Writeup>,
+        /// The person closed it. It keeps its place, so that the others keep their numbers.
+        pub is_closed: bool,
+        /// The first of what cannot be read.
         pub problems: Vec<Problem>,
         /// Why it is not being read, or no longer followed.
         pub failure: Option<Failure>,
     }
 
+    #[derive(Default)]
     #[serde(tag = "kind", rename_all = "snake_case")]
     pub enum Origin {
+        #[default]
         Library,
         Examples,
         Path { path: String },
@@ -65,6 +75,6 @@ impl WindowState {
 
 impl SourceState {
     pub(super) fn new(origin: Origin) -> Self {
-        Self { origin, reading: Some(ReadProgress::default()), revision: 0, problems: Vec::new(), failure: None }
+        Self { origin, reading: Some(ReadProgress::default()), ..Self::default() }
     }
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 use tempfile::TempDir;
+use told_service::library::{Forget, Monitor};
 use told_service::window::{LIBRARY, Landing, Origin, Window, WindowState};
-use told_service::{Environment, Failure, Target};
+use told_service::{Environment, Failure, Library, Target};
 use told_sources::{LogFile, Machine};
 
 /// Only a hang waits this long.
@@ -148,4 +149,60 @@ fn a_forgotten_delegation_fails_with_a_next_step() {
     let id = open.newest(LIBRARY, "scripts-auditor");
     assert_eq!(open.ask(LIBRARY, json!({"ask": "forget", "what": {"delegation": id}}))["delegations"], 1);
     assert!(open.try_ask(LIBRARY, json!({"ask": "delegation", "id": id})).unwrap_err().next_step.is_some());
+}
+
+#[test]
+fn what_another_process_adds_or_forgets_is_shown_and_a_forgetting_can_be_lifted() {
+    let home = home_with_logs();
+    let open = Open::on(&home, None);
+    open.until(|state| state.sources[LIBRARY].delegations == 9);
+    let other = Library::open(&Environment::new(Machine::at(home.path()), None)).unwrap();
+    let id = open.newest(LIBRARY, "scripts-auditor");
+    other.forget(&Forget::Delegation(id.as_str().unwrap().into())).unwrap();
+    open.until(|state| state.sources[LIBRARY].delegations == 8);
+
+    let number = &open.ask(LIBRARY, json!({"ask": "forgettings"}))[0]["number"];
+    assert_eq!(open.ask(LIBRARY, json!({"ask": "lift", "number": number})), 1);
+    assert_eq!(open.newest(LIBRARY, "scripts-auditor"), id);
+
+    let empty = TempDir::new().unwrap();
+    let open = Open::on(&empty, None);
+    open.has_read(1);
+    let other = Library::open(&Environment::new(Machine::at(empty.path()), None)).unwrap();
+    other.index(&Target::at(&examples()), Monitor::none()).unwrap();
+    open.until(|state| state.sources[LIBRARY].delegations == 9);
+}
+
+#[test]
+fn a_problem_goes_when_its_line_is_finished() {
+    let home = home_with_logs();
+    let log = &LogFile::under(home.path(), |name| name.ends_with(".jsonl") && !name.starts_with("agent-"))[0].path;
+    let whole = std::fs::read(log).unwrap();
+    std::fs::write(log, &whole[..whole.len() - 20]).unwrap();
+    let open = Open::on(&home, None);
+    open.until(|state| state.sources[LIBRARY].problems.len() == 1);
+    std::fs::write(log, whole).unwrap();
+    open.until(|state| state.sources[LIBRARY].problems.is_empty());
+}
+
+#[test]
+fn a_closed_source_answers_nothing_until_it_is_opened_again() {
+    let home = TempDir::new().unwrap();
+    let open = Open::on(&home, Some(&examples()));
+    open.has_read(1);
+    open.ask(1, json!({"ask": "close_source"}));
+    assert_eq!(open.until(|state| state.sources[1].is_closed).arrival.unwrap().source, LIBRARY);
+    assert!(open.try_ask(1, json!({"ask": "list", "filter": {}})).is_err());
+    open.window.open(&examples());
+    open.until(|state| !state.sources[1].is_closed && state.sources[1].delegations == 9);
+}
+
+#[test]
+fn a_chosen_project_is_offered_after_a_restart_while_it_exists() {
+    let (home, project) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    Open::on(&home, Some(&examples())).window.add_project(project.path().into());
+    let offered = || Open::on(&home, Some(&examples())).until(|_| true).projects;
+    assert_eq!(offered(), [project.path().display().to_string()]);
+    drop(project);
+    assert!(offered().is_empty());
 }

@@ -1,0 +1,74 @@
+/** The lines between the top bar and the view. */
+
+import { useEffect, useState } from "react";
+import { LIBRARY } from "../backend/tauri";
+import type { SourceState } from "../generated";
+import { counted } from "../parts/format";
+import { Icon, IconButton } from "../parts/Icon";
+import { Link } from "../parts/Link";
+import { Prose } from "../parts/Prose";
+import { useRoute } from "../state/route";
+import { visible } from "../text/visible";
+
+const ANNOUNCED = "announced";
+
+/** Confirms what was just done, until the person dismisses it or moves on. */
+export function announce(text: string) {
+  dispatchEvent(new CustomEvent(ANNOUNCED, { detail: text }));
+}
+
+function Announcement() {
+  const [shown, setShown] = useState<{ text: string; at: string }>();
+  useEffect(() => {
+    const show = (event: Event) => setShown({ text: (event as CustomEvent<string>).detail, at: location.hash });
+    addEventListener(ANNOUNCED, show);
+    return () => removeEventListener(ANNOUNCED, show);
+  }, []);
+  useRoute();
+  if (shown && shown.at !== location.hash) setShown(undefined);
+  return (
+    shown && (
+      <p className="banner accent" role="status">
+        <Icon name="check" />
+        <span className="grow">
+          <Prose>{shown.text}</Prose>
+        </span>
+        <IconButton icon="close" label="Dismiss" onClick={() => setShown(undefined)} />
+      </p>
+    )
+  );
+}
+
+/** Somebody who was shown the examples for lack of their own delegations would otherwise stay on them. */
+function OwnArrivals({ library }: { library: SourceState }) {
+  const [atFirst] = useState(library.delegations);
+  return (
+    atFirst === 0 &&
+    library.delegations > 0 && (
+      <p className="banner accent" role="status">
+        <Icon name="note" />
+        <span>
+          This machine now has {counted(library.delegations, "delegation")} of its own.{" "}
+          <Link to={{ view: "library", source: String(LIBRARY) }}>Leave the examples</Link>
+        </span>
+      </p>
+    )
+  );
+}
+
+export function Notices({ source, library }: { source: SourceState; library: SourceState }) {
+  const { view } = useRoute();
+  const { writeup } = source;
+  return (
+    <>
+      <Announcement />
+      {source.origin.kind === "examples" && <OwnArrivals library={library} />}
+      {writeup && ["library", "run", "delegation"].includes(view) && (
+        <p className="banner accent writeup">
+          <b>{visible(writeup.title)}</b>
+          <span>{visible(writeup.summary)}</span>
+        </p>
+      )}
+    </>
+  );
+}
