@@ -4,7 +4,10 @@
 //! session, so a finding that is merely absent from the plan may well come back, and needs a run to tell.
 
 use crate::tools::{Standing, standing};
-use crate::{Config, Delegation, Evidence, Finding, Inspection, Outcome, PartKind, Place, RuleName, Run, rules};
+use crate::{
+    Config, Defect, DefectKind, Delegation, Evidence, Finding, Inspection, Outcome, PartKind, Place, RuleName, Run,
+    rules, tool_matches,
+};
 
 exported! {
     pub struct Recheck {
@@ -12,6 +15,8 @@ exported! {
         pub findings: Vec<RecheckedFinding>,
         /// The spawn as it would be today, with its findings. Null if today's files cannot say.
         pub today: Option<Inspection>,
+        /// Why they cannot, as a sentence.
+        pub unplanned: Option<String>,
         /// The indexes of today's findings that the recorded delegation did not have.
         pub new_findings: Vec<usize>,
     }
@@ -20,7 +25,7 @@ exported! {
         /// As it was recorded.
         pub finding: Finding,
         pub state: FixState,
-        /// One sentence.
+        /// A sentence or two.
         pub reason: String,
     }
 
@@ -47,8 +52,9 @@ impl Recheck {
         let mut planned = match planned {
             Ok(planned) => planned,
             Err(reason) => {
-                let findings = then.findings.iter().map(|it| rechecked(it, (FixState::NeedsRun, reason.clone())));
-                return Self { findings: findings.collect(), today: None, new_findings: Vec::new() };
+                let findings =
+                    then.findings.iter().map(|it| rechecked(it, (FixState::NeedsRun, reason.clone()))).collect();
+                return Self { findings, today: None, unplanned: Some(reason), new_findings: Vec::new() };
             }
         };
         // They let a fix say whether listing a tool would grant it.
@@ -59,26 +65,39 @@ impl Recheck {
         let mut today = unsilenced.clone();
         rules::apply(&mut today, config);
 
-        let has = |inspection: &Inspection, finding| inspection.findings.iter().any(|other| is_same(finding, other));
-        let state = |finding| match (has(&today, finding), has(unsilenced, finding)) {
+        let (recorded, planned) = (&then.facts, &today.facts);
+        let has = |inspection: &Inspection, (finding, facts)| {
+            inspection.findings.iter().any(|other| identity(other, &inspection.facts) == identity(finding, facts))
+        };
+        let state = |finding| match (has(&today, (finding, recorded)), has(unsilenced, (finding, recorded))) {
             (true, _) => (FixState::StillThere, "The same task would meet it again.".into()),
             (_, true) => (FixState::Silenced, "The same task would meet it again, and `told.toml` hides it.".into()),
-            _ => match prove_fixed(finding, &then.facts, unsilenced) {
+            _ => match prove_fixed(finding, recorded, unsilenced) {
                 Ok(reason) => (FixState::Fixed, reason),
                 Err(reason) => (FixState::NeedsRun, reason),
             },
         };
         let findings = then.findings.iter().map(|finding| rechecked(finding, state(finding))).collect();
-        let new_findings = (0..today.findings.len()).filter(|&index| !has(then, &today.findings[index])).collect();
-        Self { findings, new_findings, today: Some(today) }
+        let new_findings =
+            (0..today.findings.len()).filter(|&index| !has(then, (&today.findings[index], planned))).collect();
+        Self { findings, new_findings, today: Some(today), unplanned: None }
     }
 }
 
-fn is_same(one: &Finding, other: &Finding) -> bool {
-    // A definition can have several faults that name no tool.
-    one.rule == other.rule
-        && one.tool == other.tool
-        && (one.rule != RuleName::DefinitionFault || one.message == other.message)
+/// What makes two findings the same, though a log and a plan word them differently.
+fn identity<'a>(finding: &'a Finding, facts: &'a Delegation) -> (RuleName, Option<DefectKind>, Option<&'a str>) {
+    match defect_of(finding, facts) {
+        Some(Defect { kind: kind @ (DefectKind::NotLoaded | DefectKind::Shadowed), .. }) => {
+            (finding.rule, Some(*kind), None)
+        }
+        Some(defect) => (finding.rule, Some(defect.kind), defect.subject.as_deref()),
+        None => (finding.rule, None, finding.tool.as_deref()),
+    }
+}
+
+fn defect_of<'a>(finding: &Finding, facts: &'a Delegation) -> Option<&'a Defect> {
+    let definition = facts.definition.as_ref().filter(|_| finding.rule == RuleName::DefinitionFault)?;
+    definition.defects.iter().find(|defect| finding.message == defect.cause)
 }
 
 fn prove_fixed(finding: &Finding, then: &Delegation, today: &Inspection) -> Proof {
@@ -103,6 +122,12 @@ fn prove_fixed(finding: &Finding, then: &Delegation, today: &Inspection) -> Proo
     }
     if let Some(tool) = lacked_tool {
         return prove_granted(tool, then, &today.facts);
+    }
+    let front_matter = today.facts.definition.as_ref().and_then(|definition| definition.front_matter.as_deref());
+    if let (_, Some(DefectKind::DroppedTool | DefectKind::DroppedSkill), Some(name)) = identity(finding, then)
+        && front_matter.is_some_and(|text| text.contains(name))
+    {
+        return Err(format!("The definition still lists `{name}`, and it is the session that provides it or not."));
     }
     match today.unchecked.iter().find(|unchecked| unchecked.rules.contains(&finding.rule)) {
         Some(unchecked) => Err(unchecked.reason.clone()),
@@ -155,9 +180,16 @@ fn is_same_file(one: &Option<String>, other: &Option<String>) -> bool {
 fn prove_granted(tool: &str, then: &Delegation, today: &Delegation) -> Proof {
     let session_had_it = then.tools.parent.iter().any(|name| name == tool);
     let is_harness_tool = today.tools.vocabulary.iter().any(|name| name == tool);
+    let lists = |list: &[String]| list.iter().any(|pattern| tool_matches(pattern, tool));
+    let was_left_out = then.tools.declared.as_deref().is_some_and(|declared| !lists(declared));
+    let was_barred = matches!(standing(then, tool), Standing::Lacked { barred: Some(_), .. });
+    let was_the_files_doing = was_left_out || was_barred || lists(&then.tools.disallowed);
     match standing(today, tool) {
         Standing::Lacked { .. } => {
             Err(format!("The child would still lack `{tool}`, and only a run shows if it matters."))
+        }
+        _ if !was_the_files_doing => {
+            Err(format!("The definition already allowed `{tool}`, so the session withheld it."))
         }
         _ if !is_definition_changed(then, today) => {
             Err(format!("The definition is as it was, so it may be the session that withheld `{tool}`."))

@@ -50,7 +50,12 @@ export function ForgettingsDialog({ onClose }: { onClose: () => void }) {
                     </small>
                   )}
                 </span>
-                <button type="button" className="button" disabled={outcome === "busy"} onClick={() => lift(forgetting.number)}>
+                <button
+                  type="button"
+                  className="button"
+                  disabled={outcome === "busy"}
+                  onClick={() => lift(forgetting.number)}
+                >
                   Lift
                 </button>
               </li>

@@ -44,11 +44,14 @@ export function TopBar({ sources, sourceId, onOverlay }: Props) {
         value={sourceId}
         onChange={(event) => navigate({ view: "library", source: event.target.value })}
       >
-        {sources.map((source, id) => (
-          (!source.is_closed || id === sourceId) && <option key={id} value={id}>
-            {sourceName(source, sources)}
-          </option>
-        ))}
+        {sources.map(
+          (source, id) =>
+            (!source.is_closed || id === sourceId) && (
+              <option key={id} value={id}>
+                {sourceName(source, sources)}
+              </option>
+            ),
+        )}
       </select>
       {sourceId !== LIBRARY && (
         <IconButton icon="close" label="Close this source" onClick={() => ask({ ask: "close_source" })} />

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
 import { app } from "../backend/tauri";
 import type { SourceState, WindowState } from "../generated";
-import { navigate } from "../state/route";
 import { distinctName } from "../parts/format";
+import { navigate } from "../state/route";
 
 /** Rust's account of the window, following it to wherever it was asked to go. */
 export function useWindowState(): WindowState | undefined {

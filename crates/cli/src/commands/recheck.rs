@@ -5,7 +5,7 @@ use super::options::{FailOn, ProjectOption};
 use crate::show::diagnostic;
 use crate::terminal::style::{self, BOLD, DIM, GOOD, paint};
 use crate::terminal::{self, Page};
-use anyhow::{bail, ensure};
+use anyhow::bail;
 use std::path::{Path, PathBuf};
 use told_core::text::counted;
 use told_core::{FixState, Problem, RecheckedFinding, Severity};
@@ -85,8 +85,10 @@ impl Rechecked {
             return Ok(Verdict::Passed);
         }
         let today = Vec::from_iter(self.delegations.iter().filter_map(|page| page.recheck.today.as_ref()));
-        let is_gate = !matches!(fail_on, FailOn::Never);
-        ensure!(!is_gate || !today.is_empty(), "no task could be held against today's files, so --fail-on cannot pass");
+        if today.is_empty() && !matches!(fail_on, FailOn::Never) {
+            let reason = self.delegations.iter().find_map(|page| page.recheck.unplanned.as_deref());
+            bail!("nothing could be checked, so --fail-on cannot pass. {}", reason.unwrap_or_default());
+        }
         let severities: Vec<Severity> = today.iter().flat_map(|it| &it.findings).map(|it| it.severity).collect();
         fail_on.verdict_on_files(severities, &self.problems)
     }

@@ -113,3 +113,13 @@ fn the_hook_indexes_at_the_end_of_a_session() {
     // Only a hang tries this often.
     assert!((0..5000).any(|_| json(home.path(), &["list", "--limit", "0"])["total"] == 9));
 }
+
+#[test]
+fn a_definition_that_stops_loading_is_a_new_finding_and_no_fix() {
+    let incident = Incident::new("Save your results with the Write tool");
+    write(
+        &incident.project().join(".claude/agents/scripts-auditor.md"),
+        "---\nname: scripts-auditor\n---\nYou audit.\n",
+    );
+    assert_eq!(incident.state("missing-tool"), ("needs_run".into(), 1));
+}

@@ -8,7 +8,7 @@ pub(crate) use cases::plan_cases;
 use crate::{Environment, Result};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
-use told_core::{Delegation, Inspection, Mechanism, Part, PartKind, Problem, Recheck, RunInfo};
+use told_core::{Delegation, FixState, Inspection, Mechanism, Part, PartKind, Problem, Recheck, RunInfo};
 
 told_core::exported! {
     pub struct RecheckPage {
@@ -51,12 +51,25 @@ pub fn usual_project(run: &RunInfo, facts: &Delegation, environment: &Environmen
 pub fn recheck(then: &Inspection, folder: &Path, environment: &Environment) -> Result<RecheckPage> {
     let folder = crate::check::project_folder(folder)?;
     let (config, mut problems) = (environment.configs.load(Some(&folder))?, Vec::new());
-    let planned = Spawn::of(&then.facts).and_then(|spawn| spawn.plan(&folder, environment, &mut problems));
+    let mut judge = |background| {
+        let spawn = Spawn::of(&then.facts).map(|spawn| Spawn { background, ..spawn });
+        Recheck::of(then, spawn.and_then(|spawn| spawn.plan(&folder, environment, &mut problems)), &config)
+    };
+    let mut recheck = judge(then.facts.background);
+    // The orchestrator chooses anew at each spawn, and a child in the background may get fewer tools.
+    if !then.facts.background && recheck.findings.iter().any(|it| it.state == FixState::Fixed) {
+        for (own, in_background) in recheck.findings.iter_mut().zip(judge(true).findings) {
+            if (own.state, in_background.state) == (FixState::Fixed, FixState::StillThere) {
+                own.reason += " That holds in the foreground, where this child ran, and not in the background.";
+            }
+        }
+    }
+    problems.dedup();
     Ok(RecheckPage {
         id: then.facts.id.clone(),
         agent_type: then.facts.agent_type.clone(),
         folder: folder.display().to_string(),
-        recheck: Recheck::of(then, planned, &config),
+        recheck,
         problems,
     })
 }

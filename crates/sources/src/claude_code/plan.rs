@@ -70,6 +70,11 @@ pub fn all(folder: &Path, context: &Context) -> Plan {
 pub fn named(folder: &Path, agent_type: &str, is_background: bool, context: &Context) -> Plan {
     let project = project(folder, context);
     let loaded = project.definition(agent_type, newest(), Spawned::Untried);
+    let unloaded = || project.definitions(newest()).iter().find(|file| file.agent_type == agent_type).cloned();
+    let file = loaded.clone().or_else(|| Some(unloaded()?.with_own_defects(Release::newest())));
+    if let Some(refused) = file.map(|file| of_file(&project, file)).filter(|agent| !agent.started) {
+        return Plan::new(vec![refused], &project.disk);
+    }
     let exists = loaded.is_some() || grants::is_built_in(agent_type);
     let adjust = |_: &mut Declaration, role: &mut Role| role.is_background |= is_background;
     let agent = exists.then(|| one(&project, agent_type, loaded.as_ref(), newest(), adjust));
