@@ -56,19 +56,14 @@ impl<R: Records + Send> Followed<R> {
     }
 }
 
-/// Loads JSON Lines: what was appended to a plain file, or all of a compressed one.
+/// Loads JSON Lines: what was appended to a plain file, or all of any other.
 pub fn load_lines<R: Records>(path: &Path, tail: &mut Tail<R>) -> io::Result<()> {
-    if !is_plain(path) {
+    if !compressed::is_plain_lines(path) {
         tail.restart();
-        return tail.read_from(compressed::open(path)?);
+        return tail.read_from(compressed::open_lines(path)?);
     }
     tail.catch_up(path);
     Ok(())
-}
-
-/// Whether the file's bytes are the log's own, so that an offset can find a line.
-pub fn is_plain(path: &Path) -> bool {
-    !compressed::is_compressed(&crate::lines::head(path, 4))
 }
 
 /// Loads a JSON file that is written anew each time. One that is caught half written keeps what it held before.

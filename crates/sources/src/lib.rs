@@ -25,8 +25,8 @@ mod otlp;
 mod plan;
 mod recent;
 mod tool_table;
-mod whole;
 pub mod unread;
+mod whole;
 
 pub use configs::{ConfigError, Configs};
 pub use discover::{DiscoveryError, discover, undiscovered, usual_folders};
@@ -34,9 +34,9 @@ pub use disk::{FileCopy, Snapshots};
 pub use family::is_recent;
 pub use harness::{Context, Harness, LogFile, LogSet, PORTION_BYTES, Place, Portion, Reader, Reading};
 pub use machine::Machine;
-pub use whole::{WholeCall, make_whole};
 pub use otlp::split as otlp_export;
 pub use plan::{Conventions, Plan, Skipped, plan};
+pub use whole::{WholeCall, make_whole};
 
 /// Moves whenever a reader's results do, so that indexed logs are read again.
 pub const VERSION: u32 = 4;

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { app } from "../backend/tauri";
 import { FindingDetails, Findings, MarkQuote } from "../delegation/Findings";
 import { InputDocument } from "../delegation/Told";
@@ -17,6 +17,7 @@ import { Empty, Loaded } from "../parts/States";
 import { FindingGroups } from "../run/FindingGroups";
 import { useCommands } from "../state/commands";
 import { useQuery } from "../state/query";
+import { useReturns } from "../state/returns";
 import { navigate, type Route, useRoute } from "../state/route";
 import { formatSpot } from "../text/section";
 import { oneLine, visible } from "../text/visible";
@@ -168,14 +169,8 @@ function Checked({ page: { agents, findings, not_checked, problems } }: { page: 
 
 function ProjectCheck({ project }: { project: Project }) {
   const [times, setTimes] = useState(0);
-  const query = useQuery(String(times), () => app.check(project), { keep: true, live: false });
+  const query = useQuery(`${times} ${useReturns()}`, () => app.check(project), { keep: true, live: false });
   const again = () => setTimes((earlier) => earlier + 1);
-  // A person edits a definition in another program and comes back, and should not see the fault that is mended.
-  useEffect(() => {
-    const onFocus = () => setTimes((earlier) => earlier + 1);
-    window.addEventListener("focus", onFocus);
-    return () => window.removeEventListener("focus", onFocus);
-  }, []);
   useCommands([{ title: "Check again", keys: "r", run: again }]);
   return (
     <>

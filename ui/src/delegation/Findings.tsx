@@ -6,6 +6,7 @@ import { AUTHORS, baseName, SEVERITIES, shortPath } from "../parts/format";
 import { Link } from "../parts/Link";
 import { Prose } from "../parts/Prose";
 import { SeverityIcon } from "../parts/Tags";
+import { FixedToday } from "../recheck/FixedToday";
 import { RuleButton } from "../rules/RuleHelp";
 import { type Route, useRoute } from "../state/route";
 import { Excerpt } from "../text/Excerpt";
@@ -135,6 +136,7 @@ function FindingCard({ finding, linked, ...quote }: { finding: Finding; linked: 
       <p className="message">
         <Prose>{finding.message}</Prose>
       </p>
+      <FixedToday finding={finding} />
       {main && <MarkQuote {...quote} mark={main} />}
       <FindingDetails finding={finding} />
       <Capped items={others} first={2}>

@@ -88,7 +88,7 @@ fixed: Array<string>, };
 /**
  * The type of the answer to each request.
  */
-export type Answers = { list: Page, excerpt: Excerpt | null, runs: Array<RunSummary>, facets: Facets, stats: Stats, run: RunOverview, run_outline: RunOutline, delegation: DelegationPage, timeline: Timeline, activity: Activity, step: StepDetail, provenance: Provenance | null, turns: Array<Turn>, compare: Comparison | null, tokens: number, rules: Array<RuleInfo>, check: CheckPage, forget: Forgotten, open_examples: null, annotations: Annotations, save_note: null, delete_note: null, save_writeup: null, preview: Preview, send: string, };
+export type Answers = { list: Page, excerpt: Excerpt | null, runs: Array<RunSummary>, facets: Facets, stats: Stats, run: RunOverview, run_outline: RunOutline, delegation: DelegationPage, timeline: Timeline, activity: Activity, step: StepDetail, provenance: Provenance | null, turns: Array<Turn>, forgettable: Forgotten, forgettings: Array<Forgetting>, compare: Comparison | null, tokens: number, rules: Array<RuleInfo>, check: CheckPage, forget: Forgotten, lift: number, recheck: RecheckPage | null, open_examples: null, close_source: null, annotations: Annotations, save_note: null, delete_note: null, save_writeup: null, preview: Preview, send: string, };
 
 export type Arrival = {
 /**
@@ -243,7 +243,7 @@ export type Channel = "system" | "user" | "assistant" | "result";
 
 export type CheckPage = { folder: string,
 /**
- * What each agent would be told, with no task.
+ * What each agent would be told, with no task; then each kept case, with its task.
  */
 agents: Array<Inspection>, findings: Array<FindingGroup>, not_checked: Array<NotChecked>, problems: Array<Problem>, };
 
@@ -588,7 +588,24 @@ occurrences: Array<Occurrence>, };
 
 export type FindingTag = { rule: RuleName, severity: Severity, tool: string | null, };
 
+export type FixState = "fixed" | "still_there" | "needs_run" | "silenced";
+
 export type Forget = { "delegation": string } | { "run": string } | { "project": string } | { "before": string };
+
+/**
+ * An earlier use of `forget`, which keeps what it covers out of every index until it is lifted.
+ */
+export type Forgetting = { number: number, kind: ForgettingKind,
+/**
+ * Everything spawned before this is kept out.
+ */
+before: string | null, made_at: string | null,
+/**
+ * How many it removed.
+ */
+delegations: number, };
+
+export type ForgettingKind = "delegation" | "run" | "project" | "before" | "earlier";
 
 /**
  * What a forgetting removed, or would remove.
@@ -1012,6 +1029,42 @@ unsearched: Array<string>, };
 
 export type ReadProgress = { bytes_done: number, bytes_total: number, };
 
+export type RecheckPage = {
+/**
+ * The recorded delegation's.
+ */
+id: string, agent_type: string,
+/**
+ * The project whose files were read.
+ */
+folder: string, problems: Array<Problem>,
+/**
+ * One for each recorded finding, in their order.
+ */
+findings: Array<RecheckedFinding>,
+/**
+ * The spawn as it would be today, with its findings. Null if today's files cannot say.
+ */
+today: Inspection | null,
+/**
+ * Why they cannot, as a sentence.
+ */
+unplanned: string | null,
+/**
+ * The indexes of today's findings that the recorded delegation did not have.
+ */
+new_findings: Array<number>, };
+
+export type RecheckedFinding = {
+/**
+ * As it was recorded.
+ */
+finding: Finding, state: FixState,
+/**
+ * A sentence or two.
+ */
+reason: string, };
+
 export type RedactOptions = {
 /**
  * What to send whole, although it normally goes as outlines.
@@ -1069,7 +1122,7 @@ remedy: string | null,
  */
 retold: string | null, };
 
-export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets", } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "timeline", id: string, } | { "ask": "activity", id: string, } | { "ask": "step", id: string, step: number, } | { "ask": "provenance", id: string, words: string, moment: Moment, } | { "ask": "turns", id: string, } | { "ask": "compare", id: string, other: string | null, } | { "ask": "tokens", text: string, } | { "ask": "rules", } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "open_examples", } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
+export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets", } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "timeline", id: string, } | { "ask": "activity", id: string, } | { "ask": "step", id: string, step: number, } | { "ask": "provenance", id: string, words: string, moment: Moment, } | { "ask": "turns", id: string, } | { "ask": "forgettable", what: Forget, } | { "ask": "forgettings", } | { "ask": "compare", id: string, other: string | null, } | { "ask": "tokens", text: string, } | { "ask": "rules", } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "lift", number: number, } | { "ask": "recheck", id: string, } | { "ask": "open_examples", } | { "ask": "close_source", } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
 
 export type RequestSize = { step: number,
 /**
@@ -1223,9 +1276,21 @@ reading: ReadProgress | null,
 /**
  * Moves whenever its delegations do.
  */
-revision: number,
+revision: number, delegations: number,
 /**
- * The first of what could not be read.
+ * How many delegations an index has passed over, because they were forgotten.
+ */
+skipped_as_forgotten: number,
+/**
+ * The title and summary of an opened report.
+ */
+writeup: Writeup | null,
+/**
+ * The person closed it. It keeps its place, so that the others keep their numbers.
+ */
+is_closed: boolean,
+/**
+ * The first of what cannot be read.
  */
 problems: Array<Problem>,
 /**
@@ -1526,7 +1591,7 @@ export type WindowState = {
  */
 sources: Array<SourceState>,
 /**
- * The folders chosen for checking, which requests also name by index.
+ * The folders chosen for checking, now or on an earlier day, which requests also name by index.
  */
 projects: Array<string>,
 /**

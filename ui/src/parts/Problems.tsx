@@ -11,10 +11,11 @@ export function ProblemList({ problems }: { problems: Problem[] }) {
   return (
     <Capped items={problems} first={20}>
       {({ file, line, cause }, index) => (
-        <p key={index} className="quote">
-          {visible(cause)}
+        <div key={index} className="quote">
+          {/* A parser's message may point at a column, so its lines keep their places. */}
+          {cause.includes("\n") ? <pre className="quote-text">{visible(cause.trimEnd())}</pre> : visible(cause)}
           <code className="muted">{visible(line ? `${file}:${line}` : file)}</code>
-        </p>
+        </div>
       )}
     </Capped>
   );

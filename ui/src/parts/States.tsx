@@ -24,9 +24,13 @@ export function Loading({ children = "Loading…" }: { children?: ReactNode }) {
 export function Failed({ failure, children }: { failure: Failure; children?: ReactNode }) {
   return (
     <div className="state" role="alert">
-      <h2 className="error">
-        <Icon name="error" /> That did not work
-      </h2>
+      {failure.kind === "not_found" ? (
+        <h2>It is not here</h2>
+      ) : (
+        <h2 className="error">
+          <Icon name="error" /> That did not work
+        </h2>
+      )}
       <p className="cause">
         <Prose>{failure.message}</Prose>
       </p>
@@ -44,7 +48,7 @@ export function Failed({ failure, children }: { failure: Failure; children?: Rea
 export function Refusal({ failure }: { failure: Failure }) {
   return (
     <p className="error" role="alert">
-      <Prose>{failure.message}</Prose>
+      <Prose>{failure.next_step ? `${failure.message}. ${failure.next_step}` : failure.message}</Prose>
     </p>
   );
 }

@@ -48,6 +48,29 @@ fn a_folder_that_cannot_be_listed_is_named() {
 }
 
 #[test]
+fn a_log_fails_the_gate_however_it_was_saved() {
+    let home = home();
+    let home = home.path();
+    let text = std::fs::read_to_string(auditors_session(home)).unwrap();
+    let indented: String =
+        text.lines().map(|line| format!("{:#}\n", line.parse::<serde_json::Value>().unwrap())).collect();
+    let utf_16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let outcome = |name: &str, content: &[u8]| {
+        std::fs::write(home.join(name), content).unwrap();
+        let output = told(home, &["inspect", name, "--json", "--fail-on", "error"]);
+        let answer: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        let child = &answer["delegations"][0];
+        (output.status.code(), answer["problems"].clone(), child["input"].clone(), child["findings"].clone())
+    };
+    let plain = outcome("plain.jsonl", text.as_bytes());
+    assert_eq!(plain.0, Some(1));
+    assert_eq!(outcome("packed.jsonl.gz", &crate::listen::gzip(text.as_bytes())), plain);
+    assert_eq!(outcome("indented.jsonl", indented.as_bytes()), plain);
+    assert_eq!(outcome("powershell.jsonl", &utf_16(&text)), plain);
+    assert_eq!(outcome("both.jsonl", &utf_16(&indented.replace('\n', "\r\n"))), plain);
+}
+
+#[test]
 fn a_file_that_is_no_log_is_refused_with_the_cause() {
     let home = tempfile::tempdir().unwrap();
     let cases: [(&[u8], &str); 5] = [

@@ -97,7 +97,7 @@ fn protobuf(spans: &[Value]) -> Vec<u8> {
     serde_json::from_slice::<ExportTraceServiceRequest>(&export(spans)).unwrap().encode_to_vec()
 }
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut packed = Vec::new();
     flate2::read::GzEncoder::new(bytes, flate2::Compression::fast()).read_to_end(&mut packed).unwrap();
     packed

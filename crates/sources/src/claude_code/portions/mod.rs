@@ -13,7 +13,7 @@ use super::log::{Key, Log, Owner};
 use super::reader::{self, SessionReader};
 use super::session::{Agent, Footprint, Session};
 use crate::lines::Tail;
-use crate::{Context, LogFile, LogSet, Place, Portion, Reading, followed};
+use crate::{Context, LogFile, LogSet, Place, Portion, Reading, compressed};
 use progress::Progress;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
@@ -60,7 +60,7 @@ pub fn read(
 ) -> Option<Portion> {
     let is_large = set.bytes() >= portion_bytes / SMALLEST_SHARE;
     let lead = set.files.iter().find(|file| is_large && file.path.as_os_str() == set.key)?;
-    let file = File::open(&lead.path).ok().filter(|_| followed::is_plain(&lead.path))?;
+    let file = File::open(&lead.path).ok().filter(|_| compressed::is_plain_lines(&lead.path))?;
     let mut progress = from.and_then(|place| Progress::restore(place, lead, &file)).unwrap_or_default();
     let children = child_files(set);
     progress.reopen_changed(&children.iter().map(|child| child.stamp).collect());
