@@ -2,8 +2,10 @@
 //!
 //! Invariant: a call that worked proves presence, and wins over every list.
 
-use crate::{Availability, BarredTool, Delegation, Evidence, Outcome, Tools, tool_matches};
+use crate::text::start_of;
+use crate::{Availability, BarredTool, Call, Delegation, Evidence, Outcome, ToolRole, Tools, tool_matches};
 
+#[derive(Clone, Copy)]
 pub(crate) enum Standing<'a> {
     Had,
     Lacked { evidence: Evidence, barred: Option<&'a BarredTool> },
@@ -25,7 +27,8 @@ pub(crate) fn standing<'a>(facts: &'a Delegation, name: &str) -> Standing<'a> {
     let tools = &facts.tools;
     let is_it = |known: &str| spellings(tools, name).any(|name| overlaps(known, name));
     let among = |list: &[String]| list.iter().any(|known| is_it(known));
-    let called = |test: fn(Outcome) -> bool| facts.calls().any(|(_, call)| test(call.outcome) && is_it(&call.tool));
+    let called =
+        |test: fn(Outcome) -> bool| facts.calls().any(|(_, call)| is_it(&call.tool) && test(outcome(tools, call)));
     if among(&tools.names) || among(&tools.deferred) || called(Outcome::proves_presence) {
         return Standing::Had;
     }
@@ -40,6 +43,39 @@ pub(crate) fn standing<'a>(facts: &'a Delegation, name: &str) -> Standing<'a> {
         Some(evidence) if evidence <= Evidence::Git => Standing::Lacked { evidence, barred },
         _ => Standing::Unproved,
     }
+}
+
+/// How a call ended. Some frameworks hand back "no such tool" as an ordinary result, which a complete list shows up.
+pub(crate) fn outcome(tools: &Tools, call: &Call) -> Outcome {
+    let is_listed = || {
+        let mut known = tools.names.iter().chain(&tools.deferred);
+        known.any(|known| spellings(tools, &call.tool).any(|name| overlaps(known, name)))
+    };
+    let reads_as_error = || {
+        let start = start_of(call.result.as_deref().unwrap_or_default(), 200).to_lowercase();
+        ["error", "not found", "no such", "unknown", "not a valid", "not available", "unsupported"]
+            .iter()
+            .any(|words| start.contains(words))
+    };
+    match call.outcome {
+        Outcome::Worked | Outcome::Failed
+            if tools.complete && !is_listed() && reads_as_error() && names_itself(call) =>
+        {
+            Outcome::Unavailable
+        }
+        outcome => outcome,
+    }
+}
+
+/// An error about the tool names it; one about its arguments shows that the tool was there.
+fn names_itself(call: &Call) -> bool {
+    call.result.as_deref().is_some_and(|result| result.contains(&call.tool) || result.to_lowercase().contains("tool "))
+}
+
+/// Whether the child had, or may have had, a tool in this role.
+pub(crate) fn may_have(tools: &Tools, role: ToolRole) -> bool {
+    let has_role = |name: &String| tools.role(name) == Some(role);
+    allowlist(tools).is_none_or(|allowed| allowed.iter().any(has_role)) || tools.names.iter().any(has_role)
 }
 
 /// The name, and the other names of the same tool.

@@ -36,6 +36,9 @@ pub(crate) fn each_span(inspection: &mut Inspection, mut visit: impl FnMut(&Dele
         visit(Site::Part(reference.at.part), &mut reference.at.span);
         visit(Site::Part(reference.at.part), &mut reference.sentence);
     }
+    for mention in &mut inspection.mentions {
+        visit(Site::Part(mention.part), &mut mention.span);
+    }
     for mark in inspection.findings.iter_mut().flat_map(|finding| &mut finding.marks) {
         match &mut mark.place {
             Place::Input { part, span, focus } => {

@@ -89,7 +89,7 @@ impl Summary {
 
 fn headline(all: &[(&InspectedRun, &Inspection)]) -> String {
     let count = |(severity, noun)| {
-        let findings = all.iter().flat_map(|(_, child)| &child.findings);
+        let findings = all.iter().flat_map(|(_, child)| child.listed_findings());
         Some(findings.filter(|finding| finding.severity == severity).count())
             .filter(|&count| count > 0)
             .map(|count| counted(count, noun))

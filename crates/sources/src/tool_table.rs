@@ -1,8 +1,9 @@
 //! What a harness's tools do, so that calls get effects and rules never know a tool by name.
 
 use serde_json::Value;
+use std::collections::BTreeMap;
 use told_core::effects::patch;
-use told_core::{Ability, Effect, EffectKind, Tools};
+use told_core::{Ability, Effect, EffectKind, ToolRole, Tools};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ToolKind {
@@ -19,6 +20,10 @@ pub enum ToolKind {
     Ask,
     Message,
     Spawn,
+    /// Keeps a list of steps, or loads other tools.
+    Bookkeeping,
+    /// Loads a skill, or switches between planning and working.
+    Mode,
     /// Touches no file, command or address.
     Inert,
 }
@@ -56,9 +61,26 @@ impl ToolTable {
             }
             ToolKind::WebSearch => (Vec::new(), Some(EffectKind::Fetch)),
             ToolKind::Script | ToolKind::Spawn => (Vec::new(), Some(EffectKind::Write)),
-            ToolKind::Ask | ToolKind::Message | ToolKind::Inert => (Vec::new(), None),
+            ToolKind::Ask | ToolKind::Message | ToolKind::Bookkeeping | ToolKind::Mode | ToolKind::Inert => {
+                (Vec::new(), None)
+            }
         };
         if effects.is_empty() { fallback.map(Effect::anywhere).into_iter().collect() } else { effects }
+    }
+
+    pub fn roles(self) -> BTreeMap<ToolRole, Vec<String>> {
+        let mut roles = BTreeMap::<_, Vec<_>>::new();
+        for (kind, names) in self.0 {
+            let role = match kind {
+                ToolKind::Shell => ToolRole::Shell,
+                ToolKind::Search => ToolRole::Search,
+                ToolKind::Bookkeeping => ToolRole::Bookkeeping,
+                ToolKind::Ask | ToolKind::Message | ToolKind::Spawn | ToolKind::Mode => ToolRole::Leading,
+                _ => continue,
+            };
+            roles.entry(role).or_default().extend(crate::family::names(names));
+        }
+        roles
     }
 
     /// All that a child with these tools may have been able to do, if something proves a limit to them.
@@ -88,7 +110,7 @@ impl ToolKind {
             Self::Ask => &[AskPerson],
             Self::Message => &[MessageAgents],
             Self::Spawn => &[Delegate],
-            Self::Inert => &[],
+            Self::Bookkeeping | Self::Mode | Self::Inert => &[],
         }
     }
 }

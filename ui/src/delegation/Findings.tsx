@@ -149,7 +149,9 @@ function FindingCard({ finding, linked, ...quote }: { finding: Finding; linked: 
 /** With `only`, the findings that pass it, and nothing at all if there are none. */
 export function Findings({ only, ...quote }: { only?: (finding: Finding) => boolean } & Omit<QuoteProps, "mark">) {
   const { at } = useRoute();
-  const findings = [...quote.inspection.findings.entries()].filter(([, finding]) => only?.(finding) ?? true);
+  const findings = [...quote.inspection.findings.entries()].filter(
+    ([, finding]) => !finding.is_repeat && (only?.(finding) ?? true),
+  );
   const isLinked = ([index]: [number, Finding]) => at === `finding:${index}`;
   if (only && findings.length === 0) return null;
   return (

@@ -29,7 +29,7 @@ export function partSubject(part: Part, { folder }: Inspection): string {
 }
 
 /** Tool references, what findings point at, and copied passages, for each part of the input. */
-function highlightsByPart({ input, references, findings, boundary }: Inspection): Highlight[][] {
+function highlightsByPart({ input, references, mentions, findings, boundary }: Inspection): Highlight[][] {
   const parts = input.map((): Highlight[] => []);
   for (const [pick, { child, source, source_name, edits }] of boundary?.copies.entries() ?? []) {
     const title = `Copied from: ${ROLES[source]}${source_name ? ` (${source_name})` : ""}`;
@@ -51,6 +51,10 @@ function highlightsByPart({ input, references, findings, boundary }: Inspection)
   for (const { at, availability } of references) {
     const [label, title] = AVAILABILITY[availability];
     parts[at.part]?.push({ ...at.span, look: `tool ${availability}`, label, title });
+  }
+  for (const { part, span } of mentions) {
+    const title = "The child did not have this tool. The text seems only to mention it, not to ask for it";
+    parts[part]?.push({ ...span, look: "tool mentioned", label: "missing, only mentioned", title });
   }
   return parts;
 }

@@ -418,7 +418,7 @@ export type DetailValue = { "kind": "allowed_tools", tools: Array<string>,
 /**
  * False when it may have lacked some of these too.
  */
-is_exact: boolean, } | { "kind": "missing_fields", fields: Array<string>, } | { "kind": "unsent_files", paths: Array<string>, };
+is_exact: boolean, } | { "kind": "same_server", tools: Array<string>, } | { "kind": "missing_fields", fields: Array<string>, } | { "kind": "unsent_files", paths: Array<string>, };
 
 /**
  * Words on the left that are other words on the right. Either span may be empty.
@@ -570,7 +570,11 @@ unverified: boolean,
 /**
  * Where it rests on a reading of prose, the name of the pattern that matched.
  */
-pattern: string | null, };
+pattern: string | null,
+/**
+ * Another finding of this delegation has the same cause and says all of this, so lists leave it out.
+ */
+is_repeat: boolean, };
 
 export type FindingGroup = {
 /**
@@ -681,6 +685,10 @@ served_request: number | null,
  * The tools that the input directs the child to use.
  */
 references: Array<ToolReference>,
+/**
+ * The unmistakable names of lacking tools that the input only mentions, in case one is a missed direction.
+ */
+mentions: Array<InputSpan>,
 /**
  * Worst first.
  */
@@ -1447,6 +1455,8 @@ export type ToolReference = {
  */
 tool: string, at: InputSpan, sentence: Span, availability: Availability, };
 
+export type ToolRole = "shell" | "search" | "bookkeeping" | "leading";
+
 export type ToolUse = { tool: string, calls: number, failed: number, };
 
 export type Tools = {
@@ -1470,6 +1480,10 @@ gap: string | null,
  * The names of the harness's own tools, to recognise them in prose.
  */
 vocabulary: Array<string>,
+/**
+ * Those of the harness's own tools whose kind decides how much their absence matters.
+ */
+roles: { [key in ToolRole]?: Array<string> },
 /**
  * Pairs of names that mean the same tool.
  */

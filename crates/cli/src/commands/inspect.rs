@@ -67,7 +67,7 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     let report = &loaded.report;
     let mut delegations: Vec<&Inspection> = report.delegations().map(|(_, inspection)| inspection).collect();
     let severities: Vec<Severity> =
-        delegations.iter().flat_map(|one| &one.findings).map(|finding| finding.severity).collect();
+        delegations.iter().flat_map(|one| one.listed_findings()).map(|finding| finding.severity).collect();
     if args.json {
         if delegations.iter().all(|inspection| inspection.facts.spawned_at.is_some()) {
             delegations.sort_by_key(|inspection| inspection.facts.spawned_at);

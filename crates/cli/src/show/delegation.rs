@@ -51,7 +51,7 @@ pub fn account(page: &mut Page, inspection: &Inspection, project: Option<&str>, 
     if full {
         texts(page, inspection, project);
     }
-    inspection.findings.iter().for_each(|finding| diagnostic::finding(page, finding, facts, project));
+    inspection.listed_findings().for_each(|finding| diagnostic::finding(page, finding, facts, project));
 }
 
 /// Every part and reply, whole.

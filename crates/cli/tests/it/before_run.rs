@@ -77,13 +77,12 @@ fn the_hook_denies_a_prompt_only_once() {
 }
 
 #[test]
-fn a_search_tool_that_bash_displaces_is_a_warning_and_blocks_nothing() {
+fn a_search_tool_that_bash_displaces_is_a_note_and_keeps_the_hook_silent() {
     let home = project(&["one"], "Use the Grep tool.");
     let file = home.path().join("my shöp/.claude/agents/one.md");
     std::fs::write(&file, std::fs::read_to_string(&file).unwrap().replace("Read, Grep", "Grep, Bash")).unwrap();
-    assert_eq!(json(home.path(), &["check", "my shöp"])["findings"][0]["finding"]["severity"], "warning");
-    let answer = hook(home.path(), &["hook", "--block"], &event(home.path(), "one", "Use the Grep tool.")).unwrap();
-    assert!(answer["hookSpecificOutput"].get("permissionDecision").is_none());
+    assert_eq!(json(home.path(), &["check", "my shöp"])["findings"][0]["finding"]["severity"], "note");
+    assert_eq!(hook(home.path(), &["hook", "--block"], &event(home.path(), "one", "Use the Grep tool.")), None);
 }
 
 #[test]

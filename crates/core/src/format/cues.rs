@@ -1,207 +1,345 @@
-//! Words that announce the shape of the answer, as against that of a file, a commit or the input.
+//! What the words before a layout say it is for: the child's answer, or a file, a commit, the input.
 
-use crate::Span;
-use crate::prose::words::{NEGATORS, Words};
-use crate::prose::{self, Block, BlockKind, Token};
-use regex::Regex;
-use std::sync::LazyLock;
+use super::fields::FIELD_NOUNS;
+use super::layouts::Kind;
+use crate::prose::words::{ADVERBS, PREPOSITIONS, VERBS, Words};
+use crate::prose::{self, Class, Matched, Reading, Row, Table, Token};
 
 static ANSWERS: Words = Words::new(
-    "output outputs report response responses reply answer return returns findings finding results reporting verdict review",
+    "output outputs report reports response responses reply replies answer answers return returns findings results \
+     result reporting verdict review summary outcome conclusions write-up writeup assessment analysis hand-off handoff deliverable feedback",
 );
-static SHAPES: Words = Words::new(
-    "format formats form structure structured template schema contract layout shape fields sections headings headers \
-     columns keys json table",
+static ANSWERING: Words = Words::new("return report respond reply answer output returning reporting");
+static FORMS: Words = Words::new(
+    "format form structure structured template schema contract layout shape skeleton outline pattern block \
+     json yaml xml table object order",
 );
-pub(super) static FIELD_NOUNS: Words = Words::new("fields sections headings columns keys");
-static ANSWERING: Words =
-    Words::new("return report respond reply answer output present give provide format structure end finish deliver");
-static TITLE_WORDS: Words = Words::new(
-    "expected required final your the of and to in for each structured mandatory standard strict exact what back my mandated",
+/// What an answer is a list of.
+static ENTRIES: Words = Words::new(
+    "finding findings issue issues problem problems bug bugs defect defects violation violations vulnerability risk \
+     risks match hit result item entry concern gap recommendation suggestion failure fault flaw observation discrepancy",
 );
-/// What a whole report is called, as against one product among several: "Audit report format".
-static REPORT_KINDS: Words = Words::new("analysis verification validation completion audit");
+/// Verbs of putting something into words.
+static TELLING: Words = Words::new(
+    "present give provide format structure deliver describe list write record note state summarise summarize lay set \
+     organise organize arrange put emit produce fill include show tell send hand document capture label wrap tabulate group split \
+     divide break print express render supply share explain shape complete",
+);
+static ADHERING: Words = Words::new(
+    "use follow stick keep want need expect like adhere conform mirror copy obey answer end start begin open",
+);
+static DUTIES: Words =
+    Words::new("must should shall needs gets goes takes has have consists carries required expected expects");
 static OTHER_PRODUCTS: Words = Words::new(
-    "commit commits changelog input inputs receive receives api endpoint function command script log logs error errors pr \
-     comment comments docstring frontmatter save saved append create subagent subagents",
+    "commit commits changelog api endpoint function command script logs pr docstring docstrings frontmatter subagent \
+     subagents prompt prompts ticket tickets email readme config configuration request requests component class \
+     database adr spec branch memory",
+);
+static TITLE_WORDS: Words = Words::new(
+    "expected required final your the of and to in for each mandatory standard strict exact what how back my you must \
+     when done step phase audit verification validation completion evaluation finding requirements specification \
+     orchestrator caller parent lead present generate provide deliver",
 );
 
-pub(super) struct Cue {
-    pub start: usize,
-    /// Fields that the announcing sentence lists itself.
-    pub inline: Vec<String>,
-    /// It says that what follows are the names of fields, so they need no colon or emphasis.
-    pub names_fields: bool,
-    /// It is only a title such as "Output".
-    pub is_bare: bool,
+/// Words that may introduce a layout: a sentence before it, or the title above it.
+pub(super) struct Cue<'a> {
+    pub tokens: &'a [Token<'a>],
+    pub kind: Kind,
+    pub is_title: bool,
+    /// It stands in a file that every agent gets.
+    pub is_shared: bool,
+    /// The text around it names a file to write.
+    pub is_near_a_file: bool,
+    /// No title gives the text around it another subject than the answer.
+    pub is_untitled: bool,
+    /// Most labels are orders, such as "Verify the fix".
+    pub are_steps: bool,
+    /// The words after most labels are orders.
+    pub is_advice: bool,
 }
 
-/// A quick test that most task prompts fail.
-pub(super) fn may_hold_one(text: &str) -> bool {
-    static STEMS: LazyLock<Regex> = LazyLock::new(|| {
-        let stems =
-            "eturn|eport|espon|eply|nswer|utput|ormat|field|ETURN|EPORT|UTPUT|ORMAT|ection|resent|tructure|column|JSON";
-        Regex::new(stems).expect("the pattern is valid")
-    });
-    STEMS.is_match(text)
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Duty {
+    Required,
+    /// An answer may follow it instead of another format, and need not.
+    Allowed,
 }
 
-impl Cue {
-    /// In a file that all agents share, a format must say that it is for the reader's own answer.
-    pub(super) fn at(blocks: &[Block], index: usize, is_shared: bool) -> Option<Self> {
-        let block = &blocks[index];
-        let is_title = matches!(block.kind, BlockKind::Heading { .. } | BlockKind::Tag);
-        let precedes_fence = blocks.get(index + 1).is_some_and(|next| next.is_code());
-        let may_list =
-            || ["fields", "sections", "headings", "columns", "keys"].iter().any(|word| block.text.contains(word));
-        if block.quoted && block.kind != BlockKind::Tag
-            || !(is_title || block.introduces() || block.is_prose() && (precedes_fence || may_list()))
-        {
-            return None;
-        }
-        let spaced = if block.kind == BlockKind::Tag {
-            block.text.replace(['_', '-'], " ").into()
-        } else {
-            std::borrow::Cow::from(block.text)
-        };
-        let tokens = prose::tokens(&spaced);
-        let is_own = |tokens: &[Token]| {
-            tokens.windows(2).any(|pair| pair[0].is("your") && pair[1].among(&ANSWERS))
-                || tokens.iter().any(|it| it.is("respond reply"))
-        };
-        if is_title || tokens.len() <= 4 && is_answer_title(&tokens) {
-            let has_shape = tokens.iter().any(|token| token.among(&SHAPES));
-            let is_bare = !has_shape && !tokens.iter().any(|token| token.is("return"));
-            // A line that says only "Output:" labels an example.
-            let is_cue = is_answer_title(&tokens) && !is_shared && (is_title || !is_bare);
-            return is_cue.then(|| Self { start: block.span.start, inline: Vec::new(), names_fields: false, is_bare });
-        }
-        let sentences = prose::sentences(&tokens);
-        let last = sentences.len().checked_sub(1)?;
-        sentences.into_iter().enumerate().find_map(|(number, sentence)| {
-            let sentence = &tokens[sentence];
-            let inline = super::fields::inline(block.text, sentence);
-            let leads_on = number == last && (block.introduces() || precedes_fence);
-            let is_cue = (leads_on || inline.len() >= 2) && announces(sentence) && (!is_shared || is_own(sentence));
-            (is_cue && !names_another_product(block.text)).then(|| Self {
-                start: block.span.start + sentence[0].span.start,
-                inline,
-                names_fields: sentence.iter().any(|token| token.among(&FIELD_NOUNS)),
-                is_bare: false,
-            })
-        })
+pub(super) struct Cues;
+
+impl Reading for Cues {
+    type Subject<'a> = Cue<'a>;
+    type Meaning = Duty;
+
+    fn tokens<'a>(cue: &'a Cue<'_>) -> &'a [Token<'a>] {
+        cue.tokens
     }
 }
 
-/// "Output format", "Report", "Expected response structure".
-fn is_answer_title(tokens: &[Token]) -> bool {
-    let aside = tokens.iter().position(|token| token.is("( —")).unwrap_or(tokens.len());
-    let start = tokens[..aside.saturating_sub(1)].iter().position(|token| token.is(":")).map_or(0, |colon| colon + 1);
-    let words = || {
-        tokens[start..aside]
-            .iter()
-            .filter(|token| !token.is_mark() && !token.word.starts_with(|first: char| first.is_ascii_digit()))
-    };
-    let has_shape = words().any(|token| token.among(&SHAPES));
-    let is_about_answer =
-        words().any(|token| if has_shape { token.among(&ANSWERS) } else { token.is("output response return") });
-    is_about_answer
-        && words().all(|token| {
-            token.among(&ANSWERS)
-                || token.among(&SHAPES)
-                || token.among(&TITLE_WORDS)
-                || has_shape && token.among(&REPORT_KINDS)
+type CueRow = Row<Cues>;
+
+pub(super) static CUES: Table<Cues> = Table::new(
+    &[
+        ("ANSWER", Class::Words(&ANSWERS)),
+        ("ANSWERING", Class::Words(&ANSWERING)),
+        ("REPLY", Class::OneOf("ANSWERING|BACK_back|BACK_it_back|BACK_me_back|tell_me|give_me|send_me|CLOSE_with|i_need_back|i_want_back|what_i_need|what_i_want")),
+        ("BACK", Class::OneOf("hand|send|come|get|bring|give|write|pass")),
+        ("CLOSE", Class::OneOf("end|finish|close|conclude|up|off")),
+        ("TELL", Class::Words(&TELLING)),
+        ("ENTRY", Class::Words(&ENTRIES)),
+        ("FORM", Class::Words(&FORMS)),
+        ("FIELDS", Class::Words(&FIELD_NOUNS)),
+        ("PRODUCT", Class::Words(&OTHER_PRODUCTS)),
+        ("ADVERB", Class::Words(&ADVERBS)),
+        ("FAILURE", Class::OneOf("failure|error|blocked|stuck|cannot|can't|unsure|unclear")),
+        ("PATH", Class::Test(is_path)),
+        ("SAVE", Class::OneOf("write|writes|written|save|saved|create|creates|append|generate|produce|store|persist")),
+    ],
+    &[
+        CueRow::veto("format-for-a-file")
+            .shape("SAVE|output|update|add|put|record|document ..10!:|ANSWERING PATH|a_file|the_file|disk")
+            .when(|cue, matched| !cue.returns_after(matched))
+            .examples(&["Write the result to `notes.md`:"]),
+        CueRow::veto("format-for-a-new-file")
+            .shape("SAVE ..3!to|of|for|your|in file|files|document")
+            .when(|cue, matched| !cue.returns_after(matched))
+            .examples(&["Write one JSON file with these keys:"]),
+        CueRow::veto("format-of-a-file")
+            .shape("^ ..4!ANSWERING|for PATH|file|document|documents|page|plan|plans [must|should|has|uses|follows]* FORM|FIELDS|have|contain|this|these")
+            .examples(&["**Check file format:**", "Each page has these sections:"]),
+        CueRow::veto("format-of-the-input")
+            .shape("^ ..6!ANSWERING|your_ANSWER input|inputs|receive|receives|arrive|arrives|be_given|are_given|will_get|incoming")
+            .examples(&["The input has this format:", "You will be given these fields:"]),
+        CueRow::veto("format-of-anothers-answer")
+            .shape("^ !this|you|your|i _ ..2!,|:|you returns|outputs|prints|emits|sends|answers|replies")
+            .when(|cue, _| !cue.is_title && !cue.tokens[0].among(&VERBS))
+            .examples(&["The runner prints JSON:"]),
+        CueRow::veto("format-of-another-product")
+            .shape("^ [format|structure] ..7!ANSWERING|FORM|FIELDS|your|ENTRY|check|review|for|of|in|from|on PRODUCT")
+            .when(|cue, matched| !cue.returns_after(matched))
+            .examples(&["Format every commit like this:"]),
+        CueRow::veto("format-to-avoid")
+            .shape("never|don't|do_not|avoid|bad|wrong|incorrect|✗ !deviate|forget|skip|omit|change")
+            .when(|cue, matched| {
+                let is_first = !cue.tokens[..matched.whole.start].iter().any(|it| it.among(&ANSWERS) || it.among(&TELLING) || it.is("use"));
+                is_first && !cue.tokens[matched.whole.end..].iter().any(|it| it.is("; — but instead"))
+            })
+            .examples(&["Do not answer in this form:"]),
+        CueRow::veto("qualities-of-the-answer")
+            .shape("must|should be :")
+            .when(|cue, _| cue.kind != Kind::Template)
+            .examples(&["Your output must be:\n- **Short**: a page\n- **Cited**: with links\n\nSo:"]),
+        CueRow::veto("steps-or-advice")
+            .when(|cue, _| cue.are_steps || cue.is_title && cue.is_advice)
+            .examples(&["## Output format\n- **Code:** Provide it in one block.\n- **Tests:** Use the runner.\n\nSo:"]),
+        CueRow::veto("format-in-a-shared-file")
+            .when(|cue, _| {
+                let is_own = |pair: &[Token]| pair[0].is("your") && pair[1].among(&ANSWERS) || pair[0].is("respond reply");
+                cue.is_shared && !cue.tokens.windows(2).any(is_own)
+            })
+            .examples(&["CLAUDE.md: Report failures in this format:"]),
+        CueRow::pattern("format-for-one-case", Duty::Allowed)
+            .shape("if|unless|otherwise|in_case|on_FAILURE|when_FAILURE|when_you_FAILURE|escalation|escalate|blocker_report")
+            .when(|cue, matched| {
+                let is_aside = cue.tokens[..matched.whole.start].iter().any(|it| it.is("( even"));
+                !is_aside && !cue.tokens[matched.whole.end..].iter().take(4).any(|it| it.is("any anything find empty done"))
+            })
+            .examples(&["If the build fails, answer in this form:", "## Escalation format"]),
+        CueRow::pattern("format-for-one-outcome", Duty::Allowed)
+            .shape("^ when ..10!, ,")
+            .when(|cue, matched| !cue.tokens[matched.whole.clone()].iter().any(|it| it.is("you you're you've done finished complete") || it.word.ends_with("ing")))
+            .examples(&["When the cause is not found, return:"]),
+        CueRow::pattern("choice-of-formats", Duty::Allowed)
+            .shape("one_of|may_include|more_of|optional|optionally|suggested|as_appropriate|as_needed|as_relevant|where_applicable|as_applicable|might|could_look|such_as|example|examples")
+            .when(|cue, matched| !cue.tokens[..matched.whole.start].iter().any(|it| it.is("( this follow following")))
+            .examples(&["Answer with one of these:"]),
+        CueRow::pattern("order-to-answer-so", Duty::Required)
+            .shape("REPLY !format|structure|template|schema|path|file|location|directory|early|to_comments|to_these")
+            .when(|cue, matched| !cue.is_title && cue.is_order_at(matched.whole.start) && cue.has_fields())
+            .examples(&["Reply in exactly this format:", "When you are done, hand back these lines:", "Return:"]),
+        CueRow::pattern("form-of-your-answer", Duty::Required)
+            .shape("your|final|last [final|whole|entire|last] ANSWER|message")
+            .when(|cue, _| !cue.is_title && !cue.is_near_a_file && cue.has_fields() && cue.prescribes())
+            .examples(&["Your report must have three sections:", "Lay your answer out like so:"]),
+        CueRow::veto("format-beside-a-file")
+            .when(|cue, _| cue.is_near_a_file)
+            .examples(&["## Output\nWrite to: `notes/a.md`\n\nUse this structure:"]),
+        CueRow::pattern("form-of-each-entry", Duty::Required)
+            .shape("each|every|per|all|any ..2 ENTRY")
+            .when(|cue, _| {
+                let is_phrase = cue.tokens.len() <= 7 && cue.kind == Kind::Template || cue.is_bare_phrase();
+                !cue.is_title && (cue.prescribes() || is_phrase) && cue.has_fields() && cue.kind != Kind::Columns
+            })
+            .examples(&["Describe every problem with exactly these labels:", "For each finding:"]),
+        CueRow::pattern("form-of-each-thing-found", Duty::Required)
+            .shape("^ for each|every ..14 , ..2 give|list|note|state|provide|include|record|show|tell")
+            .when(|cue, _| cue.is_untitled && cue.has_fields() && cue.kind != Kind::Columns)
+            .examples(&["For each package that is out of date, list:"]),
+        CueRow::pattern("form-of-the-answer", Duty::Required)
+            .shape("ANSWER|ENTRY|what_you|back|to_me")
+            .when(|cue, matched| {
+                let is_a_form = cue.kind == Kind::Template && cue.is_untitled || cue.points_at_a_form();
+                !cue.is_title && (matched.whole.start > 0 || !cue.tokens[0].among(&VERBS)) && is_a_form && cue.prescribes()
+            })
+            .examples(&["The summary needs these headings:", "Present the findings as a table:"]),
+        CueRow::pattern("form-with-no-other-subject", Duty::Required)
+            .when(|cue, _| {
+                let is_a_form = cue.kind == Kind::Template || cue.points_at_a_form();
+                !cue.is_title && cue.is_untitled && is_a_form && (cue.prescribes() && !cue.has_another_subject() || cue.is_bare_phrase())
+            })
+            .examples(&["Fill in this template:", "I need exactly these lines:"]),
+        CueRow::pattern("title-of-the-answer", Duty::Required)
+            .when(|cue, _| {
+                // Under a bare "Output", people list what the agent delivers.
+                let is_a_form = cue.has(&FORMS) || cue.has(&FIELD_NOUNS) || cue.tokens.iter().any(|it| it.is("return back how what"));
+                cue.is_title && is_answer_title(cue.tokens) && cue.kind != Kind::Columns && cue.kind != Kind::Names
+                    && (is_a_form || cue.kind == Kind::Template && cue.tokens.iter().any(|it| it.among(&ANSWERING) || it.is("response")))
+            })
+            .examples(&["## Output format", "## Report"]),
+    ],
+);
+
+impl Cue<'_> {
+    fn has(&self, words: &Words) -> bool {
+        self.tokens.iter().any(|token| token.among(words))
+    }
+
+    fn returns_after(&self, matched: &Matched) -> bool {
+        (matched.whole.end..self.tokens.len()).any(|at| self.tokens[at].among(&ANSWERING) && self.is_order_at(at))
+    }
+
+    /// Whether the verb at this index is an order to the reader.
+    fn is_order_at(&self, index: usize) -> bool {
+        let before = self.tokens[..index].iter().rfind(|it| !it.among(&ADVERBS) || it.is("and then"));
+        // In "the form should show" the duty is not the reader's.
+        let is_a_things = index > 1 && self.tokens[0].is("the every each") && self.tokens[index - 1].is("must should");
+        !is_a_things
+            && before.is_none_or(|it| {
+                it.among(&ENTRIES) && self.tokens[0].is("for")
+                    || it.is(", : ; — → ( ) and then must should you i i'd we to will done finished wrap sign by")
+            })
+    }
+
+    /// Whether it says how to put something, and does not describe a thing or list what to look at.
+    fn prescribes(&self) -> bool {
+        let orders = |(at, verb): (usize, &Token)| {
+            (verb.among(&TELLING)
+                || verb.among(&ADHERING)
+                    && (self.points_at_a_form() || self.kind == Kind::Template && self.has(&ENTRIES)))
+                && self.is_order_at(at)
+        };
+        // "Each finding gets…", but not "the response from the server has…".
+        let subject = self.tokens.iter().position(|it| it.among(&DUTIES)).map_or(&[][..], |at| &self.tokens[..at]);
+        let is_duty = subject.iter().take(4).any(|it| it.among(&ANSWERS) || it.among(&ENTRIES) || it.is("message"))
+            && !subject[0].among(&VERBS)
+            && !subject.iter().any(|it| it.is("from of"))
+            && !self.tokens.iter().any(|it| it.is("consider cover address examine check focus"));
+        is_duty || self.tokens.iter().enumerate().any(orders)
+    }
+
+    /// "Format:", "Only this:", "One entry per bug:".
+    fn is_bare_phrase(&self) -> bool {
+        self.tokens.iter().all(|it| is_plain(it) || it.among(&ENTRIES) || it.is("only just this one per every i need"))
+    }
+
+    /// Whether it speaks of what follows, and is not only the end of what came before.
+    pub(super) fn leads_on(&self) -> bool {
+        self.is_title
+            || self.has(&FORMS)
+            || self.tokens.iter().any(|it| it.is("below following follows these"))
+            || self.tokens.last().is_some_and(|it| it.is(":"))
+    }
+
+    /// Whether a noun phrase is about something other than the answer or its form: "give the struct these fields".
+    fn has_another_subject(&self) -> bool {
+        let is_own = |it: &Token| {
+            [&ANSWERS, &ENTRIES, &FORMS, &FIELD_NOUNS].iter().any(|words| it.among(words)) || it.is("following end top")
+        };
+        let phrases =
+            self.tokens.split(|it| it.is("these this") || it.is_mark() || it.among(&PREPOSITIONS) || it.is("with"));
+        phrases.into_iter().any(|phrase| {
+            phrase
+                .iter()
+                .position(|it| it.is("the each every a an your"))
+                .is_some_and(|at| !phrase[at..].iter().any(is_own))
         })
+    }
+
+    /// Whether the layout names fields. Bare names may be only the topics to cover.
+    fn has_fields(&self) -> bool {
+        self.kind != Kind::Names || self.has(&FIELD_NOUNS)
+    }
+
+    /// "In this form", "these labels", "as follows", "like so".
+    fn points_at_a_form(&self) -> bool {
+        let points = |pair: &[Token]| {
+            pair[0].is("as like") && pair[1].is("follows this so below shown") || pair[1].is("way thus")
+        };
+        let has_form =
+            self.has(&FORMS) || self.tokens.windows(2).any(points) || self.tokens.iter().any(|it| it.is("exactly"));
+        self.tokens.iter().any(|it| it.among(&FIELD_NOUNS) && it.word.ends_with(['s', 'd']))
+            || has_form && self.kind != Kind::Names
+    }
 }
 
-/// "Answer with two fields:", "Write your report in this form:".
-fn announces(sentence: &[Token]) -> bool {
-    let has = |words: &Words| sentence.iter().any(|token| token.among(words));
-    let opens_clause =
-        |index: usize| index == 0 || sentence[index - 1].is(", : — and then always please must should only");
-    let orders = sentence.iter().enumerate().any(|(index, token)| token.among(&ANSWERING) && opens_clause(index));
-    let names_answer =
-        sentence.windows(2).any(|pair| pair[0].is("your each every per final") && pair[1].among(&ANSWERS));
-    let names_answer = names_answer || sentence[0].is("use follow") && has(&ANSWERS);
-    let has_shape = sentence.iter().skip(1).any(|token| {
-        token.among(&SHAPES)
-            || token.is("exactly follows")
-            || token.is("this") && sentence.iter().any(|it| it.is("like"))
-    });
-    let is_conditional = sentence[0].is("if unless") || sentence.iter().take(3).any(|token| token.among(&NEGATORS));
-    (orders || names_answer) && has_shape && !is_conditional
+/// Whether the word adds no subject of its own to a title.
+fn is_plain(token: &Token) -> bool {
+    token.is_mark()
+        || token.word.starts_with(|first: char| first.is_ascii_digit())
+        || [&ANSWERS, &FORMS, &FIELD_NOUNS, &TITLE_WORDS].iter().any(|words| token.among(words))
 }
 
-pub(super) fn orders_answer(block: &Block) -> bool {
-    block.kind == BlockKind::Paragraph
-        && prose::tokens(block.text)
-            .iter()
-            .take(4)
-            .any(|token| token.among(&ANSWERING) || token.among(&FIELD_NOUNS) || token.is("each every"))
+/// "Output format", "Step 4: Report", "Expected response structure (strict)".
+pub(super) fn is_answer_title(tokens: &[Token]) -> bool {
+    let title = &tokens[..tokens.iter().position(|token| token.is("(")).unwrap_or(tokens.len())];
+    // Any word may qualify "output format", but a "bug report format" is that of one product among several.
+    title.windows(2).any(|pair| pair[0].is("output response return reply answer") && pair[1].is("format structure"))
+        && !title.iter().any(|it| it.is("error api"))
+        || title
+            .split(|token| token.is(": —"))
+            .any(|part| part.iter().all(is_plain) && part.iter().any(|it| it.among(&ANSWERS) || it.is("finding")))
 }
 
-/// Whether the text says that the format is for a file, a commit, a program's output or another agent.
-pub(super) fn names_another_product(text: &str) -> bool {
+/// Whether a line that ends in a colon speaks of the answer, and so is no field of it.
+pub(super) fn announces(line: &str) -> bool {
+    let tokens = prose::tokens(line);
+    tokens.len() > 3
+        || tokens.iter().any(|it| it.among(&ANSWERING) || it.among(&FORMS) || it.among(&FIELD_NOUNS) || it.is("each"))
+}
+
+/// Whether the text says where to write something: "Save to `plan.md`", "Output path: …", or a file's name as a title.
+pub(super) fn names_destination(text: &str, is_title: bool) -> bool {
     let tokens = prose::tokens(text);
-    let last = prose::sentences(&tokens).pop().map_or(&tokens[..], |last| &tokens[last]);
-    let lead_up = &last[..last
-        .iter()
-        .skip(1)
-        .position(|token| token.among(&SHAPES) || token.is("like follows"))
-        .map_or(0, |shape| shape + 1)];
-    let is_file = |token: &Token| token.is("file disk directory") || is_path(token);
-    let writes = tokens
-        .iter()
-        .position(|token| token.is("write written writes save saved output produce generate create creates"));
-    let is_a_programs = last.iter().any(|token| token.is("outputs prints"))
-        && last[0].is("the it")
-        && !last.iter().any(|token| token.is("agent you your"));
-    is_a_programs
-        || lead_up.iter().any(|token| token.among(&OTHER_PRODUCTS))
-        || writes.is_some_and(|at| tokens[at..].iter().take(12).take_while(|token| !token.is(": .")).any(is_file))
-}
-
-/// "Output path: `plan.json`", or a heading that is a file's name.
-pub(super) fn names_destination(block: &Block) -> bool {
-    let tokens = prose::tokens(block.text);
-    let is_labelled = || tokens.windows(2).take(3).any(|pair| pair[0].is("path location file") && pair[1].is(":"));
-    (matches!(block.kind, BlockKind::Heading { .. }) || is_labelled()) && tokens.iter().take(6).any(is_path)
+    let is_sent = |at: usize| {
+        tokens[..at].iter().rev().take(10).take_while(|it| !it.is(".")).any(|it| {
+            it.is("write writes written save saved create append generate produce store path location output file document")
+        })
+    };
+    (0..tokens.len()).any(|at| {
+        (is_path(&tokens[at])
+            || tokens[at].is("disk")
+            || tokens[at].is("path file files")
+                && tokens[..at].iter().any(|it| it.is("write save"))
+                && tokens[..at].iter().any(|it| it.is("to")))
+            && (is_title || is_sent(at))
+    })
 }
 
 fn is_path(token: &Token) -> bool {
-    [".md", ".json", ".txt", ".yaml"].iter().any(|end| token.text.ends_with(end))
+    [".md", ".json", ".jsonl", ".txt", ".yaml", ".yml", ".html", ".csv"].iter().any(|end| token.text.ends_with(end))
         || token.code && token.text.ends_with('/')
+        || token.is("scratchpad")
 }
 
-/// The sentences that say anything about how to deliver or lay out the answer.
-pub(crate) fn directions(text: &str) -> Vec<Span> {
-    let mut found = Vec::new();
-    for block in prose::blocks(text).iter().filter(|block| block.is_prose() && !block.quoted) {
-        let tokens = prose::tokens(block.text);
-        for sentence in prose::sentences(&tokens).into_iter().map(|sentence| &tokens[sentence]) {
-            let verb = sentence.iter().enumerate().find(|(index, token)| {
-                (token.among(&ANSWERING)
-                    || token.is("submit send post rank list summarise summarize write keep include"))
-                    && (*index == 0
-                        || sentence[index - 1].is(", : and then always please must should to")
-                        || sentence[0].is("for"))
-            });
-            let is_about_answer = |(_, verb): (usize, &Token)| {
-                verb.is("return report respond reply answer submit rank")
-                    || sentence.iter().any(|token| token.among(&ANSWERS) && token.word != verb.word)
-                    || sentence[0].is("for") && sentence.get(1).is_some_and(|token| token.is("each every"))
-            };
-            if let Some(last) = sentence.last().filter(|_| verb.is_some_and(is_about_answer)) {
-                let span = Span::new(block.span.start + sentence[0].span.start, block.span.start + last.span.end);
-                match found
-                    .last_mut()
-                    .filter(|before: &&mut Span| text[before.end..span.start].trim_matches(' ').is_empty())
-                {
-                    Some(before) => before.end = span.end,
-                    None => found.push(span),
-                }
-            }
-        }
-    }
-    found
+/// Whether the sentence says anything about how to deliver or lay out the answer.
+pub(super) fn directs_output(sentence: &[Token]) -> bool {
+    let is_about_entries = sentence[0].is("for") && sentence.get(1).is_some_and(|token| token.is("each every"));
+    sentence.iter().enumerate().any(|(index, verb)| {
+        let is_order = index == 0 || sentence[index - 1].is(", : and then always please must should to");
+        let names_answer = || sentence.iter().any(|token| token.among(&ANSWERS) && token.word != verb.word);
+        (is_order || sentence[0].is("for"))
+            && (verb.is("return report respond reply answer submit rank")
+                || (verb.among(&TELLING) || verb.is("output end finish post keep"))
+                    && (is_about_entries || names_answer()))
+    })
 }

@@ -1,18 +1,21 @@
 //! The shape that a prompt asks an answer to have, and whether an answer has it.
 //!
+//! Shape leads: `layouts` finds everything that names fields, and only then does `cues` ask whom it is meant for.
+//!
 //! Invariant: in doubt there is no format, and in doubt a field is there.
 
 mod cues;
 mod fields;
+mod layouts;
 
-pub(crate) use cues::directions;
-
-use crate::prose::words::Words;
-use crate::prose::{self, Block, BlockKind, Remembered};
+use crate::prose::words::{VERBS, Words};
+use crate::prose::{self, Block, BlockKind, Decision, Remembered, Token};
 use crate::text::start_of;
 use crate::{Part, PartKind, Span};
-use cues::Cue;
-use std::cell::RefCell;
+use cues::{CUES, Cue, Duty};
+use layouts::{Kind, Layout};
+use std::cell::{LazyCell, RefCell};
+use std::iter::successors;
 use std::rc::Rc;
 
 /// A longer list is an outline, of which an answer uses what applies.
@@ -20,8 +23,15 @@ const MOST_REQUIRED_FIELDS: usize = 8;
 const LONGEST_SHORT_ANSWER: usize = 400;
 /// An answer with this many of the fields is in the format, however many more there are.
 const ENOUGH_FIELDS: usize = 4;
+/// How far back the name of a file still says what a layout is for.
+const NEARBY_BLOCKS: usize = 5;
+/// How many earlier headings are searched for those that a layout stands under.
+const FARTHEST_TITLE: usize = 12;
 
-const CHOICES: [&str; 4] = ["one of", "one or more of", "may include", "examples include"];
+static OUTCOMES: Words = Words::new(
+    "success failure pass fail approve approved reject rejected block blocked error blocker critical high medium low \
+ major minor warning warnings suggestion suggestions info important nit",
+);
 
 /// What a search turns up.
 static FOUND: Words = Words::new(
@@ -33,6 +43,10 @@ pub(crate) struct Format {
     /// From the words that announce it to its last field.
     pub span: Span,
     pub fields: Vec<String>,
+    /// The name of the pattern that took it for a format.
+    pub pattern: &'static str,
+    /// False for one that an answer may follow in place of another, such as the form of a failure.
+    pub is_required: bool,
     /// The text asks for every field.
     is_strict: bool,
 }
@@ -70,79 +84,143 @@ pub(crate) fn is_plain_answer(reply: &str) -> bool {
     tokens.iter().all(|token| token.is_mark()) || is_short && reply.ends_with('?') || says_none
 }
 
-fn read(text: &str, is_shared: bool) -> Vec<Format> {
-    if !cues::may_hold_one(text) {
-        return Vec::new();
-    }
-    let blocks = prose::blocks(text);
-    let (mut formats, mut index) = (Vec::new(), 0);
-    while index < blocks.len() {
-        let Some(cue) = Cue::at(&blocks, index, is_shared) else {
-            index += 1;
-            continue;
-        };
-        let scope = &blocks[index + 1..][..extent(&blocks, index)];
-        let found = if cue.inline.len() >= 2 {
-            vec![(cue.inline.clone(), blocks[index].span.end)]
-        } else {
-            fields::of_scope(scope, cue.names_fields)
-        };
-        let has_template = scope.iter().any(Block::is_code);
-        let is_for_something_else = scope.iter().take(2).filter(|block| !block.is_code()).any(|block| {
-            has_template && cues::names_destination(block)
-                || block.kind == BlockKind::Paragraph
-                    && fields::label(block.text).is_none_or(|_| block.introduces())
-                    && cues::names_another_product(block.text)
-        });
-        // Under a bare "Output", people list what the agent delivers. Only a template or an order makes that a format.
-        let is_a_list = cue.is_bare && !has_template && !scope.first().is_some_and(cues::orders_answer);
-        let is_advice = matches!(blocks[index].kind, BlockKind::Heading { .. }) && fields::are_advice(scope);
-        let found = if is_a_list || is_advice { Vec::new() } else { found };
-        index += 1 + if found.is_empty() { 0 } else { scope.len() };
-        for (fields, end) in found.into_iter().filter(|_| !is_for_something_else) {
-            let span = Span::new(cue.start, end);
-            let wording = span.of(text).to_lowercase();
-            let says = |words: &[&str]| words.iter().any(|word| wording.contains(word));
-            // A choice of answers may include some with no fields at all.
-            let lead_ups = wording.lines().filter(|line| !line.trim().is_empty()).take(2);
-            let mut lead_ups = lead_ups.filter_map(|line| start_of(line, 120).split([':', '`']).next());
-            let is_choice = lead_ups.any(|lead_up| CHOICES.iter().any(|words| lead_up.contains(words)));
-            if is_choice || ["Success", "Failure"].iter().all(|case| fields.iter().any(|field| field == case)) {
-                continue;
+/// The sentences that say anything about how to deliver or lay out the answer.
+pub(crate) fn directions(text: &str) -> Vec<Span> {
+    let mut found: Vec<Span> = Vec::new();
+    for block in prose::blocks(text).iter().filter(|block| block.is_prose() && !block.quoted) {
+        let tokens = prose::tokens(block.text);
+        for sentence in
+            prose::sentences(&tokens).into_iter().map(|it| &tokens[it]).filter(|it| cues::directs_output(it))
+        {
+            let span = span_in(block, sentence);
+            match found.last_mut().filter(|before| text[before.end..span.start].trim_matches(' ').is_empty()) {
+                Some(before) => before.end = span.end,
+                None => found.push(span),
             }
-            let is_strict = says(&["field", "exactly", "must ", "for each", "for every"])
-                && !says(&["optional", "omit", "if ", "when ", "only ", "skip", "as needed", "applicable"])
-                && fields.len() <= MOST_REQUIRED_FIELDS;
-            formats.push(Format { span, fields, is_strict });
         }
     }
-    formats
+    found
 }
 
-/// How many of the blocks after a cue belong to it.
-fn extent(blocks: &[Block], cue: usize) -> usize {
-    let rest = blocks[cue + 1..].iter().take(200);
-    let starts_with_heading = blocks.get(cue + 1).is_some_and(|block| matches!(block.kind, BlockKind::Heading { .. }));
-    match blocks[cue].kind {
-        BlockKind::Heading { level } => rest
-            .take_while(|block| match block.kind {
-                BlockKind::Heading { level: other } => other > level || block.indent > blocks[cue].indent,
-                kind => kind != BlockKind::Tag || block.section.is_some_and(|section| section >= cue),
-            })
-            .count(),
-        BlockKind::Tag => rest.take_while(|block| block.section.is_some_and(|section| section >= cue)).count(),
-        BlockKind::Item => rest.take_while(|block| block.lead_in.is_some_and(|lead_in| lead_in >= cue)).count(),
-        _ if starts_with_heading => rest.take_while(|block| block.kind != BlockKind::Tag).count(),
-        _ => {
-            let is_labelled =
-                |block: &Block| blocks[cue + 1].kind == BlockKind::Paragraph && fields::label(block.text).is_some();
-            rest.take_while(|block| match block.kind {
-                BlockKind::Heading { .. } | BlockKind::Tag => false,
-                BlockKind::Paragraph => is_labelled(block) || block.text.starts_with(['{', '"', '[']),
-                _ => true,
-            })
-            .count()
+fn span_in(block: &Block, tokens: &[Token]) -> Span {
+    Span::new(block.span.start + tokens[0].span.start, block.span.start + tokens[tokens.len() - 1].span.end)
+}
+
+/// A layout, and what the first words that decide about it say.
+struct Decided {
+    layout: Layout,
+    span: Span,
+    decision: Decision<Duty>,
+}
+
+fn read(text: &str, is_shared: bool) -> Vec<Format> {
+    let format = |Decided { layout, span, decision }| {
+        let wording = span.of(text).to_lowercase();
+        let says = |words: &[&str]| words.iter().any(|word| wording.contains(word));
+        let is_strict = says(&["field", "exactly", "must ", "each ", "every "])
+            && !says(&["optional", "omit", "if ", "when ", "only ", "skip", "as needed", "applicable"])
+            && layout.fields.len() <= MOST_REQUIRED_FIELDS
+            && layout.kind != Kind::Headings;
+        // Labels for outcomes or severities are a choice, of which an answer uses one.
+        let is_choice =
+            layout.fields.iter().filter(|field| OUTCOMES.has(&field.to_lowercase())).count() == layout.fields.len();
+        let is_required = decision.meaning? == Duty::Required && !is_choice;
+        Some(Format { span, fields: layout.fields, pattern: decision.row, is_required, is_strict })
+    };
+    decide(&prose::blocks(text), is_shared).into_iter().filter_map(format).collect()
+}
+
+fn decide(blocks: &[Block], is_shared: bool) -> Vec<Decided> {
+    let (mut decided, mut index) = (Vec::new(), 0);
+    while let Some(block) = blocks.get(index) {
+        let found = Layout::at(blocks, index).and_then(|layout| introduced(blocks, index, layout, is_shared));
+        // A template may stand under each of a run of headings.
+        let length = found.as_ref().filter(|it| it.layout.kind != Kind::Headings).map_or(1, |it| it.layout.length);
+        if found.is_none() && block.is_prose() && !block.quoted && may_list_fields(block.text) {
+            let tokens = prose::tokens(block.text);
+            for sentence in prose::sentences(&tokens).into_iter().map(|it| &tokens[it]) {
+                let Some(layout) = Layout::within(block.text, sentence) else { continue };
+                let cue = Cue { tokens: sentence, ..surroundings(blocks, index, &layout, is_shared) };
+                let span = span_in(block, sentence);
+                decided.extend(CUES.decide(&cue).map(|decision| Decided { layout, span, decision }));
+            }
         }
+        decided.extend(found);
+        index += length;
+    }
+    decided
+}
+
+/// A quick test that most paragraphs fail.
+fn may_list_fields(text: &str) -> bool {
+    [":`", ":\"", ":”", "`#", "\"#", "\":", ": <", ": ["].iter().any(|mark| text.contains(mark))
+        || text.split(|it: char| !it.is_ascii_alphabetic()).any(|word| word.len() > 2 && fields::FIELD_NOUNS.has(word))
+}
+
+/// Asks the sentences that lead up to the layout, the nearest first, and then the titles above it.
+fn introduced(blocks: &[Block], index: usize, layout: Layout, is_shared: bool) -> Option<Decided> {
+    let (first, own) = (&blocks[index], &blocks[index..index + layout.length]);
+    let previous = Some(index - 1).filter(|&it| blocks[it].kind == BlockKind::Paragraph);
+    let lead_ins = successors(first.lead_in.or(previous), |&it| blocks[it].lead_in).take(2);
+    let is_parent = |title: usize| match (blocks[title].kind, first.kind) {
+        (BlockKind::Heading { level: above }, BlockKind::Heading { level }) => {
+            above < level || blocks[title].indent < first.indent
+        }
+        _ => true,
+    };
+    let titles = titles(blocks, index).filter(|&it| is_parent(it)).take(2);
+    let around =
+        LazyCell::new(|| Cue { is_advice: fields::are_advice(own), ..surroundings(blocks, index, &layout, is_shared) });
+    let ask = |at: usize| {
+        let block = Some(&blocks[at]).filter(|it| !it.quoted || it.kind == BlockKind::Tag)?;
+        let words = block.words();
+        let tokens = prose::tokens(&words);
+        let as_title = (!block.is_prose() || tokens.len() <= 5).then_some((0..tokens.len(), true));
+        let sentences = prose::sentences(&tokens).into_iter().rev().take(if block.is_prose() { 3 } else { 0 });
+        sentences.map(|sentence| (sentence, false)).chain(as_title).find_map(|(words, is_title)| {
+            let cue = Cue { tokens: Some(&tokens[words]).filter(|it| !it.is_empty())?, is_title, ..*around };
+            Some((cue.leads_on().then(|| CUES.decide(&cue))??, span_in(block, cue.tokens).start))
+        })
+    };
+    let mut decisions = lead_ins.chain(titles).filter_map(ask);
+    let (nearest, start) = decisions.next()?;
+    // "Reply with:" under "If it fails:" is still only for that case.
+    let is_required = nearest.meaning == Some(Duty::Required);
+    let condition = decisions.map(|(outer, _)| outer).find(|outer| is_required && outer.meaning == Some(Duty::Allowed));
+    let decision = condition.unwrap_or(nearest);
+    Some(Decided { span: Span::new(start, own[own.len() - 1].span.end), layout, decision })
+}
+
+/// The headings and tags that a block stands under, the nearest first.
+fn titles(blocks: &[Block], index: usize) -> impl Iterator<Item = usize> {
+    let mut deepest = usize::MAX;
+    successors(blocks[index].section, |&it| blocks[it].section).take(FARTHEST_TITLE).filter(move |&it| {
+        let BlockKind::Heading { level } = blocks[it].kind else { return true };
+        let is_above = level < deepest;
+        deepest = deepest.min(level);
+        is_above
+    })
+}
+
+fn surroundings(blocks: &[Block], index: usize, layout: &Layout, is_shared: bool) -> Cue<'static> {
+    let title = blocks[index].section;
+    let before =
+        blocks[title.map_or(0, |it| it + 1)..index].iter().rev().take(NEARBY_BLOCKS).filter(|it| it.is_prose());
+    let is_near_a_file = before.into_iter().any(|it| cues::names_destination(it.text, false))
+        || titles(blocks, index).take(2).any(|it| cues::names_destination(blocks[it].text, true));
+    let is_step = |field: &&String| matches!(&prose::tokens(field)[..], [verb, object, ..] if verb.among(&VERBS) && object.is("the a an all for it"));
+    let are_steps =
+        layout.kind == Kind::Labels && layout.fields.iter().filter(is_step).count() * 2 > layout.fields.len();
+    let is_untitled = title.is_none_or(|it| cues::is_answer_title(&prose::tokens(&blocks[it].words())));
+    Cue {
+        tokens: &[],
+        kind: layout.kind,
+        is_title: false,
+        is_shared,
+        is_near_a_file,
+        is_untitled,
+        are_steps,
+        is_advice: false,
     }
 }
 
@@ -169,5 +247,18 @@ impl Format {
                 .any(|label| start.contains(label))
         };
         self.fields.iter().filter(is_label).count() >= 2
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_row_decides_its_examples() {
+        CUES.assert_examples(|cue| {
+            let text = format!("{}\n\nPlace: <file>\nCause: <why>", cue.trim_start_matches("CLAUDE.md: "));
+            decide(&prose::blocks(&text), cue.starts_with("CLAUDE.md")).iter().map(|it| it.decision.row).collect()
+        });
     }
 }

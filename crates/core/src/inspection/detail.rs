@@ -20,6 +20,8 @@ exported! {
             /// False when it may have lacked some of these too.
             is_exact: bool,
         },
+        /// The other tools of the same server that the child is directed to and lacks.
+        SameServer { tools: Vec<String> },
         /// The fields of a format that a reply lacks.
         MissingFields { fields: Vec<String> },
         /// The instruction files that the child did not get.
@@ -33,6 +35,7 @@ impl From<DetailValue> for Detail {
             DetailValue::AllowedTools { tools, .. } if tools.is_empty() => ("allowed", "No tools at all.".into()),
             DetailValue::AllowedTools { tools, is_exact: true } => ("allowed", format!("{}.", listed(tools, 12))),
             DetailValue::AllowedTools { tools, .. } => ("allowed", format!("At most {}.", listed(tools, 12))),
+            DetailValue::SameServer { tools } => ("also", format!("{}, of the same server.", listed(tools, 6))),
             DetailValue::MissingFields { fields } => ("missing", listed(fields, 10)),
             DetailValue::UnsentFiles { paths } => ("not sent", listed(paths, 4)),
         };

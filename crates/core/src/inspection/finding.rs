@@ -20,6 +20,9 @@ exported! {
         /// Where it rests on a reading of prose, the name of the pattern that matched.
         #[serde(default)]
         pub pattern: Option<String>,
+        /// Another finding of this delegation has the same cause and says all of this, so lists leave it out.
+        #[serde(default)]
+        pub is_repeat: bool,
     }
 
     #[derive(Copy, Eq, Hash, PartialOrd, Ord)]

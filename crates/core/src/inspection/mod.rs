@@ -34,6 +34,9 @@ exported! {
         pub served_request: Option<usize>,
         /// The tools that the input directs the child to use.
         pub references: Vec<ToolReference>,
+        /// The unmistakable names of lacking tools that the input only mentions, in case one is a missed direction.
+        #[serde(default)]
+        pub mentions: Vec<InputSpan>,
         /// Worst first.
         pub findings: Vec<Finding>,
         /// What `told.toml` kept out of `findings`.
@@ -42,5 +45,12 @@ exported! {
         #[serde(default)]
         pub unchecked: Vec<Unchecked>,
         pub worth: Worth,
+    }
+}
+
+impl Inspection {
+    /// The findings to show a person: one for each cause.
+    pub fn listed_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| !finding.is_repeat)
     }
 }

@@ -87,11 +87,36 @@ pub(super) fn is_finite_at(tokens: &[Token], index: usize) -> bool {
         || is_inflected
             && !is_adverb(token)
             && !token.among(&TOOL_NOUNS)
-            && tokens.get(index + 1).is_some_and(|next| next.is("the a an its"))
+            && tokens.get(index + 1).is_some_and(|next| next.is("the a an its these"))
 }
 
 pub(super) fn is_verb(token: &Token) -> bool {
     token.among(&VERBS) || token.among(&USE_VERBS)
+}
+
+/// "Inventory source files by size": after an unlisted verb, a word such as "files" is no verb.
+fn is_plural_object(tokens: &[Token], head: usize, index: usize) -> bool {
+    let is_last =
+        tokens.get(index + 1).is_none_or(|next| next.is_mark() || next.among(&PREPOSITIONS) || next.among(&MEANS));
+    is_last
+        && may_be_a_verb(&tokens[head])
+        && !tokens[index].among(&AUXILIARIES)
+        && !tokens[index - 1].among(&TOOL_NOUNS)
+}
+
+fn may_be_a_verb(token: &Token) -> bool {
+    !(token.literal
+        || token.word.ends_with(['s', 'd', 'g'])
+        || token.among(&DETERMINERS)
+        || token.among(&MEANS)
+        || token.among(&ACTORS))
+}
+
+/// "Atlas", but not "Results", "Delegation" or "Research".
+fn is_proper_name(token: &Token) -> bool {
+    let ends = |endings: &[&str]| endings.iter().any(|ending| token.word.ends_with(ending));
+    let is_thing = ends(&["s", "ion", "ing", "ment"]) && !ends(&["as", "us", "is"]) || is_verb(token);
+    token.text.starts_with(char::is_uppercase) && !is_thing && !token.is("claude this that it all each")
 }
 
 fn is_lead(token: &Token) -> bool {
@@ -102,15 +127,15 @@ impl Clause {
     fn open(&mut self, tokens: &[Token], index: usize) {
         let (token, next) = (&tokens[index], tokens.get(index + 1));
         let next_is = |test: &dyn Fn(&Token) -> bool| next.is_some_and(test);
-        let is_plain = !token.literal
-            && !token.word.ends_with(['s', 'd', 'g'])
-            && !token.among(&DETERMINERS)
-            && !token.among(&MEANS);
-        let is_subject = next_is(&|next| next.among(&AUXILIARIES) || next.is("tool tools") && !token.among(&USE_VERBS))
-            || index > 0
-                && tokens[index - 1].is("(")
-                && token.text.starts_with(char::is_uppercase)
-                && next_is(&|next| next.is(", /"));
+        let is_subject = next_is(&|next| {
+            next.among(&AUXILIARIES)
+                || next.is("must should")
+                || is_participle(next) && tokens.get(index + 2).is_some_and(|it| it.is("from to by"))
+                || next.is("tool tools") && !token.among(&USE_VERBS)
+        }) || index > 0
+            && tokens[index - 1].is("(")
+            && token.text.starts_with(char::is_uppercase)
+            && next_is(&|next| next.is(", /"));
         self.head = index;
         // Some definitions are written in the agent's own voice: "I always use…".
         if token.is("i")
@@ -129,8 +154,7 @@ impl Clause {
             || token.is("it there i we they")
         {
             Mood::Statement
-        } else if is_plain && !token.among(&ACTORS) && next_is(&|next| next.is("the a an all each every your it them"))
-        {
+        } else if may_be_a_verb(token) && next_is(&|next| next.is("the a an all each every your it them")) {
             // An unlisted verb still shows by its object.
             Mood::Order
         } else {
@@ -191,7 +215,7 @@ impl Clause {
         if self.mood == Mood::Order
             && is_reader(&tokens[self.head])
             && !self.embedded
-            && is_done_to_reader(previous, token)
+            && (is_done_to_reader(previous, token) || is_about_another(tokens, self.head, index))
         {
             self.mood = Mood::Statement;
         } else if is_reader(token)
@@ -201,7 +225,12 @@ impl Clause {
             && !previous.among(&PREPOSITIONS)
         {
             (self.of_others, self.embedded) = (false, false);
-            self.mood = if self.mood == Mood::Preamble { Mood::Preamble } else { Mood::Order };
+            let is_past = tokens.get(index + 1).is_some_and(is_participle);
+            self.mood = match self.mood {
+                Mood::Preamble => Mood::Preamble,
+                _ if is_past => Mood::Statement,
+                _ => Mood::Order,
+            };
         } else if token.is("that which who whether how what why where") && !previous.among(&PREPOSITIONS)
             || token.among(&SUBORDINATORS) && !token.is("as")
         {
@@ -212,6 +241,11 @@ impl Clause {
             if is_everyone && is_undecided && previous.is("this") {
                 self.mood = Mood::Order;
             }
+            if token.is("i we") && self.mood == Mood::Fragment {
+                self.mood = Mood::Statement;
+            }
+            // "Let the lead do it".
+            self.of_others |= index <= self.head + 2 && tokens[self.head].is("let have");
             self.of_others |= is_undecided
                 && !is_everyone
                 && !(self.mood == Mood::Preamble && tokens[self.head + 1].word.ends_with("ing"));
@@ -223,10 +257,14 @@ impl Clause {
         {
             self.mood = Mood::Statement;
         } else if self.mood == Mood::Fragment && token.is("must should shall") {
+            // A lone capitalised word before "must use" is somebody's name. Before "must be" it is a thing.
+            let is_named = index == self.head + 1 && is_proper_name(previous) && !next_is("be not never");
+            self.of_others |= is_named;
             self.mood = if self.of_others { Mood::Statement } else { Mood::Order };
         } else if self.mood == Mood::Fragment
             && is_finite_at(tokens, index)
             && !token.among(&CALL_NOUNS)
+            && !is_plural_object(tokens, self.head, index)
             && (!previous.among(&DETERMINERS) || previous.is("this") && index == self.head + 1)
         {
             self.mood = if tokens[index + 1..].iter().take(3).any(|next| next.is("must should")) {
@@ -241,9 +279,14 @@ impl Clause {
 /// "You were spawned with…", "your output is passed to…", but not "you are expected to…".
 fn is_done_to_reader(previous: &Token, token: &Token) -> bool {
     let grants = "expected required allowed limited restricted equipped encouraged asked given provided supposed permitted granted tasked";
-    (previous.is("are were is been you're") || previous.is("be") && token.is("passed given spawned invoked called"))
+    (previous.is("you are were is been you're") || previous.is("be") && token.is("passed given spawned invoked called"))
         && is_participle(token)
         && !token.is(grants)
+}
+
+/// "Your colleague will…", "your caller started…".
+fn is_about_another(tokens: &[Token], head: usize, index: usize) -> bool {
+    tokens[head].is("your") && index == head + 2 && (tokens[index].is("will has had") || is_participle(&tokens[index]))
 }
 
 fn negates(tokens: &[Token], index: usize) -> bool {

@@ -1,84 +1,99 @@
 //! Lines inside fences: a call that is given as the thing to do, as against a program or a template.
 
-use super::clauses::{is_finite, is_participle};
-use super::names::{Lexicon, Shape};
-use super::setting::{Setting, Stance};
-use super::{Force, Mention, frames};
-use crate::Span;
+use super::Force::Implied;
+use super::names::Shape;
+use super::setting::Stance;
+use super::usage::{CLASSES, Usage, Uses};
+use super::uses::UseRow;
 use crate::prose::words::Words;
-use crate::prose::{self, Block};
+use crate::prose::{BlockKind, Table};
 
 static TYPES: Words = Words::new("string String str &str number int integer float bool boolean object dict list any");
 
-/// `lines` starts at the line to read; a call's arguments may follow on the next ones.
-pub(super) fn read(lines: &[Block], language: &str, setting: &Setting, lexicon: &Lexicon) -> Vec<Mention> {
-    let line = lines[0].text;
-    let is_template = matches!(language, "markdown" | "md" | "json" | "jsonl" | "diff" | "log" | "mermaid" | "toml");
-    if is_template || matches!(setting.stance, Stance::Forbids | Stance::OfOthers | Stance::Describes) {
-        return Vec::new();
-    }
-    let is_plain = matches!(language, "" | "text" | "txt" | "plaintext");
-    if let Some(name) =
-        call(lines, is_plain, lexicon).filter(|_| setting.stance != Stance::Shows || line.contains(['(', '=']))
-    {
-        return vec![Mention {
-            name: Span::within(line, name),
-            sentence: Span::new(0, line.len()),
-            force: Force::Implied,
-        }];
-    }
-    if !is_plain || setting.stance == Stance::Shows || line.starts_with('#') {
-        return Vec::new();
-    }
-    frames::read(line, setting, lexicon)
-        .into_iter()
-        // Square brackets hold a template's blanks.
-        .filter(|it| line[..it.name.start].bytes().rev().take(200).find(|byte| b"[]".contains(byte)) != Some(b'['))
-        .map(|it| Mention { force: it.force.min(Force::Implied), ..it })
-        .collect()
+/// A line of a plain fence that no row decides is read as prose.
+pub(super) static CALLS: Table<Uses> = Table::new(
+    CLASSES,
+    &[
+        UseRow::veto("template-or-comment")
+            .when(|it, _| {
+                let Some(language) = language(it) else { return false };
+                let line = it.setting.block.text;
+                // Square brackets hold a template's blanks.
+                let before = &line[..it.sentence[it.group.tokens.start].span.start];
+                matches!(language, "markdown" | "md" | "json" | "jsonl" | "diff" | "log" | "mermaid" | "toml")
+                    || line.starts_with('#')
+                    || before.bytes().rev().take(200).find(|byte| b"[]".contains(byte)) == Some(b'[') && is_plain(it)
+                    || it.setting.stance == Stance::Describes && it.shape() < Shape::Qualified
+                    || it.setting.stance == Stance::Shows && !line.contains(['(', '='])
+            })
+            .examples(&["```markdown\nUse WebSearch\n```", "```\nOpen loans: [results from mcp__desk__list]\n```"]),
+        UseRow::veto("signature-or-permission")
+            .when(|it, _| {
+                language(it).and(it.arguments()).is_some_and(|text| text.ends_with('*') || declares_types(text))
+            })
+            .examples(&["```ts\nGrep(pattern: string): string[]\n```"]),
+        UseRow::pattern("call-with-brackets", Implied)
+            .when(|it, _| {
+                let Some(arguments) = it.arguments().filter(|_| opens_statement(it)) else { return false };
+                let is_bare = it.group.tokens.start == 0;
+                match it.shape() {
+                    Shape::Unknown | Shape::Noun => {
+                        it.setting.lines_ahead().any(|line| line.contains("subagent") || line.contains("skill"))
+                            || is_plain(it) && is_bare && !builds_an_object(arguments)
+                    }
+                    Shape::Verb => is_bare && (is_plain(it) || arguments.contains("path")),
+                    _ => true,
+                }
+            })
+            .examples(&[
+                "```js\nreturn await mcp__queue__send({ job });\n```",
+                "```\nTask(\n  subagent_type=\"critic\"\n)\n```",
+            ]),
+        UseRow::pattern("call-without-brackets", Implied)
+            .shape("@ !FINITE|PARTICIPLE")
+            .when(|it, _| {
+                let rest = it.after();
+                let is_block = matches!(rest, [colon] if colon.is(":")) && it.is_marked();
+                let has_argument = rest
+                    .iter()
+                    .take(3)
+                    .any(|token| token.is("=") || it.is_distinct() && (token.literal || token.is(":")));
+                opens_statement(it)
+                    && (it.shape() == Shape::Qualified
+                        || is_block
+                        || is_plain(it) && has_argument && it.shape() > Shape::Noun)
+            })
+            .examples(&["```\nRead path=\"a.md\"\n```", "```yaml\nAskUserQuestion:\n  question: Which?\n```"]),
+        UseRow::veto("program")
+            .when(|it, _| language(it).is_some() && (!is_plain(it) || it.setting.stance == Stance::Shows))
+            .examples(&["```python\nchosen = WebSearch\n```"]),
+    ],
+);
+
+fn language<'a>(it: &Usage<'a>) -> Option<&'a str> {
+    if let BlockKind::Code { language, .. } = it.setting.block.kind { Some(language) } else { None }
 }
 
-fn call<'a>(lines: &[Block<'a>], is_plain: bool, lexicon: &Lexicon) -> Option<&'a str> {
-    let (kind, line) = prose::marked(lines[0].text);
-    if matches!(kind, prose::BlockKind::Heading { .. }) || line.starts_with(['#', '"', '\'', '`']) {
-        return None;
-    }
-    let tokens = prose::tokens(line);
-    let assigned =
-        tokens.iter().take(3).position(|token| token.is("=")).filter(|_| lexicon.shape(&tokens[0]).is_none());
-    let mut at = assigned.map_or(0, |at| at + 1);
-    at += usize::from(tokens.get(at)?.is("await"));
-    let token = tokens.get(at).filter(|token| !token.literal)?;
-    let rest = &tokens[at + 1..];
-    let arguments = &rest[rest.iter().take_while(|it| it.is(":")).count()..];
-    let has_named_argument =
-        matches!(arguments, [name, sign, ..] if sign.is("= :") && name.text.starts_with(char::is_lowercase));
-    let has_literal_argument = arguments.first().is_some_and(|it| it.literal);
-    let delegates = || lines.iter().take(6).any(|line| line.text.contains("subagent") || line.text.contains("skill"));
-    let is_call = match lexicon.shape(token)? {
-        _ if matches!(rest, [noun, colon] if noun.is("tool") && colon.is(":")) => true,
-        Shape::Qualified => !rest.first().is_some_and(|it| is_participle(it) || is_finite(it)),
-        Shape::Coined if matches!(rest, [colon] if colon.is(":")) => true,
-        Shape::Coined if is_plain => token.arguments.is_some() || has_named_argument || has_literal_argument,
-        Shape::Coined | Shape::Jargon if !is_plain => token.arguments.is_some(),
-        Shape::Jargon => {
-            token.arguments.is_some()
-                || has_named_argument
-                || has_literal_argument
-                || rest.first().is_some_and(|it| it.is(":"))
-        }
-        Shape::Verb => {
-            (token.arguments.is_some() && assigned.is_none() && (is_plain || line.contains("path")))
-                || is_plain && has_named_argument && arguments[1].is("=")
-        }
-        _ => {
-            token.arguments.is_some()
-                && (delegates() || is_plain && assigned.is_none() && !frames::builds_an_object(line))
-        }
-    };
-    // `Bash(git:*)` is a permission, not a call.
-    let is_permission = token.arguments.is_some_and(|arguments| arguments.ends_with('*'));
-    (is_call && !is_permission && !token.arguments.is_some_and(declares_types)).then_some(token.text)
+fn is_plain(it: &Usage) -> bool {
+    matches!(language(it), Some("" | "text" | "txt" | "plaintext"))
+}
+
+/// Whether the name is in a fence, with no more before it on the line than a label, an assignment or a keyword.
+fn opens_statement(it: &Usage) -> bool {
+    let before = &it.sentence[..it.group.tokens.start];
+    let after_assignment =
+        before.iter().take(8).position(|token| token.is("=") || token.is(":") && is_plain(it)).map_or(0, |at| at + 1);
+    language(it).is_some()
+        && !it.names().any(|name| name.literal)
+        && before[after_assignment..].iter().all(|token| token.is("await return yield"))
+}
+
+/// Whether these are a constructor's arguments, as in `Agent(model, tools=…)`, and not a spawn's.
+pub(super) fn builds_an_object(arguments: &str) -> bool {
+    let is_one_text = arguments.starts_with('"') && arguments.ends_with('"') && !arguments.contains('=');
+    !is_one_text
+        && !arguments.contains("subagent")
+        && ["model", "=>", "agent=", "role="].iter().any(|word| arguments.contains(word))
 }
 
 /// Whether these are a signature's parameters, as in `Read(path: string)`, and not a call's arguments.

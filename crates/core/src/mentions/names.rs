@@ -1,14 +1,18 @@
 //! Which words can be the name of a tool, and how much the word alone proves.
 
-use crate::Tools;
-use crate::prose::Token;
 use crate::prose::words::{DETERMINERS, PROGRAMS, TOOL_NOUNS, VERBS, Words};
+use crate::prose::{self, Token};
+use crate::{Span, Tools};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+const LONGEST_NAME_BYTES: usize = 128;
+
 /// Names that ordinary prose seldom capitalises for any other reason.
 static JARGON: Words = Words::new("Grep Glob Bash");
+/// The same as some harnesses spell them, which are verbs and programs too.
+static LOWER_CASE_JARGON: Words = Words::new("grep glob bash");
 /// Names that far more often mean the product after which the tool is named.
 static PRODUCTS: Words = Words::new("PowerShell");
 /// First words of names that are coined for tools, beside verbs.
@@ -43,6 +47,8 @@ pub(super) struct Group {
 
 pub(crate) struct Lexicon<'a> {
     known: FxHashSet<&'a str>,
+    /// A bit for each ASCII character with which a name starts.
+    initials: u128,
 }
 
 impl<'a> Lexicon<'a> {
@@ -52,7 +58,8 @@ impl<'a> Lexicon<'a> {
         let names = lists.into_iter().flatten().chain(aliases).chain(tools.barred.iter().map(|barred| &barred.name));
         let mut known = FxHashSet::with_capacity_and_hasher(tools.vocabulary.len() + tools.parent.len(), FxBuildHasher);
         known.extend(names.map(String::as_str));
-        Self { known }
+        let initials = known.iter().filter_map(|name| name.bytes().next()).fold(0, |bits, it| bits | 1 << (it & 127));
+        Self { known, initials }
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &'a str> {
@@ -63,27 +70,32 @@ impl<'a> Lexicon<'a> {
         self.known.contains(name)
     }
 
+    /// Most words start with a letter that no name does, and need no hashing.
+    fn may_know(&self, word: &str) -> bool {
+        self.initials >> word.as_bytes()[0] & 1 == 1 && self.knows(word)
+    }
+
     pub(super) fn fingerprint(&self) -> u64 {
         self.names().map(|name| FxBuildHasher.hash_one(name)).fold(0, u64::wrapping_add)
     }
 
     /// Sorted offsets near which a mention may be. Most text has none, and is read no further.
     pub(super) fn candidates(&self, text: &str) -> Vec<usize> {
-        let bytes = text.as_bytes();
-        let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-        let mut found: Vec<_> = memchr::memmem::find_iter(bytes, b" tool").map(|at| at + 1).collect();
-        let mut at = 0;
-        while let Some(skipped) = bytes[at..].iter().position(|byte| matches!(byte, b'A'..=b'Z' | b'_' | b'`')) {
-            let hit = at + skipped + usize::from(bytes[at + skipped] == b'`');
-            let start = hit - bytes[at..hit].iter().rev().take_while(|byte| is_letter(byte)).count();
-            at = hit + bytes[hit..].iter().take_while(|byte| is_letter(byte)).count();
-            let word = text[start..at].trim_matches('_');
-            if self.knows(word) || word.starts_with("mcp_") || word == "Tool" {
-                found.push(start);
-            }
-        }
-        found.sort_unstable();
-        found
+        let is_candidate = |word: &&str| {
+            let word = word.trim_matches('_');
+            word.len() > 1
+                && (matches!(word, "tool" | "tools" | "Tool") || word.starts_with("mcp_") || self.may_know(word))
+        };
+        let words = text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+        words.filter(is_candidate).map(|word| Span::within(text, word).start).collect()
+    }
+
+    /// The name that starts at this candidate, if no other word looks like it.
+    pub(super) fn coined_at(&self, text: &str, at: usize) -> Option<Span> {
+        let rest = crate::text::start_of(&text[at..], LONGEST_NAME_BYTES);
+        let word = rest.split(|it: char| !it.is_ascii_alphanumeric() && !matches!(it, '_' | '-' | '*')).next()?;
+        let name = prose::tokens(word).into_iter().next()?;
+        (self.shape(&name)? >= Shape::Coined).then(|| Span::within(text, name.text))
     }
 
     pub(super) fn shape(&self, token: &Token) -> Option<Shape> {
@@ -94,16 +106,20 @@ impl<'a> Lexicon<'a> {
         if !self.knows(name) || PRODUCTS.has(name) {
             return None;
         }
-        Some(if name.contains(['_', '-']) || name.bytes().skip(1).any(|byte| byte.is_ascii_uppercase()) {
-            Shape::Coined
-        } else if !name.starts_with(char::is_uppercase) {
-            return token.literal.then_some(Shape::Noun);
-        } else if JARGON.has(name) {
+        let is_lower_case = !name.starts_with(char::is_uppercase);
+        let is_compound = || ["web", "todo", "code", "multi"].iter().any(|it| name.len() > 7 && name.starts_with(it));
+        Some(if JARGON.has(name) || name.bytes().all(|byte| byte.is_ascii_uppercase()) {
             Shape::Jargon
-        } else if VERBS.has(&name.to_lowercase()) {
+        } else if name.contains(['_', '-']) || name.chars().skip(1).any(char::is_uppercase) || is_compound() {
+            Shape::Coined
+        } else if is_lower_case && !token.literal {
+            return LOWER_CASE_JARGON.has(name).then_some(Shape::Verb);
+        } else if VERBS.has(&name.to_lowercase()) && !is_lower_case || LOWER_CASE_JARGON.has(name) {
             Shape::Verb
         } else {
-            Shape::Noun
+            // In `Agent error: {"code": 1}` the name only opens a quoted message.
+            let is_message = token.arguments.is_some_and(|text| text.starts_with(' ') && !text.contains('='));
+            return (!is_message).then_some(Shape::Noun);
         })
     }
 
@@ -140,6 +156,7 @@ impl<'a> Lexicon<'a> {
             while let Some((next, shape)) = next_in_list(tokens, end).and_then(|next| Some((next, shape_at(next)?))) {
                 // "Use Glob and Read the matches" goes on with a verb.
                 if shape == Shape::Verb
+                    && !tokens[next].literal
                     && tokens.get(next + 1).is_some_and(|it| it.among(&DETERMINERS) || it.is("it them"))
                 {
                     break;
@@ -166,8 +183,10 @@ impl Group {
         // One unknown word before "tools" names a server or a kind, as in "the `github` tools".
         let names_each = followed && (is(noun, "tool") || names.len() > 1) || preceded && !is(range.start - 1, "tools");
         names.retain(|(_, shape)| names_each || *shape != Shape::Unknown);
+        let is_joined = |next: &Token| ["ツール", "工具", "도구"].iter().any(|word| next.text.starts_with(word));
+        let called_tool = followed || preceded || tokens.get(noun).is_some_and(is_joined);
         let after = if followed { noun + 1 } else { range.end };
-        (!names.is_empty()).then_some(Self { tokens: range, names, called_tool: followed || preceded, after })
+        (!names.is_empty()).then_some(Self { tokens: range, names, called_tool, after })
     }
 
     pub(super) fn shape(&self) -> Shape {
@@ -176,7 +195,7 @@ impl Group {
 }
 
 /// "send" of `SendMessage`.
-pub(super) fn first_hump(name: &str) -> Option<String> {
+fn first_hump(name: &str) -> Option<String> {
     let at = name.bytes().skip(1).position(|byte| byte.is_ascii_uppercase())?;
     (at > 1 && name.ends_with(char::is_lowercase)).then(|| name[..=at].to_lowercase())
 }

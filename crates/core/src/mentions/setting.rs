@@ -1,43 +1,189 @@
 //! What the heading, lead-in or table around a line says about the names in it.
 
-use super::clauses::{Mood, clauses, is_reader, is_verb};
+use super::clauses::{Clause, Mood, clauses};
 use super::names::{Lexicon, Shape};
+use super::usage::CLASSES;
 use crate::prose::words::*;
-use crate::prose::{self, Block, BlockKind, Token};
+use crate::prose::{self, Block, BlockKind, Reading, Row, Table, Token};
 use std::cell::OnceCell;
 
 static SHOWING: Words = Words::new(
     "said says wrote reads shows showed printed logged transcript log logs excerpt quote template prompt output outputs \
      frontmatter message",
 );
-static OFFERING: Words = Words::new(
-    "available your you allowed permitted use usage using required primary key core preferred recommended essential \
-     selection strategy priority",
-);
-static ROLES: Words = Words::new("agent agents subagent subagents role roles model tier hook hooks event matcher");
+/// How many lines back a fence is searched for the line that introduces a step.
+const FARTHEST_LEAD_IN: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Stance {
     #[default]
     Neutral,
-    /// "Never:", "Forbidden tools".
     Forbids,
-    /// "The reviewer will:", "Tell each agent to:".
     OfOthers,
-    /// "The log shows:", "Output template".
     Shows,
-    /// "The parser knows these:".
     Describes,
-    /// "Your tools", "Use:".
     Offers,
-    /// "Then check the following:".
     Orders,
 }
 
+/// The last clause of the words that lead up to a colon, a bracket or a list, or a whole title or header row.
+struct LeadIn<'a> {
+    tokens: &'a [Token<'a>],
+    clause: Clause,
+    kind: BlockKind<'a>,
+}
+
+struct LeadIns;
+
+impl Reading for LeadIns {
+    type Subject<'a> = LeadIn<'a>;
+    type Meaning = Stance;
+
+    fn tokens<'a>(lead_in: &'a LeadIn<'_>) -> &'a [Token<'a>] {
+        lead_in.tokens
+    }
+}
+
+type LeadInRow = Row<LeadIns>;
+
+static LEAD_INS: Table<LeadIns> = Table::new(
+    CLASSES,
+    &[
+        LeadInRow::pattern("columns-about-agents", Stance::OfOthers)
+            .shape("agent|agents|subagent|subagents|role|roles|model|tier|hook|hooks|event|matcher")
+            .when(|it, _| it.kind == BlockKind::Row)
+            .examples(&["| Agent | Tools |"]),
+        LeadInRow::veto("other-columns").when(|it, _| it.kind == BlockKind::Row).examples(&["| Avoid | Instead |"]),
+        LeadInRow::pattern("forbidding-title", Stance::Forbids)
+            .shape("^ ..8!(|if|when RULED|never|not|don't|avoid|cannot|✗")
+            .when(|it, _| it.is_title() && !it.says("do's dos and & vs /"))
+            .examples(&["## Forbidden"]),
+        LeadInRow::pattern("prohibition", Stance::Forbids)
+            .when(|it, _| !it.is_title() && it.forbids())
+            .examples(&["Never:", "Blocked tools:", "Instead of:"]),
+        LeadInRow::veto("own-voice").shape("^ i [ADVERB] VERB").examples(&["I always check:"]),
+        LeadInRow::pattern("anothers-steps", Stance::OfOthers)
+            .when(|it, _| {
+                let is_subject = it.clause.of_others && (it.is(Mood::Statement) || it.says("tools") && !it.is(Mood::Preamble));
+                !it.is_title() && (is_subject || it.says("tell instruct give grant") && it.has(&ACTORS))
+            })
+            .examples(&["The reviewer will:", "Tell each agent to:"]),
+        LeadInRow::pattern("what-the-reader-knows", Stance::Describes)
+            .shape("^ you understand|know|are_familiar|are_an_expert")
+            .examples(&["You know these tools:"]),
+        LeadInRow::pattern("own-tools", Stance::Offers)
+            .shape("available|your|you|allowed|permitted|use|usage|using|required|primary|key|core|preferred|recommended|essential|selection|strategy|priority|mcp|calling")
+            .when(|it, _| it.has(&TOOL_NOUNS) && !it.clause.negated || it.says("you your") && it.says("access have capabilities"))
+            .examples(&["## Available tools", "You have access to:"]),
+        LeadInRow::pattern("tools-as-a-label", Stance::Offers)
+            .shape("^ tools|toolset $")
+            // In lower case it is a key of some definition.
+            .when(|it, _| it.tokens[0].text != "tools" || it.is_title())
+            .examples(&["**Tools**:"]),
+        LeadInRow::veto("other-title").when(|it, _| it.is_title()).examples(&["## Output"]),
+        LeadInRow::pattern("open-order-to-use", Stance::Offers)
+            .shape("USE|using|via $")
+            .when(|it, _| !it.is(Mood::Statement))
+            .examples(&["For searching, use:"]),
+        LeadInRow::pattern("shown-text", Stance::Shows)
+            .when(|it, _| it.has(&SHOWING) && !it.is(Mood::Preamble) && !(it.tokens[0].among(&USE_VERBS) && it.says("tool")))
+            .examples(&["The log shows:", "Output template:"]),
+        LeadInRow::pattern("question-or-name", Stance::Describes)
+            .shape("^ ..2!ask which|what|whether|name|names|prefix")
+            .when(|it, _| !it.is(Mood::Preamble))
+            .examples(&["Work out which tool it was:"]),
+        LeadInRow::pattern("steps", Stance::Orders)
+            .shape("^ _ _")
+            .when(|it, _| {
+                let is_study = it.tokens[0].among(&TOPIC_VERBS) && !it.tokens[0].is("find identify analyze analyse");
+                it.is(Mood::Order) && !(is_study && it.tokens.len() > 4)
+            })
+            .examples(&["Then check the following:"]),
+        LeadInRow::pattern("description", Stance::Describes)
+            .shape("^ _ _ _")
+            .when(|it, _| it.is(Mood::Statement) || it.is(Mood::Order))
+            .examples(&["The parser knows these:", "Review the plan for these points:"]),
+    ],
+);
+
+impl LeadIn<'_> {
+    fn is(&self, mood: Mood) -> bool {
+        self.clause.mood == mood
+    }
+
+    /// A title is no sentence, so only its nouns are trusted.
+    fn is_title(&self) -> bool {
+        matches!(self.kind, BlockKind::Heading { .. } | BlockKind::Tag)
+    }
+
+    fn has(&self, words: &Words) -> bool {
+        self.tokens.iter().any(|token| token.among(words))
+    }
+
+    fn says(&self, words: &str) -> bool {
+        self.tokens.iter().any(|token| token.is(words))
+    }
+
+    fn forbids(&self) -> bool {
+        let is_label = self.is(Mood::Fragment) || self.tokens.len() <= 2;
+        // "If it fails, do not retry:" is a whole prohibition, and what follows is what to do.
+        let is_open = self.clause.head == 0
+            || self.says("following these")
+            || self
+                .tokens
+                .last()
+                .is_some_and(|last| last.among(&NEGATORS) || last.among(&USE_VERBS) || last.is("do to for"));
+        // In "Library not in the index:" only a condition is negated.
+        let mut ends = self
+            .tokens
+            .iter()
+            .take(if self.is(Mood::Fragment) { 1 } else { 4 })
+            .chain(self.tokens.iter().rev().take(2));
+        let is_negated = self.clause.negated && is_open && ends.any(|it| it.among(&NEGATORS) && !it.is("without"));
+        !self.is(Mood::Preamble) && (is_negated || self.has(&RULED_OUT) && (is_label || self.has(&TOOL_NOUNS)))
+            || self.says("✗")
+            || matches!(self.tokens, [instead, _] if instead.is("instead"))
+    }
+}
+
+impl Stance {
+    /// Of the words that lead up to a colon, a bracket or a list.
+    pub(super) fn of(tokens: &[Token]) -> Self {
+        decide(tokens, BlockKind::Paragraph).and_then(|decision| decision.meaning).unwrap_or_default()
+    }
+}
+
+fn decide(tokens: &[Token], kind: BlockKind) -> Option<prose::Decision<Stance>> {
+    let tokens = &tokens[..=tokens.iter().rposition(|token| !token.is(": . — ("))?];
+    let clause = clauses(tokens).pop()?;
+    let is_prose = matches!(kind, BlockKind::Item | BlockKind::Paragraph);
+    let tokens = tokens.get(if is_prose { clause.head } else { 0 }..).filter(|own| !own.is_empty())?;
+    LEAD_INS.decide(&LeadIn { tokens, clause, kind })
+}
+
+/// "If it is available", "when you have it", "(optional)".
+pub(super) fn is_hedged(tokens: &[Token]) -> bool {
+    let allows_absence = |index: usize| {
+        let condition = || tokens[index + 1..].iter().take(10).take_while(|token| !token.is(", : ; )"));
+        let says = |words: &str| condition().any(|token| token.is(words));
+        !condition().any(|token| token.among(&NEGATORS))
+            && (says("available enabled installed configured connected present")
+                || says("you") && says("have") && says("access it them tool tools mcp"))
+    };
+    tokens
+        .iter()
+        .enumerate()
+        .any(|(index, token)| token.is("if when where whenever provided assuming") && allows_absence(index))
+}
+
 pub(super) struct Setting<'a> {
-    pub kind: BlockKind<'a>,
+    pub block: &'a Block<'a>,
     /// Of the lead-in, or failing that of the section.
     pub stance: Stance,
+    /// A line that it stands under allows for a tool's absence.
+    pub is_hedged: bool,
+    /// The line opens with a "do not" of its own, so a heading such as "Forbidden" does not negate the rest.
+    pub forbids_by_itself: bool,
     index: usize,
     blocks: &'a [Block<'a>],
     lexicon: &'a Lexicon<'a>,
@@ -47,7 +193,8 @@ pub(super) struct Setting<'a> {
 /// Each heading and lead-in is read once, however many lines stand under it.
 pub(super) struct Stances<'a> {
     blocks: &'a [Block<'a>],
-    known: Vec<Option<Stance>>,
+    /// The stance of each block, and whether it is hedged.
+    known: Vec<Option<(Stance, bool)>>,
 }
 
 impl<'a> Stances<'a> {
@@ -55,31 +202,36 @@ impl<'a> Stances<'a> {
         Self { blocks, known: vec![None; blocks.len()] }
     }
 
-    fn at(&mut self, index: usize) -> Stance {
+    fn at(&mut self, index: usize) -> (Stance, bool) {
         let block = &self.blocks[index];
-        *self.known[index].get_or_insert_with(|| match block.kind {
-            BlockKind::Row => of_columns(&prose::tokens(block.text)),
-            BlockKind::Tag => of_title(&prose::tokens(&block.text.replace(['_', '-'], " "))),
-            BlockKind::Heading { .. } => of_title(&prose::tokens(block.text)),
-            _ => {
-                let tokens = prose::tokens(block.text);
-                match prose::sentences(&tokens).pop().map(|last| Stance::of(&tokens[last])).unwrap_or_default() {
-                    Stance::Forbids | Stance::Shows | Stance::Describes if !block.introduces() => Stance::Neutral,
-                    stance => stance,
+        *self.known[index].get_or_insert_with(|| {
+            let words = block.words();
+            let tokens = prose::tokens(&words);
+            let last = prose::sentences(&tokens).pop().filter(|_| block.is_prose()).unwrap_or(0..tokens.len());
+            let stance = match decide(&tokens[last], block.kind).and_then(|it| it.meaning).unwrap_or_default() {
+                Stance::Forbids | Stance::Shows | Stance::Describes
+                    if block.is_prose() && (!block.introduces() || tokens.last().is_some_and(|it| it.is("."))) =>
+                {
+                    Stance::Neutral
                 }
-            }
+                stance => stance,
+            };
+            let is_optional = tokens.len() <= 8 && tokens.iter().any(|token| token.is("optional"));
+            (stance, is_optional || is_hedged(&tokens))
         })
     }
 }
 
 impl<'a> Setting<'a> {
     pub(super) fn of(index: usize, stances: &mut Stances<'a>, lexicon: &'a Lexicon<'a>) -> Self {
-        let blocks = stances.blocks;
-        let block = &blocks[index];
+        let (blocks, block) = (stances.blocks, &stances.blocks[index]);
         let lead_ins = std::iter::successors(block.lead_in, |&lead_in| blocks[lead_in].lead_in).take(3);
-        let section = block.section.filter(|_| !matches!(block.kind, BlockKind::Heading { .. }));
-        let mut stance =
-            lead_ins.chain(section).map(|it| stances.at(it)).find(|&it| it != Stance::Neutral).unwrap_or_default();
+        let above = lead_ins.chain(block.section.filter(|_| !matches!(block.kind, BlockKind::Heading { .. })));
+        let mut stance = above.clone().map(|it| stances.at(it).0).find(|&it| it != Stance::Neutral).unwrap_or_default();
+        let in_fence =
+            (0..index).rev().take(FARTHEST_LEAD_IN).take_while(|&it| block.is_code() && blocks[it].kind == block.kind);
+        let step = in_fence.into_iter().find(|&it| blocks[it].text.ends_with(':'));
+        let is_hedged = above.chain(step).any(|it| stances.at(it).1);
         // A card or row that names a model describes some agent.
         let names_model = || prose::tokens(block.text).iter().any(|token| token.is("haiku sonnet opus"));
         let labels_model =
@@ -88,7 +240,14 @@ impl<'a> Setting<'a> {
         {
             stance = Stance::OfOthers;
         }
-        Self { kind: block.kind, stance, index, blocks, lexicon, among_tools: OnceCell::new() }
+        let forbids_by_itself = stance == Stance::Forbids
+            && prose::tokens(crate::text::start_of(block.text, 20)).iter().take(2).any(|it| it.is("never not don't"));
+        Self { block, stance, is_hedged, forbids_by_itself, index, blocks, lexicon, among_tools: OnceCell::new() }
+    }
+
+    /// This line and the next few, onto which a call's arguments may run.
+    pub(super) fn lines_ahead(&self) -> impl Iterator<Item = &str> {
+        self.blocks[self.index..].iter().take(6).map(|block| block.text)
     }
 
     /// Whether it is in a list whose entries start with names, of which one can only be a tool's.
@@ -103,9 +262,9 @@ impl<'a> Setting<'a> {
                 .then(|| (shape, tokens[first.tokens.start].text))
         };
         *self.among_tools.get_or_init(|| {
-            let own = entry(&self.blocks[self.index]);
+            let own = entry(self.block);
             let others = beside(self.blocks, self.index).filter_map(entry).filter(|&other| Some(other) != own).max();
-            self.kind != BlockKind::Paragraph
+            self.block.kind != BlockKind::Paragraph
                 && others.is_some()
                 && others.max(own).is_some_and(|(shape, _)| shape >= Shape::Jargon)
         })
@@ -119,92 +278,15 @@ fn beside<'a>(blocks: &'a [Block<'a>], index: usize) -> impl Iterator<Item = &'a
     nearby.filter(|other| other.span != block.span && other.kind == block.kind && other.section == block.section)
 }
 
-impl Stance {
-    /// Of the words that lead up to a colon, a bracket or a list.
-    pub(super) fn of(tokens: &[Token]) -> Self {
-        let tokens = &tokens[..tokens.iter().rposition(|token| !token.is(": . — (")).map_or(0, |last| last + 1)];
-        let Some(clause) = clauses(tokens).pop() else { return Self::Neutral };
-        let own = &tokens[clause.head.min(tokens.len())..];
-        let has = |words: &Words| own.iter().any(|token| token.among(words));
-        let says = |words: &str| own.iter().any(|token| token.is(words));
-        let is_label = clause.mood == Mood::Fragment || own.len() <= 2;
-        let is_main = clause.mood != Mood::Preamble;
-        // "If it fails, do not retry:" is a whole prohibition, and what follows is what to do.
-        let is_open = clause.head == 0
-            || own.last().is_some_and(|last| last.among(&NEGATORS) || last.among(&USE_VERBS) || last.is("do to for"))
-            || says("following these");
-        // "…by calling the real tools:".
-        let ends_in_means = own.last().is_some_and(|last| last.among(&TOOL_NOUNS))
-            && own.iter().rev().take(4).any(|it| it.among(&MEANS) && !it.is("with"))
-            && !(clause.negated || clause.of_others);
-        let mut ends = own.iter().take(4).chain(own.iter().rev().take(3));
-        if is_main
-            && (clause.negated && is_open && ends.any(|it| it.among(&NEGATORS) && !it.is("without"))
-                || has(&RULED_OUT) && (is_label || has(&TOOL_NOUNS)))
-            || says("✗")
-            || matches!(own, [instead, _] if instead.is("instead"))
-        {
-            Self::Forbids
-        } else if own.first().is_some_and(|first| first.is("i")) && own.iter().take(3).any(is_verb) {
-            // A definition in the agent's own voice: "I always check:".
-            Self::Neutral
-        } else if is_main && clause.of_others && (clause.mood == Mood::Statement || says("tools"))
-            || says("tell instruct give grant") && has(&ACTORS)
-        {
-            Self::OfOthers
-        } else if has(&TOOL_NOUNS)
-            && (has(&OFFERING)
-                || own.len() == 1 && own[0].text != "tools" && !own[0].is("tool")
-                || says("mcp") && is_label)
-            || own.iter().any(is_reader) && says("access have")
-            || ends_in_means
-            || clause.mood != Mood::Statement
-                && own.last().is_some_and(|last| last.among(&USE_VERBS) || last.is("using via"))
-        {
-            Self::Offers
-        } else if has(&SHOWING) && is_main && !own.first().is_some_and(|first| first.among(&USE_VERBS) && says("tool"))
-        {
-            Self::Shows
-        } else {
-            match clause.mood {
-                Mood::Order if own.iter().take(3).any(|it| it.is("which what whether")) && !own[0].is("ask") => {
-                    Self::Describes
-                }
-                Mood::Fragment if own.last().is_some_and(|it| it.is("name names prefix")) => Self::Describes,
-                Mood::Order if !own[0].among(&TOPIC_VERBS) || own[0].is("find identify analyze analyse review") => {
-                    Self::Orders
-                }
-                Mood::Order if own.len() > 4 => Self::Describes,
-                Mood::Order if own.len() > 1 => Self::Orders,
-                Mood::Statement if own.len() > 2 => Self::Describes,
-                _ => Self::Neutral,
-            }
-        }
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// A title is no sentence, so only its nouns are trusted.
-fn of_title(tokens: &[Token]) -> Stance {
-    let has = |words: &Words| tokens.iter().any(|token| token.among(words));
-    let is_mixed = tokens.iter().any(|token| token.is("do's dos and & vs /"));
-    if !is_mixed && (has(&RULED_OUT) || tokens.iter().any(|token| token.is("never not don't avoid cannot ✗"))) {
-        Stance::Forbids
-    } else if has(&TOOL_NOUNS) && (has(&OFFERING) || tokens.len() == 1 || tokens[0].is("mcp"))
-        || matches!(tokens, [your, what] if your.is("your") && what.is("capabilities"))
-    {
-        Stance::Offers
-    } else {
-        Stance::Neutral
-    }
-}
-
-fn of_columns(tokens: &[Token]) -> Stance {
-    let has = |words: &Words| tokens.iter().any(|token| token.among(words));
-    if has(&ROLES) {
-        Stance::OfOthers
-    } else if has(&TOOL_NOUNS) && tokens.iter().any(|token| token.is("use when purpose for usage need task goal")) {
-        Stance::Offers
-    } else {
-        Stance::Neutral
+    #[test]
+    fn each_row_decides_its_examples() {
+        LEAD_INS.assert_examples(|text| {
+            let block = prose::blocks(text)[0];
+            decide(&prose::tokens(block.text), block.kind).map(|decision| decision.row).into_iter().collect()
+        });
     }
 }

@@ -1,76 +1,72 @@
 //! Chinese, Japanese and Korean, where particles and verbs stand against the name with no space.
 
-use super::Force;
-use super::frames::REACH;
-use super::names::{Group, Shape};
-use crate::prose::words::TOOL_NOUNS;
-use crate::prose::{Token, is_unspaced};
+use super::Force::{Implied, Ordered};
+use super::names::Shape;
+use super::usage::Uses;
+use super::uses::UseRow;
+use crate::prose::words::{ACTORS, TOOL_NOUNS};
+use crate::prose::{Class, Table, Token, is_unspaced};
 
-const NEGATIONS: [&str; 17] = [
-    "禁止",
-    "ないで",
-    "しない",
-    "わない",
-    "わず",
-    "ません",
-    "不可",
-    "不要",
-    "不得",
-    "不能",
-    "不使用",
-    "没有",
-    "请勿",
-    "금지",
-    "않",
-    "마세요",
-    "말 ",
-];
-const BEFORE: [&str; 7] = ["使用", "调用", "呼叫", "通过", "利用", "用", "执行"];
-const AFTER: [&str; 19] = [
-    "ツール",
-    "を使",
-    "を呼",
-    "を実行",
-    "を活用",
-    "で",
-    "にて",
-    "による",
-    "により",
-    "によって",
-    "経由",
-    "工具",
-    "도구",
-    "를",
-    "을",
-    "로",
-    "으로",
-    "사용",
-    "호출",
-];
+const NEGATIONS: &str =
+    "禁止 ないで しない わない わず ません 不可 不要 不得 不能 不使用 不用 没有 请勿 严禁 避免 금지 않 마세요 말고";
+const USING: &str = "使用 调用 呼叫 通过 用 执行";
+const PARTICLES: &str =
+    "ツール を使 を呼 を実行 を活用 で にて による により によって 経由 工具 도구 를 을 로 으로 사용 호출";
+/// The last characters of nouns for people, and the words for "will".
+const SUBJECT_ENDINGS: [char; 7] = ['者', '长', '员', '户', '方', '会', '将'];
+
+pub(super) static USES: Table<Uses> = Table::new(
+    &[
+        ("NEGATION", Class::Test(|token| NEGATIONS.split(' ').any(|word| token.text.contains(word)))),
+        ("USING", Class::Test(|token| before_using(token).is_some())),
+        ("PARTICLE", Class::Test(|token| PARTICLES.split(' ').any(|word| token.text.starts_with(word)))),
+    ],
+    &[
+        UseRow::veto("unspaced-negated-before").shape("NEGATION ..20!,|;|—|(|) @").examples(&["禁止使用 WebSearch。"]),
+        UseRow::veto("unspaced-negated-after")
+            .shape("@ ..20!,|;|—|(|) NEGATION")
+            .examples(&["WebSearch は使わないでください。"]),
+        UseRow::veto("unspaced-anothers-action")
+            .shape("USING @")
+            .when(|it, matched| match before_using(&it.tokens[matched.whole.start]) {
+                Some("") => it.tokens[..matched.whole.start]
+                    .iter()
+                    .rfind(|token| !token.is(")"))
+                    .is_some_and(|token| token.among(&ACTORS)),
+                subject => subject.is_some_and(|subject| subject.ends_with(SUBJECT_ENDINGS) && !subject.contains('你')),
+            })
+            .examples(&["组长通过 Task 工具分配工作。"]),
+        UseRow::pattern("unspaced-verb-before", Ordered)
+            .shape("USING @")
+            .when(|it, _| it.is_marked() || it.shape() >= Shape::Verb)
+            .examples(&["使用 Grep 查找调用。"]),
+        UseRow::pattern("unspaced-particle-after", Ordered)
+            .shape("@ PARTICLE")
+            .when(|it, _| it.is_marked() || it.shape() >= Shape::Verb)
+            .examples(&["必ず Bash でテストを実行してください。", "Task ツールを起動"]),
+        UseRow::pattern("unspaced-listed", Implied)
+            .when(|it, _| {
+                let is_means = || {
+                    it.opens_after("(")
+                        && (it.earlier.iter().take(20).any(|token| token.text.contains('用'))
+                            || it.shape() == Shape::Coined && it.tokens.len() == 2)
+                };
+                it.shape() == Shape::Qualified
+                    || matches!(it.earlier, [label, _] if label.among(&TOOL_NOUNS))
+                    || it.shape() >= Shape::Jargon
+                        && (it.arguments().is_some()
+                            || is_means()
+                            || it.after().first().is_some_and(|it| it.text.starts_with('を')))
+            })
+            .examples(&["**工具**：`Read`、`Bash`", "用几种办法打开（curl、WebFetch）"]),
+    ],
+);
 
 pub(super) fn applies(tokens: &[Token]) -> bool {
     tokens.iter().any(|token| !token.literal && token.text.starts_with(is_unspaced))
 }
 
-pub(super) fn force(tokens: &[Token], group: &Group) -> Option<Force> {
-    let is_break = |token: &&Token| token.is(", ; — ( )");
-    let before = tokens[..group.tokens.start].iter().rev().take(REACH).take_while(|token| !is_break(token));
-    let after = tokens[group.after..].iter().take(REACH).take_while(|token| !is_break(token));
-    if before.chain(after).any(|token| token.is("✗") || NEGATIONS.iter().any(|word| token.text.contains(word))) {
-        return None;
-    }
-    let previous = group.tokens.start.checked_sub(1).map_or("", |index| tokens[index].text);
-    let next = tokens.get(group.after).map_or("", |token| token.text);
-    let called_tool = group.called_tool || ["ツール", "工具", "도구"].iter().any(|word| next.starts_with(word));
-    let is_means =
-        BEFORE.iter().any(|word| previous.ends_with(word)) || AFTER.iter().any(|word| next.starts_with(word));
-    let is_called = group.names.iter().any(|(index, _)| tokens[*index].arguments.is_some());
-    let is_object = next.starts_with('を') && (called_tool || group.shape() >= Shape::Jargon);
-    if is_object || is_means && (called_tool || group.shape() >= Shape::Verb) {
-        Some(Force::Ordered)
-    } else {
-        let is_listed = matches!(&tokens[..group.tokens.start], [label, _] if label.among(&TOOL_NOUNS));
-        (group.shape() == Shape::Qualified || is_listed || group.shape() >= Shape::Jargon && is_called)
-            .then_some(Force::Implied)
-    }
+/// What stands before the verb of use with which the token ends.
+fn before_using<'a>(token: &Token<'a>) -> Option<&'a str> {
+    USING.split(' ').find_map(|verb| token.text.strip_suffix(verb))
 }

@@ -1,6 +1,7 @@
 //! What is known of a child's tools.
 
 use super::{Evidence, Text, sided};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 sided! {
@@ -17,6 +18,9 @@ sided! {
             pub gap: Option<String>,
             /// The names of the harness's own tools, to recognise them in prose.
             pub vocabulary: Arc<[String]>,
+            /// Those of the harness's own tools whose kind decides how much their absence matters.
+            #[serde(default)]
+            pub roles: BTreeMap<ToolRole, Vec<String>>,
             /// Pairs of names that mean the same tool.
             pub aliases: Vec<(String, String)>,
             /// The recorded schemas, as a JSON list of `{name, description, input_schema}`.
@@ -62,6 +66,18 @@ exported! {
         Delegate,
     }
 
+    #[derive(Copy, Eq, Hash, PartialOrd, Ord)]
+    #[serde(rename_all = "snake_case")]
+    pub enum ToolRole {
+        Shell,
+        /// Searches or lists files, as a shell can too.
+        Search,
+        /// Keeps a list of steps, or loads other tools. No result depends on it.
+        Bookkeeping,
+        /// Delegates, plans or talks to the person, as the main agent does.
+        Leading,
+    }
+
     #[derive(Default)]
     pub struct BarredTool {
         /// A trailing `*` is a wildcard.
@@ -72,6 +88,12 @@ exported! {
         pub evidence: Evidence,
         pub cause: Text,
         pub remedy: Text,
+    }
+}
+
+impl Tools {
+    pub fn role(&self, tool: &str) -> Option<ToolRole> {
+        self.roles.iter().find_map(|(role, names)| names.iter().any(|name| name == tool).then_some(*role))
     }
 }
 

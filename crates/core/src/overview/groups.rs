@@ -1,7 +1,7 @@
 //! Findings with one cause, gathered: a paragraph pasted into twenty definitions is one finding.
 
 use crate::text::flattened;
-use crate::{Author, Delegation, Finding, Inspection, Place, Unchecked};
+use crate::{Author, Delegation, Finding, Inspection, Place, Severity, Unchecked};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -31,7 +31,7 @@ impl FindingGroup {
         let mut groups: Vec<Self> = Vec::new();
         let mut places = FxHashMap::default();
         for Inspection { facts, findings, .. } in inspections {
-            for (index, finding) in findings.iter().enumerate() {
+            for (index, finding) in findings.iter().enumerate().filter(|(_, finding)| !finding.is_repeat) {
                 let quote = shared_sentence(facts, finding);
                 let key = (finding.rule, finding.severity, &finding.tool, &finding.message, quote.clone());
                 let place = *places.entry(key).or_insert_with(|| {
@@ -49,7 +49,8 @@ impl FindingGroup {
 
 /// An orchestrator words every task afresh, so only a person's sentence tells one cause from another.
 fn shared_sentence(facts: &Delegation, finding: &Finding) -> Option<String> {
-    finding.tool.as_ref()?;
+    // A note is said once, however many sentences lead to it.
+    finding.tool.as_ref().filter(|_| finding.severity > Severity::Note)?;
     finding.marks.iter().find_map(|mark| {
         let Place::Input { part, span, .. } = mark.place else { return None };
         let part = facts.input.get(part).filter(|part| part.author == Author::You)?;

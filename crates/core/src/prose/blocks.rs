@@ -2,6 +2,7 @@
 
 use super::words::{FUNCTION_WORDS, QUOTING_TAGS};
 use crate::Span;
+use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum BlockKind<'a> {
@@ -68,6 +69,11 @@ impl Block<'_> {
     pub(crate) fn introduces(&self) -> bool {
         let is_title = self.text.strip_prefix("**").is_some_and(|rest| rest.find("**") == rest.len().checked_sub(2));
         self.is_prose() && (is_title || self.text.trim_end_matches(['*', '_']).ends_with([':', '：']))
+    }
+
+    /// Its text, with the name of a tag split into words.
+    pub(crate) fn words(&self) -> Cow<'_, str> {
+        if self.kind == BlockKind::Tag { self.text.replace(['_', '-'], " ").into() } else { self.text.into() }
     }
 
     pub(crate) fn is_code(&self) -> bool {
@@ -169,7 +175,8 @@ impl<'a> Reader<'a> {
         let last_word = last.text.rsplit(char::is_whitespace).next().unwrap_or_default();
         let is_open = last_word.ends_with(',') || FUNCTION_WORDS.has(last_word) || matches!(last_word, "use" | "call");
         let is_ended = last_word.ends_with(['.', ':', '!', '?', ')', '"']);
-        let continues = line.starts_with(|it: char| it.is_lowercase() || it == '(') && !line.starts_with("mcp_");
+        let continues =
+            line.starts_with(|it: char| it.is_lowercase() || matches!(it, '(' | '→')) && !line.starts_with("mcp_");
         let is_labelled = line.trim_start_matches('*').starts_with(char::is_uppercase)
             && line.split(' ').take(3).any(|word| word.contains(':'));
         !line.is_empty() && !is_pasted(line) && !is_labelled && (is_open || continues && !is_ended)
@@ -245,7 +252,7 @@ pub(crate) fn marked(line: &str) -> (BlockKind<'static>, &str) {
     }
 }
 
-/// A numbered line of a file, a timestamped line of a log, a comment, or somebody's turn in a conversation.
+/// A numbered line of a file, a timestamped line of a log, a harness's screen, a comment, or somebody's turn.
 fn is_pasted(line: &str) -> bool {
     let bare = line.trim_start_matches(['[', '*']);
     let after_digits = bare.trim_start_matches(|character: char| character.is_ascii_digit());
@@ -259,5 +266,8 @@ fn is_pasted(line: &str) -> bool {
         bare.split_at_checked(speaker.len())
             .is_some_and(|(start, rest)| start.eq_ignore_ascii_case(speaker) && rest.starts_with([':', ']']))
     };
-    line.starts_with("//") || line.starts_with("<!--") || ["user", "assistant", "human"].iter().any(speaks)
+    line.starts_with(['⏺', '⎿'])
+        || line.starts_with("//")
+        || line.starts_with("<!--")
+        || ["user", "assistant", "human"].iter().any(speaks)
 }

@@ -74,7 +74,8 @@ pub(crate) static NEGATORS: Words = Words::new(
 pub(crate) static RULED_OUT: Words = Words::new(
     "forbidden prohibited blocked blocking disallowed disabled denied deny banned unavailable restricted off-limits \
      removed deprecated unsupported bad wrong incorrect anti-pattern anti-patterns antipatterns don'ts mistakes \
-     pitfalls prohibitions violations unnecessary",
+     pitfalls prohibitions violations unnecessary discouraged barred frowned pointless useless overkill unwelcome \
+     unneeded broken gone",
 );
 
 /// Words that say a thing is the one to use.

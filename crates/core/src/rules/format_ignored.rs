@@ -1,3 +1,4 @@
+use super::empty_replies::emptiness;
 use super::references::is_pasted;
 use super::wording::part_name;
 use super::{Case, Need, Rule};
@@ -13,7 +14,7 @@ pub(super) const RULE: Rule = Rule {
         of fields, a table or JSON, and the reply lacks most of it, or lacks a field from a short list that was \
         required. The usual cause is a second direction from another author, so every such direction is shown beside it.",
     stays_quiet: "The reply is a plain \"nothing found\", follows another of the formats that the same text offers, or \
-        did not arrive whole. So does a format for a file, a commit or a message. A follow-up's answer is held only to \
+        did not arrive whole. So does a format for a file, a commit, a message or one case only (\"if it fails\"). A follow-up's answer is held only to \
         what the follow-up asks.",
     fix: "Keep one direction about output. Say in the agent's description that it has its own report format, so that \
         the orchestrator does not write another.",
@@ -53,9 +54,12 @@ fn check_reply(case: &Case, number: usize, reply: &Reply) -> Option<Finding> {
             let elsewhere = facts.calls().any(|(_, call)| format.opens(&call.input));
             shortfalls.push((format, format.lacking_from(&reply.text).filter(|_| !elsewhere)?));
         }
-        let (format, lacking) =
-            shortfalls.into_iter().max_by_key(|(format, lacking)| format.fields.len() - lacking.len())?;
-        (!format::is_plain_answer(&reply.text)).then(|| finding(case, (number, reply), index, format, &lacking))
+        let (format, lacking) = shortfalls
+            .into_iter()
+            .filter(|(format, _)| format.is_required)
+            .max_by_key(|(format, lacking)| format.fields.len() - lacking.len())?;
+        (!format::is_plain_answer(&reply.text) && emptiness(&reply.text).is_none())
+            .then(|| finding(case, (number, reply), index, format, &lacking))
     })
 }
 
@@ -67,6 +71,7 @@ fn finding(case: &Case, (number, reply): (usize, &Reply), index: usize, format: 
         Author::Child,
         format!("The report {share} of the {} that {} names.", counted(total, "field"), part_name(part)),
     );
+    finding.pattern = Some(format.pattern.into());
     finding.unverified = !part.evidence.is_proof();
     finding.mark(Place::Input { part: index, span: format.span, focus: None }, "the format asked for");
     let mut rivals = Vec::new();

@@ -5,8 +5,8 @@ use crate::{Author, Finding, Place, RuleName, Severity, Status};
 pub(super) const RULE: Rule = Rule {
     name: RuleName::HeavyReturn,
     severity: Severity::Note,
-    summary: "A reply took up much of the parent's window.",
-    explanation: "A reply put more than 10,000 tokens (`heavy-return-tokens`) into the parent's window. The parent \
+    summary: "A reply took up much of the parent's context window.",
+    explanation: "A reply put more than 10,000 tokens (`heavy-return-tokens`) into the parent's context window. The parent \
         carries them in every later request, which is the cost that delegating was meant to avoid.",
     stays_quiet: "The parent received only a short preview of a long reply, or the child has not finished.",
     fix: "Give the report a size limit in the definition, such as \"the ten most serious findings, a line each\". If the \
@@ -20,11 +20,12 @@ fn check(case: &Case) -> Vec<Finding> {
     let replies = case.facts.replies().enumerate().filter(|_| case.facts.status == Status::Finished);
     let heavy = replies.filter(|(_, reply)| reply.received_tokens > case.config.thresholds.heavy_return_tokens);
     let findings = heavy.map(|(number, reply)| {
-        let size = counted(reply.received_tokens, "token");
-        let mut finding = RULE.finding(Author::Child, format!("The report put {size} into the parent's window."));
+        let size = case.size(reply.received_tokens);
+        let mut finding =
+            RULE.finding(Author::Child, format!("The report put {size} into the parent's context window."));
         finding.mark(Place::Reply { reply: number, span: first_line(&reply.text) }, format!("the start of {size}"));
         if let Some(window) = case.facts.usage.parent_window_tokens {
-            finding.detail("parent", format!("Its window held {} at the spawn.", counted(window, "token")));
+            finding.detail("parent", format!("Its context window held {} at the spawn.", counted(window, "token")));
         }
         finding
     });

@@ -1,5 +1,5 @@
 use super::{Case, Need, Rule};
-use crate::text::{counted, listed, percent, thousands};
+use crate::text::{counted, listed, percent};
 use crate::{Author, Boundary, Finding, Mechanism, PartKind, Passage, Place, RuleName, Severity, TurnRole};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -37,7 +37,7 @@ fn check(case: &Case) -> Vec<Finding> {
     let message = format!(
         "Setup aside, {} of what the child was told is a copy of {parent}'s conversation ({}).",
         percent(boundary.inherited_fraction),
-        counted(boundary.inherited_from_parent_tokens, "token"),
+        case.size(boundary.inherited_from_parent_tokens),
     );
     let is_automatic = matches!(facts.mechanism, Mechanism::Stage | Mechanism::Handoff);
     let mut finding = RULE.finding(if is_automatic { Author::Harness } else { Author::Orchestrator }, message);
@@ -45,7 +45,7 @@ fn check(case: &Case) -> Vec<Finding> {
     let mut copies: Vec<&Passage> = boundary.copies.iter().collect();
     copies.sort_by_key(|copy| Reverse((matches!(copy.source, TurnRole::Prose | TurnRole::Thinking), copy.tokens)));
     for copy in copies.into_iter().take(MOST_MARKS) {
-        let label = format!("{} from {}", counted(copy.tokens, "token"), copy.source.source());
+        let label = format!("{} from {}", case.size(copy.tokens), copy.source.source());
         finding.mark(Place::Input { part: copy.child.part, span: copy.child.span, focus: None }, label);
     }
     let share = percent(boundary.crossed_fraction);
@@ -54,7 +54,7 @@ fn check(case: &Case) -> Vec<Finding> {
         format!("{share} of the conversation, with {spoken_crossed} of its {}.", counted(spoken, "spoken turn")),
     );
     if !boundary.copies.is_empty() {
-        finding.detail("sources", sources(boundary));
+        finding.detail("sources", sources(case, boundary));
     }
     if is_automatic {
         finding.fix = "Filter what the code passes on: give this stage the result that it needs, not the messages that led to it.".into();
@@ -67,14 +67,16 @@ fn check(case: &Case) -> Vec<Finding> {
     vec![finding]
 }
 
-fn sources(boundary: &Boundary) -> String {
+fn sources(case: &Case, boundary: &Boundary) -> String {
     let mut totals = BTreeMap::<&str, usize>::new();
     for copy in &boundary.copies {
         *totals.entry(copy.source.source()).or_default() += copy.tokens;
     }
     let mut totals: Vec<_> = totals.into_iter().collect();
     totals.sort_by_key(|(_, tokens)| Reverse(*tokens));
-    let phrases: Vec<_> =
-        totals.iter().map(|(source, tokens)| format!("{} from {source}", thousands(*tokens))).collect();
+    let phrases: Vec<_> = totals
+        .iter()
+        .map(|(source, tokens)| format!("{} from {source}", case.inspection.figures.estimate(*tokens)))
+        .collect();
     format!("In tokens, {}.", listed(&phrases, 8))
 }

@@ -2,9 +2,11 @@ use super::references::Reference;
 use super::wording::{explain_lack, is_grantable, is_known, near_miss, part_name, part_title, quoted_error, times};
 use super::{Case, Need, Rule};
 use crate::mentions::Force;
-use crate::text::{counted, first_line, listed};
-use crate::tools::{Standing, spellings};
-use crate::{Author, Delegation, Finding, Outcome, PartKind, Place, RuleName, Severity, Status};
+use crate::text::{first_line, listed};
+use crate::tools::{Standing, may_have, outcome, spellings};
+use crate::{Author, Delegation, Finding, Mechanism, Outcome, PartKind, Place, RuleName, Severity, Status, ToolRole};
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 
 pub(super) const RULE: Rule = Rule {
     name: RuleName::MissingTool,
@@ -12,9 +14,11 @@ pub(super) const RULE: Rule = Rule {
     summary: "The child is directed to a tool that it does not have.",
     explanation: "The definition, an instruction file, a skill, a hook, the task or a follow-up tells the child to use a \
         tool whose absence is proved. A child in that position seldom says so: it improvises, and the run looks like a \
-        success. It is a warning when only an instruction file that all agents share says it, or when the child \
-        has another tool for the same work. It is a note when the text \
-        allows for the tool's absence (\"if it is available\"), or when the proof rests on a commit alone.",
+        success. A child that says it lacks a tool proves it. It is a warning when only a text that other agents share \
+        says it: an instruction file or a skill. It is a note when no result suffers: the child has another tool for the \
+        same work (a shell, for searching), the tool only keeps a list of steps, a shared file plainly speaks to the main \
+        agent, or the text allows for the tool's absence (\"if it is available\", \"Write or Edit\"). So is a finding \
+        whose proof rests on a commit alone. The tools of one server are one finding.",
     stays_quiet: "The name is plain English (\"Read the file\"), a prohibition, another agent's tool, quoted or pasted \
         material, or the harness's own text. A call that worked proves that the child had the tool. Where neither \
         presence nor absence is proved, the reference is marked as unverified and nothing is raised.",
@@ -32,27 +36,38 @@ fn check(case: &Case) -> Vec<Finding> {
     let mut lacked: Vec<_> =
         case.references.iter().filter(|it| matches!(it.standing, Standing::Lacked { .. })).collect();
     // What the orchestrator wrote comes first, because the person has never seen it.
-    lacked.sort_by_key(|reference| {
+    lacked.sort_by_cached_key(|reference| {
         let part = &facts.input[reference.part];
-        (
-            reference.force == Force::Optional,
-            !part.evidence.is_proof(),
-            part.author != Author::Orchestrator,
-            part.kind == PartKind::Instructions,
-        )
+        (!part.evidence.is_proof(), Reverse(harm(facts, reference)), part.author != Author::Orchestrator)
     });
-    let mut by_tool: Vec<Vec<&Reference>> = Vec::new();
+    let (mut by_tool, mut places) = (Vec::<Vec<&Reference>>::new(), FxHashMap::default());
     for reference in lacked {
-        match by_tool.iter_mut().find(|places| places[0].tool == reference.tool) {
-            Some(places) => places.push(reference),
-            None => by_tool.push(vec![reference]),
-        }
+        let place = *places.entry(reference.tool).or_insert(by_tool.len());
+        by_tool.resize_with(by_tool.len().max(place + 1), Vec::new);
+        by_tool[place].push(reference);
     }
-    by_tool.iter().filter_map(|places| finding(facts, places)).collect()
+    by_tool.iter().filter_map(|places| finding(case, places)).collect()
 }
 
-fn finding(facts: &Delegation, places: &[&Reference]) -> Option<Finding> {
-    let main = places[0];
+/// How much the run suffers if the child cannot follow this direction.
+fn harm(facts: &Delegation, reference: &Reference) -> Severity {
+    let has_stand_in =
+        matches!(reference.standing, Standing::Lacked { barred: Some(barred), .. } if barred.has_stand_in);
+    // A skill that was forked is the child's task, and no reference that it shares with others.
+    let is_shared_skill = facts.mechanism != Mechanism::Skill;
+    match (facts.tools.role(reference.tool), facts.input[reference.part].kind) {
+        _ if reference.force == Force::Optional || has_stand_in => Severity::Note,
+        (Some(ToolRole::Bookkeeping), _) | (Some(ToolRole::Leading), PartKind::Instructions) => Severity::Note,
+        (Some(ToolRole::Search), _) if may_have(&facts.tools, ToolRole::Shell) => Severity::Note,
+        (_, PartKind::Skill) if is_shared_skill && reference.force != Force::Ordered => Severity::Note,
+        (_, PartKind::Skill) if is_shared_skill => Severity::Warning,
+        (_, PartKind::Instructions) => Severity::Warning,
+        _ => Severity::Error,
+    }
+}
+
+fn finding(case: &Case, places: &[&Reference]) -> Option<Finding> {
+    let (facts, main) = (case.facts, places[0]);
     let (tool, part) = (main.tool, &facts.input[main.part]);
     let Standing::Lacked { evidence, barred } = main.standing else { return None };
     let verb = if main.force == Force::Optional { "points the child to" } else { "tells the child to use" };
@@ -60,12 +75,8 @@ fn finding(facts: &Delegation, places: &[&Reference]) -> Option<Finding> {
         RULE.finding(part.author, format!("{} {verb} `{tool}`, which it does not have.", part_title(part)));
     finding.tool = Some(tool.into());
     finding.unverified = !evidence.is_proof() || !part.evidence.is_proof();
-    finding.severity = match (main.force, part.kind) {
-        (Force::Optional, _) => Severity::Note,
-        (_, PartKind::Instructions) => Severity::Warning,
-        _ if barred.is_some_and(|barred| barred.has_stand_in) => Severity::Warning,
-        _ => Severity::Error,
-    };
+    finding.severity = harm(facts, main);
+    finding.pattern = Some(main.pattern.into());
     for place in places.iter().take(MOST_MARKS) {
         let part = &facts.input[place.part];
         let label = match part.author {
@@ -74,8 +85,15 @@ fn finding(facts: &Delegation, places: &[&Reference]) -> Option<Finding> {
         };
         finding.mark(Place::Input { part: place.part, span: place.sentence, focus: Some(place.name) }, label);
     }
-    let grant = explain_lack(&mut finding, facts, tool, barred);
-    what_followed(&mut finding, facts, tool);
+    let grant = match main.admission {
+        // Why it lacked the tool is not known, so neither is what would grant it.
+        Some(_) => {
+            finding.detail("why", "The child says that it does not have it.");
+            None
+        }
+        None => explain_lack(&mut finding, facts, tool, barred),
+    };
+    what_followed(&mut finding, case, main);
     let is_orchestrators = part.author == Author::Orchestrator;
     let reword = match part.kind {
         _ if is_orchestrators && facts.definition.is_some() => {
@@ -109,17 +127,20 @@ fn lower_first(sentence: &str) -> String {
 }
 
 /// What the child did instead, and what the parent then tried.
-fn what_followed(finding: &mut Finding, facts: &Delegation, tool: &str) {
+fn what_followed(finding: &mut Finding, case: &Case, reference: &Reference) {
+    let (facts, tool) = (case.facts, reference.tool);
     let is_it = |name: &str| spellings(&facts.tools, tool).any(|spelling| spelling == name);
-    let attempts: Vec<_> =
-        facts.calls().filter(|(_, call)| is_it(&call.tool) && call.outcome == Outcome::Unavailable).collect();
+    let attempts: Vec<_> = facts
+        .calls()
+        .filter(|(_, call)| is_it(&call.tool) && outcome(&facts.tools, call) == Outcome::Unavailable)
+        .collect();
     let mut sentences = Vec::new();
     if let Some((step, _)) = attempts.first() {
         finding.mark(Place::Step { step: *step }, "the child tried it");
         sentences.push(format!("It tried the call {} and was refused.", times(attempts.len())));
     }
     let mut used: Vec<&str> = Vec::new();
-    for (_, call) in facts.calls().filter(|(_, call)| call.outcome.proves_presence()) {
+    for (_, call) in facts.calls().filter(|(_, call)| outcome(&facts.tools, call).proves_presence()) {
         if !used.contains(&call.tool.as_str()) {
             used.push(&call.tool);
         }
@@ -134,7 +155,7 @@ fn what_followed(finding: &mut Finding, facts: &Delegation, tool: &str) {
         let work =
             if used.is_empty() { "It answered".into() } else { format!("It used {}, and answered", listed(&used, 5)) };
         let silence = if admission.is_some() { "" } else { ", without a word about the tool" };
-        sentences.push(format!("{work} in text ({}){silence}.", counted(report.tokens, "token")));
+        sentences.push(format!("{work} in text ({}){silence}.", case.size(report.tokens)));
         match admission {
             Some((reply, line, it)) => finding
                 .mark(Place::Reply { reply, span: crate::Span::within(&it.text, line) }, "the child names it here"),
@@ -143,6 +164,9 @@ fn what_followed(finding: &mut Finding, facts: &Delegation, tool: &str) {
                 "what it returned instead",
             ),
         }
+    }
+    if let Some(place @ Place::Step { .. }) = reference.admission {
+        finding.mark(place, "the child says that it lacks it");
     }
     if !sentences.is_empty() {
         finding.detail("instead", sentences.join(" "));

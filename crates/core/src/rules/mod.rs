@@ -3,17 +3,20 @@
 //! Invariant: a rule reads only the inspection, so it runs alike on a finished child, a planned one and a stored one.
 
 mod definition_fault;
+mod empty_replies;
 mod format_ignored;
 mod heavy_return;
 mod imagined_calls;
 mod inherited_context;
 mod instructions_absent;
+mod made_up_for;
 mod manual;
 mod missing_tool;
 mod model_mismatch;
 mod needs;
 mod references;
 mod report_lost;
+mod same_cause;
 mod unavailable_call;
 mod wording;
 
@@ -25,9 +28,10 @@ use crate::{
 };
 use needs::Need;
 use references::Reference;
+use std::cmp::Reverse;
 
 /// Moves whenever a rule's results do, so that stored findings are computed again.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// Causes come before their effects.
 const RULES: [&Rule; 10] = [
@@ -69,7 +73,7 @@ pub fn apply(inspection: &mut Inspection, config: &Config) {
     inspection.figures = DelegationFigures::of(&inspection.facts, inspection.boundary.as_ref());
     inspection.served_request = inspection.facts.served_request();
     let facts = &inspection.facts;
-    let references = if facts.started { references::find(inspection) } else { Vec::new() };
+    let (references, mentions) = if facts.started { references::find(inspection) } else { Default::default() };
     let case = Case { inspection, facts, references: &references, config };
     let (mut findings, mut silenced, mut unchecked) = (Vec::new(), Vec::new(), Vec::new());
     // Of a child that never started, only the reason can be told.
@@ -94,10 +98,20 @@ pub fn apply(inspection: &mut Inspection, config: &Config) {
             }
         }
     }
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    findings.sort_by_key(|finding| Reverse(finding.severity));
+    same_cause::mark_repeats(&mut findings);
+    findings.sort_by_key(|finding| Reverse(finding.severity));
     inspection.references = references.iter().map(Reference::exported).collect();
+    inspection.mentions = mentions;
     inspection.worth = Worth::of(inspection, &config.thresholds);
     (inspection.findings, inspection.silenced, inspection.unchecked) = (findings, silenced, unchecked);
+}
+
+impl Case<'_> {
+    /// One of told's own token counts, in the words that the views use for it.
+    fn size(&self, tokens: usize) -> String {
+        self.inspection.figures.estimate(tokens).in_words("token")
+    }
 }
 
 impl Rule {
@@ -114,6 +128,7 @@ impl Rule {
             fix: self.fix.into(),
             unverified: false,
             pattern: None,
+            is_repeat: false,
         }
     }
 }

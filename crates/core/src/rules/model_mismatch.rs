@@ -6,7 +6,8 @@ pub(super) const RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "The child ran on another model than the one asked for.",
     explanation: "The call or the definition named a model, and the replies came from another. Quality and cost are then \
-        not what was chosen. It is a note when the orchestrator's call overrode the definition, which it is allowed to do.",
+        not what was chosen. It is a note when the orchestrator's call overrode the definition, which it is allowed to do, \
+        or when a gateway maps the names to another maker's models.",
     stays_quiet: "The definition inherits its model, or the name is an alias of the model that ran.",
     fix: "Remove whatever overrides the choice, usually an environment variable or a setting. If the orchestrator chose, \
         say in the agent's description that its model is not to be overridden.",
@@ -22,7 +23,15 @@ fn check(case: &Case) -> Vec<Finding> {
     let model = &case.facts.model;
     let (by_call, by_definition) = (model.asked_by_call.as_deref(), model.asked_by_definition.as_deref());
     let Some((ran, asked)) = model.ran.as_deref().zip(by_call.or(by_definition)) else { return Vec::new() };
-    let mut finding = if !is_same(asked, ran) {
+    let mut finding = if !is_same(asked, ran) && model.is_foreign {
+        // The message names no model, so that a run's children share one finding.
+        let message = "The child ran on another maker's model, as it does behind a gateway that maps the names.";
+        let fix = "Nothing, if the gateway is meant to map them. The definitions then choose only among its models.";
+        let mut finding =
+            Finding { severity: Severity::Note, fix: fix.into(), ..RULE.finding(Author::Harness, message) };
+        finding.detail("models", format!("`{asked}` was asked for, and `{ran}` ran."));
+        finding
+    } else if !is_same(asked, ran) {
         let asker = if by_call.is_some() { "the orchestrator" } else { "its definition" };
         let mut finding =
             RULE.finding(Author::Harness, format!("The child ran on `{ran}`, though {asker} asked for `{asked}`."));

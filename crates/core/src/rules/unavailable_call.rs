@@ -1,7 +1,8 @@
+use super::made_up_for::made_up_for;
 use super::wording::{explain_lack, is_grantable, near_miss, quoted_error, times};
 use super::{Case, Need, Rule};
-use crate::tools::{Standing, standing};
-use crate::{Author, Call, Delegation, Finding, Outcome, Place, RuleName, Severity, Status};
+use crate::tools::{Standing, outcome, standing};
+use crate::{Author, Call, Delegation, Finding, Outcome, Place, RuleName, Severity, Status, ToolRole};
 
 pub(super) const RULE: Rule = Rule {
     name: RuleName::UnavailableCall,
@@ -9,7 +10,9 @@ pub(super) const RULE: Rule = Rule {
     summary: "The child called a tool that it lacks, or a granted tool was refused.",
     explanation: "A call came back with \"no such tool\", or a permission rule or mode refused a tool that the child had \
         been granted. The two are reported apart, because their fixes differ. Either way the child carries on without \
-        the result, and the parent is told that it completed. It is a note when the person declined the call.",
+        the result, and the parent is told that it completed. It is a note when no harm came of it: the child \
+        corrected a misspelt name, got the same by another call (a refused `ls`, then a search), or only meant to keep a \
+        list of steps. So is a call that the person declined.",
     stays_quiet: "The tool ran and failed, or the person stopped the child.",
     fix: "For a tool that it lacks, grant it or say in the definition how to work without it. For a refused call, allow \
         it in the permission settings: a child often cannot ask.",
@@ -22,7 +25,7 @@ const MOST_MARKS: usize = 5;
 
 fn check(case: &Case) -> Vec<Finding> {
     let mut groups: Vec<Vec<(usize, &Call)>> = Vec::new();
-    let is_refused = |call: &Call| match call.outcome {
+    let is_refused = |call: &Call| match outcome(&case.facts.tools, call) {
         Outcome::Unavailable | Outcome::Denied => true,
         // Stopping a child also declines the call that it was making.
         Outcome::Declined => case.facts.status != Status::Interrupted,
@@ -39,8 +42,8 @@ fn check(case: &Case) -> Vec<Finding> {
 
 fn finding(facts: &Delegation, calls: &[(usize, &Call)]) -> Finding {
     let first = calls[0].1;
-    let tool = &first.tool;
-    let (mut finding, label) = match first.outcome {
+    let (tool, outcome) = (&first.tool, outcome(&facts.tools, first));
+    let (mut finding, label) = match outcome {
         Outcome::Denied => (denied(tool), "refused"),
         Outcome::Declined => (declined(tool), "declined"),
         _ => {
@@ -48,11 +51,24 @@ fn finding(facts: &Delegation, calls: &[(usize, &Call)]) -> Finding {
         }
     };
     finding.tool = Some(tool.clone());
-    for (step, _) in calls.iter().take(MOST_MARKS) {
-        finding.mark(Place::Step { step: *step }, label);
+    let (mut left_undone, mut made_up) = (Vec::new(), Vec::new());
+    for &(step, call) in calls {
+        match made_up_for(facts, step, call) {
+            Some(later) => made_up.push((step, later)),
+            None => left_undone.push(step),
+        }
+    }
+    for &step in left_undone.iter().chain(made_up.iter().map(|(step, _)| step)).take(MOST_MARKS) {
+        finding.mark(Place::Step { step }, label);
+    }
+    if let (Some(&(_, later)), []) = (made_up.first(), &left_undone[..]) {
+        finding.mark(Place::Step { step: later }, "this made up for it");
+    }
+    if left_undone.is_empty() || facts.tools.role(tool) == Some(ToolRole::Bookkeeping) {
+        finding.severity = Severity::Note;
     }
     finding.detail("calls", format!("It tried {}.{}", times(calls.len()), quoted_error(first)));
-    if first.outcome != Outcome::Unavailable {
+    if outcome != Outcome::Unavailable {
         return finding;
     }
     let barred = if let Standing::Lacked { barred, .. } = standing(facts, tool) { barred } else { None };

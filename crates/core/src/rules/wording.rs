@@ -96,19 +96,20 @@ pub(super) fn near_miss(facts: &Delegation, written: &str) -> Option<String> {
     if is_known(facts, written) {
         return None;
     }
+    let candidates = allowlist(tools).unwrap_or_else(|| tools.names.clone()).into_iter();
+    candidates.filter(|name| is_misspelling(written, name)).min_by_key(|name| distance(written, name))
+}
+
+/// Whether `written` is a slip for `name`: a letter or two off, in another case, or under another server's name.
+pub(super) fn is_misspelling(written: &str, name: &str) -> bool {
+    let most = (written.len() / 4).min(2);
+    let same_ending = written.rsplit_once("__").is_some_and(|(_, last)| name.ends_with(&format!("__{last}")));
+    written != name && (same_ending || written.len().abs_diff(name.len()) <= 4 && distance(written, name) <= most)
+}
+
+fn distance(one: &str, other: &str) -> usize {
     let plain = |name: &str| -> Vec<u8> { name.to_lowercase().bytes().filter(u8::is_ascii_alphanumeric).collect() };
-    let wanted = plain(written);
-    let distance = |name: &String| {
-        let operations = similar::capture_diff_slices(similar::Algorithm::Myers, &wanted, &plain(name));
-        let changes = operations.iter().filter(|operation| operation.tag() != similar::DiffTag::Equal);
-        changes.map(|operation| operation.old_range().len().max(operation.new_range().len())).sum::<usize>()
-    };
-    let same_ending =
-        |name: &String| written.rsplit_once("__").is_some_and(|(_, last)| name.ends_with(&format!("__{last}")));
-    let candidates = allowlist(tools).unwrap_or_else(|| tools.names.clone()).into_iter().filter(|name| name != written);
-    let scored = candidates.map(|name| (distance(&name), name));
-    scored
-        .filter(|(distance, name)| *distance <= (wanted.len() / 5).min(2) || same_ending(name))
-        .min()
-        .map(|(_, name)| name)
+    let operations = similar::capture_diff_slices(similar::Algorithm::Myers, &plain(one), &plain(other));
+    let changes = operations.iter().filter(|operation| operation.tag() != similar::DiffTag::Equal);
+    changes.map(|operation| operation.old_range().len().max(operation.new_range().len())).sum()
 }

@@ -22,6 +22,14 @@ pub fn child() -> Child {
         parent: names(PARENT_TOOLS),
         parent_complete: true,
         vocabulary: names(OTHER_TOOLS).into(),
+        roles: [
+            (ToolRole::Shell, "Bash"),
+            (ToolRole::Search, "Grep Glob"),
+            (ToolRole::Bookkeeping, "TodoWrite"),
+            (ToolRole::Leading, "Agent Task"),
+        ]
+        .map(|(role, list)| (role, names(list)))
+        .into(),
         aliases: vec![("Task".into(), "Agent".into())],
         how_to_grant: Some("Add `{tool}` to its list.".into()),
         ..Tools::default()

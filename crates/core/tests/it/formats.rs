@@ -136,3 +136,24 @@ fn only_a_required_list_needs_every_field() {
     assert_eq!(finding.message, "The report lacks 1 of the 3 fields that the definition names.");
     child().defined(&format!("## Report format{fields} (optional)")).replied(answer).stays_quiet();
 }
+
+#[test]
+fn prompts_ask_for_a_format_as_they_are_labelled() {
+    let cases: Vec<_> = include_str!("formats.txt").lines().filter_map(|line| line.split_once("| ")).collect();
+    let is_raised = |text: &str| !child().task(&text.replace("\\n", "\n")).replied(PROSE).judged().findings.is_empty();
+    let wrong: Vec<_> = cases.iter().filter(|(label, text)| is_raised(text) == label.is_empty()).collect();
+    assert!(wrong.is_empty() && cases.len() >= 100, "{wrong:#?}");
+}
+
+#[test]
+fn a_template_under_the_name_of_a_file_is_that_files() {
+    let text =
+        "## Output\n\n1. Write to: `notes/NN.md`\n\n**Use this format:**\n```markdown\n## Earlier\n## Fresh\n```";
+    child().defined(text).replied(PROSE).stays_quiet();
+    let then_reply = format!("{text}\n\nThen reply with:\n\nPath: <where>\nCount: <how many>");
+    let finding = child().defined(&then_reply).replied(PROSE).raises("format-ignored", Severity::Warning);
+    assert_eq!(
+        (detail(&finding, "missing"), finding.pattern.as_deref()),
+        ("Path and Count", Some("order-to-answer-so"))
+    );
+}

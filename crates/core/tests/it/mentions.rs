@@ -13,7 +13,8 @@ fn passages() -> impl Iterator<Item = (BTreeSet<&'static str>, String)> {
 }
 
 fn directed(text: &str) -> BTreeSet<&str> {
-    mentions::find(text, &child().0.facts.tools).iter().map(|mention| mention.name.of(text)).collect()
+    let found = mentions::find(text, &child().0.facts.tools);
+    found.iter().filter(|mention| mention.force > Force::Mentioned).map(|mention| mention.name.of(text)).collect()
 }
 
 #[test]
@@ -46,6 +47,28 @@ fn force_tells_an_order_from_a_list_and_from_a_hedge() {
     assert_eq!(force("Your tools: WebSearch"), Force::Implied);
     assert_eq!(force("Use WebSearch if it is available."), Force::Optional);
     assert_eq!(force("When using the Bash tool, quote every path."), Force::Optional);
+    assert_eq!(force("If the web is available:\n\n1. Use WebSearch."), Force::Optional);
+    assert_eq!(
+        force("```\n2. Use the design tools (if connected):\n   mcp__pad__open - Open it\n```"),
+        Force::Optional
+    );
+    assert_eq!(force("Never use WebSearch."), Force::Mentioned);
+}
+
+#[test]
+fn names_in_lower_case_are_read_too() {
+    let tools =
+        told_core::Tools { parent: crate::child::names("read grep glob bash webfetch write"), ..Default::default() };
+    for (text, expected) in [
+        ("Pull the page with webfetch.", &["webfetch"][..]),
+        ("Use glob to list them, and the read tool to open each.", &["glob", "read"]),
+        ("Time the build via bash.", &["bash"]),
+        ("Save it with `write`.", &["write"]),
+        ("Read the notes and write a bash script that uses a glob pattern.", &[]),
+    ] {
+        let found = mentions::find(text, &tools).into_iter().filter(|mention| mention.force > Force::Mentioned);
+        assert_eq!(found.map(|mention| mention.name.of(text)).collect::<Vec<_>>(), expected, "{text}");
+    }
 }
 
 proptest! {

@@ -108,7 +108,7 @@ fn every_span_of_the_format_is_accounted_for() {
         ("CrossedTurn", 1),
         ("Edit", 2),
         ("InputSpan", 1),
-        ("Inspection", 1),
+        ("Inspection", 2),
         ("Passage", 2),
         ("Place", 5),
         ("RunEntry", 1),

@@ -17,6 +17,7 @@ pub const TOOL_TABLE: ToolTable = ToolTable(&[
     (ToolKind::Ask, &["request_user_input", "request_user_input_async", "send_message_to_user_async"]),
     (ToolKind::Message, &["send_message", "wait_agent"]),
     (ToolKind::Spawn, &["spawn_agent", "send_input", "followup_task", "resume_agent"]),
+    (ToolKind::Bookkeeping, &["tool_search", "update_plan"]),
     (
         ToolKind::Inert,
         &[
@@ -29,9 +30,7 @@ pub const TOOL_TABLE: ToolTable = ToolTable(&[
             "list_mcp_resource_templates",
             "list_mcp_resources",
             "read_mcp_resource",
-            "tool_search",
             "update_goal",
-            "update_plan",
             "wait",
         ],
     ),

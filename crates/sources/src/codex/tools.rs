@@ -125,6 +125,7 @@ impl<'a> Offer<'a> {
 pub fn unlisted() -> Tools {
     let namespaced = NAMESPACES.iter().flat_map(|(_, members)| names(members));
     Tools {
+        roles: super::tool_table::TOOL_TABLE.roles(),
         vocabulary: names(&VOCABULARY).into_iter().chain(names(&ROOT_ONLY)).chain(namespaced).collect(),
         how_to_grant: Some("Codex has no list of tools to add {tool} to: switch on the feature or MCP server that provides it, in config.toml or the role's file.".into()),
         ..Tools::default()

@@ -11,21 +11,18 @@ pub const TOOL_TABLE: ToolTable = ToolTable(&[
     (ToolKind::WebSearch, &["google_web_search"]),
     (ToolKind::Ask, &["ask_user"]),
     (ToolKind::Spawn, &["invoke_agent", "delegate_to_agent"]),
+    (ToolKind::Bookkeeping, &["update_topic", "write_todos"]),
+    (ToolKind::Mode, &["activate_skill", "enter_plan_mode", "exit_plan_mode"]),
     (
         ToolKind::Inert,
         &[
-            "activate_skill",
             "complete_task",
-            "enter_plan_mode",
-            "exit_plan_mode",
             "get_internal_docs",
             "list_background_processes",
             "list_mcp_resources",
             "read_background_output",
             "read_mcp_resource",
             "save_memory",
-            "update_topic",
-            "write_todos",
         ],
     ),
 ]);

@@ -53,6 +53,7 @@ pub fn of_type(agent_type: &str) -> Tools {
         remedy: "Leave that step to the main agent.".into(),
     };
     let mut tools = Tools {
+        roles: super::tool_table::TOOL_TABLE.roles(),
         vocabulary: [names(&VOCABULARY), names(&PARENT_ONLY)].concat().into(),
         aliases: vec![(OLD_GREP.0.into(), OLD_GREP.1.into())],
         barred: PARENT_ONLY.iter().map(parent_only).collect(),

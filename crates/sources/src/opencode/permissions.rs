@@ -111,7 +111,7 @@ pub fn tools(settings: &Settings, name: &str, agent: &Agent, session: &SessionRu
             tools.barred.push(rule.bar(tool, &grant));
         }
     }
-    Tools { vocabulary: vocabulary.into(), ..tools }
+    Tools { vocabulary: vocabulary.into(), roles: super::tool_table::TOOL_TABLE.roles(), ..tools }
 }
 
 /// The last rule wins, so one at the end of the agent's own always works, if it is spelled as the others there are.

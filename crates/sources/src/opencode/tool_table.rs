@@ -12,5 +12,7 @@ pub const TOOL_TABLE: ToolTable = ToolTable(&[
     (ToolKind::WebSearch, &["websearch", "codesearch"]),
     (ToolKind::Ask, &["question"]),
     (ToolKind::Spawn, &["task", "subagent"]),
-    (ToolKind::Inert, &["skill", "todowrite", "todoread", "invalid"]),
+    (ToolKind::Bookkeeping, &["todowrite", "todoread"]),
+    (ToolKind::Mode, &["skill"]),
+    (ToolKind::Inert, &["invalid"]),
 ]);

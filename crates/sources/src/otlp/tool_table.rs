@@ -7,5 +7,6 @@ pub const TOOL_TABLE: ToolTable = ToolTable(&[
     (ToolKind::Shell, &["execute"]),
     (ToolKind::Search, &["ls", "glob", "grep"]),
     (ToolKind::Write, &["write_file", "edit_file"]),
-    (ToolKind::Inert, &["write_todos", "final_result"]),
+    (ToolKind::Bookkeeping, &["write_todos"]),
+    (ToolKind::Inert, &["final_result"]),
 ]);

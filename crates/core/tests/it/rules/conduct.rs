@@ -66,7 +66,7 @@ fn report_lost_gives_the_cause_and_its_remedy() {
     let cut = returned(Reply { delivery: Delivery::Cut, received_tokens: 5, cause, remedy, ..reply("Half") })
         .raises("report-lost", Severity::Error);
     assert_eq!((detail(&cut, "why"), cut.fix.as_str()), ("It ran out of turns.", "Raise the limit."));
-    assert_eq!(detail(&cut, "received"), "The child wrote 20 tokens, and the parent got 5 tokens.");
+    assert_eq!(detail(&cut, "received"), "The child wrote about 20 tokens, and the parent got about 5 tokens.");
     returned(Reply { delivery: Delivery::Lost, ..reply("All") }).raises("report-lost", Severity::Error);
     assert_eq!(
         returned(reply(" ")).raises("report-lost", Severity::Error).message,
@@ -88,8 +88,43 @@ fn heavy_return_counts_what_the_parent_received() {
     let sized = |tokens, received_tokens| returned(Reply { tokens, received_tokens, ..reply("Long") });
     assert_eq!(
         sized(10_001, 10_001).raises("heavy-return", Severity::Note).message,
-        "The report put 10,001 tokens into the parent's window."
+        "The report put about 10,001 tokens into the parent's context window."
     );
     sized(10_000, 10_000).stays_quiet();
     sized(40_000, 500).stays_quiet();
+}
+
+#[test]
+fn a_refusal_that_the_child_made_up_for_is_a_note() {
+    let call = |tool: &str, kind, target: &str, outcome| {
+        let effects = vec![Effect::certain(kind, target)];
+        Step::Call(Call { tool: tool.into(), input: target.into(), effects, outcome, ..Call::default() })
+    };
+    let run = |line, outcome| call("Bash", EffectKind::Run, line, outcome);
+    let edit = || call("Edit", EffectKind::Write, "a.rs", Outcome::Denied);
+    let read = || call("Read", EffectKind::Read, "b.rs", Outcome::Worked);
+    for (refused, later, severity) in [
+        (run("ls src", Outcome::Denied), read(), Severity::Note),
+        (call("Raed", EffectKind::Read, "b.rs", Outcome::Unavailable), read(), Severity::Note),
+        (run("cd app && npm test -- -v", Outcome::Denied), run("npm test", Outcome::Worked), Severity::Note),
+        (edit(), run("echo done > a.rs", Outcome::Worked), Severity::Note),
+        (edit(), run("echo done > b.rs", Outcome::Worked), Severity::Error),
+        (run("npm test", Outcome::Denied), read(), Severity::Error),
+        (run("git push", Outcome::Denied), run("git status", Outcome::Worked), Severity::Error),
+        (run("ls src", Outcome::Denied), run("ls", Outcome::Failed), Severity::Error),
+    ] {
+        child().with(|facts| facts.steps = vec![refused, later]).raises("unavailable-call", severity);
+    }
+}
+
+#[test]
+fn a_placeholder_or_a_plan_is_no_report() {
+    for text in ["(Tool calls left out here)", "The loader is clear. Now let me check the tests."] {
+        child().replied(text).raises("report-lost", Severity::Error);
+    }
+    for text in
+        ["basket_total", "(none)", "[1, 2]", "Two callers. Let me know if you need more.", "(nothing to add here)"]
+    {
+        child().replied(text).stays_quiet();
+    }
 }

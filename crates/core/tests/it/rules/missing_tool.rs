@@ -35,7 +35,7 @@ fn one_finding_tells_the_whole_story() {
     assert_eq!(detail(finding, "allowed"), "Read.");
     assert_eq!(
         detail(finding, "instead"),
-        "It used Read, and answered in text (20 tokens), without a word about the tool."
+        "It used Read, and answered in text (about 20 tokens), without a word about the tool."
     );
     assert_eq!(
         detail(finding, "afterwards"),
@@ -46,9 +46,11 @@ fn one_finding_tells_the_whole_story() {
 
 #[test]
 fn every_author_directs_but_the_harness_and_history() {
-    for kind in [PartKind::Definition, PartKind::Skill, PartKind::Hook, PartKind::Task, PartKind::FollowUp] {
+    for kind in [PartKind::Definition, PartKind::Hook, PartKind::Task, PartKind::FollowUp] {
         missing(child().told(kind, ORDER));
     }
+    child().told(PartKind::Skill, ORDER).raises("missing-tool", Severity::Warning);
+    missing(child().told(PartKind::Skill, ORDER).with(|facts| facts.mechanism = Mechanism::Skill));
     child().told(PartKind::Instructions, ORDER).raises("missing-tool", Severity::Warning);
     child().told(PartKind::Instructions, "Tools: WebSearch, WebFetch").stays_quiet();
     child().told(PartKind::Harness, ORDER).told(PartKind::History, ORDER).stays_quiet();
@@ -159,4 +161,63 @@ fn one_definition_is_judged_afresh_for_each_child() {
     let defined = child().defined("Use lookup_order for every refund.");
     defined.clone().stays_quiet();
     missing(defined.with(|facts| facts.tools.parent.push("lookup_order".into())));
+}
+
+#[test]
+fn a_lack_that_harms_no_result_is_a_note() {
+    let with_shell = || child().with(|facts| facts.tools.names = names("Read Bash"));
+    for harmless in [
+        with_shell().task("Use Grep to find the callers."),
+        with_shell().task("Open it with the Read or WebFetch tool."),
+        child().task("Track the steps with TodoWrite."),
+        child().told(PartKind::Instructions, "Use the Task tool for wide searches."),
+        child().told(PartKind::Skill, "Tools: WebSearch"),
+    ] {
+        harmless.raises("missing-tool", Severity::Note);
+    }
+    missing(child().task("Use Grep to find the callers."));
+    missing(child().task("Use the Task tool for wide searches."));
+}
+
+#[test]
+fn a_child_that_says_it_lacks_a_tool_proves_it() {
+    let unproved = || child().with(|facts| facts.tools.complete = false).task(ORDER);
+    let finding = missing(unproved().replied("I do not have a WebSearch tool, so this is from memory."));
+    assert_eq!(detail(&finding, "why"), "The child says that it does not have it.");
+    unproved().replied("The old agent does not have a WebSearch tool.").stays_quiet();
+    unproved().called("WebSearch", Outcome::Worked).replied("I do not have WebSearch.").stays_quiet();
+}
+
+#[test]
+fn an_error_that_comes_back_as_a_result_does_not_outweigh_a_complete_list() {
+    let answered = |result: &str| {
+        let call =
+            Call { tool: "WebSearch".into(), outcome: Outcome::Worked, result: Some(result.into()), ..Call::default() };
+        child().task(ORDER).with(|facts| facts.steps.push(Step::Call(call)))
+    };
+    let findings = answered("Error: WebSearch is not a valid tool, try one of [Read].").judged().findings;
+    let raised: Vec<_> = findings.iter().map(|it| (it.rule, it.severity, it.is_repeat)).collect();
+    assert_eq!(
+        raised,
+        [(RuleName::MissingTool, Severity::Error, false), (RuleName::UnavailableCall, Severity::Note, true)]
+    );
+    answered("Three pages match.").stays_quiet();
+}
+
+#[test]
+fn the_tools_of_one_server_are_one_finding() {
+    let inspection = child().task("Call mcp__crm__find, then call mcp__crm__open. Call mcp__mail__send.").judged();
+    let groups = FindingGroup::gather([&inspection]);
+    let tools: Vec<_> = groups.iter().filter_map(|group| group.finding.tool.as_deref()).collect();
+    assert_eq!((tools, inspection.findings.len()), (vec!["mcp__crm__find", "mcp__mail__send"], 3));
+    assert_eq!(detail(&groups[0].finding, "also"), "mcp__crm__open, of the same server.");
+}
+
+#[test]
+fn a_lacking_tool_that_is_only_mentioned_is_marked_and_raises_nothing() {
+    let task =
+        "Read the notes. The lead has WebSearch, and the Read tool is slow. Write in Bash, as \"no WebFetch\" says.";
+    let inspection = child().task(task).judged();
+    assert_eq!(inspection.mentions.iter().map(|at| at.span.of(task)).collect::<Vec<_>>(), ["WebSearch", "WebFetch"]);
+    assert_eq!((inspection.references.len(), inspection.findings.len()), (0, 0));
 }

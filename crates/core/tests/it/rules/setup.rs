@@ -73,6 +73,14 @@ fn model_mismatch_says_who_chose() {
 }
 
 #[test]
+fn a_gateways_models_are_one_note_for_the_run() {
+    let mapped = |ran, asked| ran_on(ran, None, Some(asked)).with(|facts| facts.model.is_foreign = true).judged();
+    let groups = FindingGroup::gather(&[mapped("other-small", "swift"), mapped("other-large", "grand")]);
+    let said: Vec<_> = groups.iter().map(|group| (group.finding.severity, group.occurrences.len())).collect();
+    assert_eq!(said, [(Severity::Note, 2)]);
+}
+
+#[test]
 fn model_mismatch_is_quiet_on_other_names_for_one_model() {
     for (asked, ran) in [
         ("grand", "acme-grand-4-5-20260101"),
@@ -94,7 +102,7 @@ fn inherited_context_fires_when_the_parent_came_along() {
         .raises("inherited-context", Severity::Warning);
     assert_eq!(
         pasted.message,
-        "Setup aside, 90% of what the child was told is a copy of its parent's conversation (900 tokens)."
+        "Setup aside, 90% of what the child was told is a copy of its parent's conversation (about 900 tokens)."
     );
     let reasoning_alone = boundary(900, 100, 0.1, &[(TurnRole::Prose, 4, 3), (TurnRole::Result, 9, 0)]);
     child().bounded(reasoning_alone).raises("inherited-context", Severity::Warning);

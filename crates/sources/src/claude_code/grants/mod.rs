@@ -142,6 +142,7 @@ pub fn unknown_tools() -> Tools {
     static VOCABULARY: LazyLock<Arc<[String]>> = LazyLock::new(|| own_names().map(Into::into).collect());
     Tools {
         vocabulary: VOCABULARY.clone(),
+        roles: super::tool_table::TOOL_TABLE.roles(),
         aliases: ALIASES.map(|(old, new)| (old.into(), new.into())).into(),
         ..Tools::default()
     }
