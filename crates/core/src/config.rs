@@ -1,8 +1,8 @@
-//! Thresholds, severities and silenced rules, as `told.toml` sets them.
+//! Thresholds, severities, silenced rules and prices, as `told.toml` sets them.
 //!
 //! Invariant: a setting that could have no effect is an error, with the line that holds it.
 
-use crate::{Finding, RuleName, Severity, tool_matches};
+use crate::{Finding, Prices, RuleName, Severity, tool_matches};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -13,6 +13,7 @@ pub struct Config {
     pub severity: BTreeMap<RuleName, Level>,
     pub silence: Vec<Silence>,
     pub verdicts: VerdictPatterns,
+    pub prices: Prices,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! A delegation in one line, for lists, trees and timelines.
 
 use crate::text::outline;
-use crate::{DelegationFigures, Inspection, Mechanism, RuleName, RunInfo, Severity, Status, Timestamp};
+use crate::{DelegationFigures, Inspection, Mechanism, RuleName, RunInfo, Severity, Spend, Status, Timestamp};
 
 const TASK_OUTLINE_CHARS: usize = 200;
 
@@ -29,6 +29,8 @@ exported! {
         /// What views show. The plain numbers below do not say how well they are known, so the page does not get them.
         #[serde(default)]
         pub figures: DelegationFigures,
+        #[serde(default)]
+        pub spend: Spend,
         /// The known text of the first request.
         #[ts(skip)]
         pub input_tokens: usize,
@@ -85,6 +87,7 @@ impl Row {
             mechanism: facts.mechanism,
             background: facts.background,
             figures: inspection.figures,
+            spend: inspection.spend.clone(),
             status: facts.status,
             spawned_at: facts.spawned_at,
             ended_at: facts.ended_at,

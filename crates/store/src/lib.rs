@@ -30,4 +30,4 @@ pub use list::{Count, Facets, Filter, Page, RunSummary};
 pub use read::Found;
 pub use search::Excerpt;
 pub use snapshots::{KeptFiles, keep_snapshots};
-pub use stats::{AgentStats, Alert, AlertKind, DefinitionVersion, Figures, Period, Stats, Verdicts};
+pub use stats::{AgentStats, Alert, AlertKind, DefinitionUse, DefinitionVersion, Figures, Period, Stats, Verdicts};

@@ -3,6 +3,7 @@
 use crate::database::{column, execute, revise, select};
 use crate::index::Judge;
 use crate::search::{PendingWords, Searchable};
+use crate::stats::Measures;
 use crate::texts::{Hash, Packer, Record, Storable, Unpacker, unfilled};
 use crate::turns::{self, Batch, Window};
 use crate::verdict::Verdict;
@@ -111,7 +112,7 @@ pub struct Entry {
     at: Option<Timestamp>,
     until: Option<Timestamp>,
     pub has_window: bool,
-    has_returned: bool,
+    measures_json: String,
     verdict: Option<Verdict>,
     tools: String,
     searchable: Searchable,
@@ -135,7 +136,7 @@ impl Entry {
             at,
             until: (facts.status != Status::Running).then(|| facts.ended_at.max(at).unwrap_or_default()),
             has_window: facts.window.is_some(),
-            has_returned: facts.report.is_some(),
+            measures_json: serde_json::to_string(&Measures::of(&inspection))?,
             verdict: judge.verdict(facts),
             tools: lines(tools),
             searchable: Searchable::of(facts),
@@ -164,8 +165,6 @@ impl Entry {
             row.agent_type,
             row.model,
             self.searchable.definition_key(connection, words)?,
-            row.classes.map(|classes| classes.inherited_fraction),
-            self.has_returned.then_some(row.returned_tokens),
             VERDICTS.iter().position(|&verdict| Some(verdict) == self.verdict),
             SEVERITIES.iter().position(|&severity| Some(severity) == worst),
             lines(row.findings.iter().map(|finding| finding.rule.as_str())),
@@ -181,6 +180,7 @@ impl Entry {
         let sql = "INSERT INTO inspections VALUES (?1, ?2, ?3, ?4, ?5)
                    ON CONFLICT DO UPDATE SET row = ?2, turns = ?3, texts = ?4, record = ?5";
         execute(connection, sql, values)?;
+        execute(connection, "INSERT OR REPLACE INTO measures VALUES (?, ?)", (key, self.measures_json))?;
         if known != Some((key, self.searchable.hash)) {
             self.searchable.write(connection, key, words)?;
         }
@@ -190,8 +190,9 @@ impl Entry {
 
 /// Its texts and turns stay, since others may share them.
 pub fn delete(connection: &Connection, key: i64) -> Result<()> {
-    let tables = [("delegations", "key"), ("inspections", "key"), ("files", "key"), ("shared_text_uses", "delegation")];
-    for (table, column) in tables.into_iter().chain([("delegation_words", "rowid")]) {
+    let by_key = ["delegations", "inspections", "measures", "files"].map(|table| (table, "key"));
+    for (table, column) in by_key.into_iter().chain([("shared_text_uses", "delegation"), ("delegation_words", "rowid")])
+    {
         execute(connection, &format!("DELETE FROM {table} WHERE {column} = ?"), [key])?;
     }
     Ok(())

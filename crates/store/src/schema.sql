@@ -61,8 +61,6 @@ CREATE TABLE delegations (
     model TEXT,
     -- The key of its definition's body in `shared_texts`.
     definition INTEGER,
-    inherited_fraction REAL,
-    returned_tokens INTEGER,
     verdict INTEGER,
     severity INTEGER,
     rules TEXT NOT NULL,
@@ -82,6 +80,9 @@ CREATE TABLE inspections (
     texts BLOB NOT NULL,
     record BLOB NOT NULL
 );
+
+-- The sizes and costs that statistics add up, as JSON.
+CREATE TABLE measures (key INTEGER PRIMARY KEY, json TEXT NOT NULL);
 
 -- The other runs that repeat a delegation, as a forked or resumed session does.
 CREATE TABLE IF NOT EXISTS copies (delegation TEXT NOT NULL, run TEXT NOT NULL, PRIMARY KEY (delegation, run)) WITHOUT ROWID;

@@ -5,7 +5,7 @@ use crate::texts::{Unpacker, unfilled};
 use crate::{Result, StoreError, record};
 use rusqlite::{Connection, TransactionBehavior};
 use std::path::Path;
-use told_core::{InspectedRun, Inspection, Turn};
+use told_core::{DelegationFigures, InspectedRun, Inspection, Turn};
 
 const FORMAT: usize = 3;
 const SCHEMA: &str = include_str!("schema.sql");
@@ -88,6 +88,7 @@ fn run_of_format_2(connection: &Connection, id: &str) -> Result<InspectedRun> {
     for record in column::<Vec<u8>>(connection, sql, [id])? {
         let mut inspection: Inspection = unfilled(&record)?;
         unpacker.fill(&mut inspection)?;
+        inspection.figures = DelegationFigures::of(&inspection.facts, inspection.boundary.as_ref());
         run.delegations.push(inspection);
     }
     Ok(run)

@@ -1,10 +1,13 @@
 import type { AgentStats, Count } from "../generated";
 import { Capped } from "../parts/Capped";
-import { baseName, compact, count, moment, percent } from "../parts/format";
+import { figureValue } from "../parts/figures";
+import { compact, count, percent } from "../parts/format";
 import { Link } from "../parts/Link";
+import { dollars } from "../parts/spend";
 import { type Route, useRoute } from "../state/route";
 import { oneLine } from "../text/visible";
 import { Chart, type Measure } from "./Chart";
+import { AgentSpend, SpendByDefinition } from "./Spending";
 
 const RUNS: Measure = { title: "Runs", look: "setup", value: (figures) => figures.runs, format: compact };
 const INHERITED: Measure = {
@@ -19,6 +22,12 @@ const RETURNED: Measure = {
   look: "task_specific",
   value: (figures) => figures.returned_tokens,
   format: compact,
+};
+const COST: Measure = {
+  title: "Recorded cost of a delegation, mean",
+  look: "setup",
+  value: (figures) => figureValue(figures.mean_microdollars) ?? null,
+  format: dollars,
 };
 const FLAGGED: Measure = {
   title: "Runs with a warning or an error",
@@ -72,7 +81,9 @@ function Tally({
 export function Agent({ agent, periodDays }: { agent: AgentStats; periodDays: number }) {
   const library: Route = { ...useRoute(), view: "library", agent: agent.agent_type };
   const { runs, verdicts } = agent.totals;
-  const measures = verdicts ? [INHERITED, APPROVED, RUNS, FLAGGED, RETURNED] : [INHERITED, RETURNED, RUNS, FLAGGED];
+  const measures = verdicts
+    ? [INHERITED, APPROVED, RUNS, FLAGGED, RETURNED, COST]
+    : [INHERITED, RETURNED, RUNS, FLAGGED, COST];
   return (
     <>
       <div className="title">
@@ -97,20 +108,9 @@ export function Agent({ agent, periodDays }: { agent: AgentStats; periodDays: nu
           runs={runs}
           route={(tool) => ({ ...library, rule: "missing-tool", tool })}
         />
-        {agent.versions.length > 0 && (
-          <section className="card" aria-label="Changes of definition">
-            <h3>Changes of definition</h3>
-            <Capped items={agent.versions.toReversed()} first={6}>
-              {({ at, project, delegation }) => (
-                <p key={delegation}>
-                  ◆ {moment(at)} {project && `in ${baseName(project)} `}
-                  <Link to={{ view: "compare", id: delegation }}>what changed</Link>
-                </p>
-              )}
-            </Capped>
-          </section>
-        )}
+        <AgentSpend agent={agent} />
       </div>
+      <SpendByDefinition agent={agent} />
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { app } from "../backend/tauri";
 import type { Stats } from "../generated";
-import { DateFilter, FacetSelect } from "../library/Filters";
+import { DateFilter, FacetSelect, useFacets } from "../library/Filters";
 import { filterOf } from "../library/filter";
 import { Capped } from "../parts/Capped";
 import { counted, percent } from "../parts/format";
@@ -15,6 +15,7 @@ import { useQuery } from "../state/query";
 import { navigate, useRoute } from "../state/route";
 import { oneLine } from "../text/visible";
 import { Agent } from "./Agent";
+import { SpendByAgent } from "./Spending";
 
 function Agents({ stats: { agents, alerts, period_days } }: { stats: Stats }) {
   const route = useRoute();
@@ -72,6 +73,7 @@ function Agents({ stats: { agents, alerts, period_days } }: { stats: Stats }) {
           )}
         </Capped>
         <Agent agent={agent} periodDays={period_days} />
+        <SpendByAgent agents={agents} />
       </Page>
     </div>
   );
@@ -80,7 +82,7 @@ function Agents({ stats: { agents, alerts, period_days } }: { stats: Stats }) {
 export function AgentsView() {
   const filter = { ...filterOf(useRoute()), agent: null };
   const stats = useQuery(JSON.stringify(filter), () => app.stats(filter), { keep: true });
-  const facets = useQuery("facets", app.facets).data;
+  const facets = useFacets(filter);
   return (
     <>
       <div className="heading">

@@ -17,6 +17,7 @@ import { estimate, figureText, figureValue, tokensText } from "../parts/figures"
 import { counted, duration } from "../parts/format";
 import { Icon } from "../parts/Icon";
 import { Prose } from "../parts/Prose";
+import { SpendFacts } from "../parts/spend";
 import { Verdicts } from "../parts/Verdicts";
 import { useRoute } from "../state/route";
 import { Document } from "../text/Document";
@@ -214,6 +215,11 @@ export function Returned({ page: { inspection } }: { page: DelegationPage }) {
         <NotesPanel />
         <Findings inspection={inspection} only={({ rule }) => ABOUT_REPLIES.includes(rule)} route={stayHere} />
         <WorthPanel inspection={inspection} />
+        {inspection.started && (
+          <Panel title="Spend">
+            <SpendFacts spend={inspection.spend} />
+          </Panel>
+        )}
       </Sidebar>
     </div>
   );

@@ -47,13 +47,13 @@ failures: Array<TimelineEntry>,
  */
 tools: Array<ToolUse>, };
 
-export type AgentStats = { agent_type: string, first_at: string | null, last_at: string | null, totals: Figures,
+export type AgentStats = { agent_type: string, first_at: string | null, last_at: string | null, totals: Figures, trend: Trend,
 /**
- * How many runs raised each rule.
+ * How many delegations raised each rule.
  */
 findings: Array<Count>,
 /**
- * How many runs were directed to each tool and lacked it.
+ * How many delegations were directed to each tool and lacked it.
  */
 missing_tools: Array<Count>,
 /**
@@ -63,7 +63,11 @@ periods: Array<Period>,
 /**
  * Each time that it first ran in a project with a changed definition.
  */
-versions: Array<DefinitionVersion>, };
+versions: Array<DefinitionVersion>,
+/**
+ * Each known text of its definition in each project, by project and then oldest first.
+ */
+definitions: Array<DefinitionUse>, };
 
 export type Alert = { kind: AlertKind, severity: Severity, agent_type: string, project: string | null,
 /**
@@ -351,6 +355,16 @@ front_matter: string | null,
  */
 tools_line: number | null, defects: Array<Defect>, };
 
+export type DefinitionUse = { project: string | null,
+/**
+ * Counts the texts in that project, from 1.
+ */
+number: number,
+/**
+ * The first delegation that got it.
+ */
+delegation: string, first_at: string | null, figures: Figures, };
+
 export type DefinitionVersion = { at: string, project: string | null,
 /**
  * The first delegation that got it.
@@ -425,6 +439,8 @@ is_exact: boolean, } | { "kind": "same_server", tools: Array<string>, } | { "kin
  */
 export type Difference = { left: Span, right: Span, };
 
+export type Direction = "worse" | "steady" | "better";
+
 /**
  * Words of the parent's turn that became other words in the child's part. Either side may be empty.
  */
@@ -495,23 +511,35 @@ export type FailureKind = "not_found" | "ambiguous" | "invalid" | "file" | "conf
  */
 export type Figure<T> = { "known": "exact", "value": T } | { "known": "estimate", "value": T } | { "known": "at_least", "value": T } | { "known": "at_most", "value": T } | { "known": "unknown" };
 
-export type Figures = { runs: number,
+export type Figures = {
 /**
- * The mean, over the runs whose parent's log is known.
+ * How many delegations there are.
+ */
+runs: number,
+/**
+ * The mean, over those of which it is known, and not just bounded.
  */
 inherited_fraction: number | null,
 /**
- * The mean, over the runs that replied.
+ * Likewise, over those that replied.
  */
 returned_tokens: number | null,
 /**
- * The runs with a warning or an error.
+ * Those with a warning or an error.
  */
 flagged: number,
 /**
  * Null for an agent that does not review.
  */
-verdicts: Verdicts | null, };
+verdicts: Verdicts | null, spend: Spend,
+/**
+ * The mean tokens and cost of a child that has any counts.
+ */
+mean_tokens: Figure<number>, mean_microdollars: Figure<number>,
+/**
+ * The share of the spend that went to the flagged ones: of the cost if all of it is priced, else of the tokens.
+ */
+flagged_share: Figure<number>, };
 
 /**
  * A delegation must meet every condition that is set.
@@ -676,7 +704,7 @@ export type Inspection = {
 /**
  * Null without a parent log.
  */
-boundary: Boundary | null, figures: DelegationFigures,
+boundary: Boundary | null, spend: Spend, figures: DelegationFigures,
 /**
  * The index in `person_said` of the request that the task serves.
  */
@@ -1130,7 +1158,7 @@ remedy: string | null,
  */
 retold: string | null, };
 
-export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets", } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "timeline", id: string, } | { "ask": "activity", id: string, } | { "ask": "step", id: string, step: number, } | { "ask": "provenance", id: string, words: string, moment: Moment, } | { "ask": "turns", id: string, } | { "ask": "forgettable", what: Forget, } | { "ask": "forgettings", } | { "ask": "compare", id: string, other: string | null, } | { "ask": "tokens", text: string, } | { "ask": "rules", } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "lift", number: number, } | { "ask": "recheck", id: string, } | { "ask": "open_examples", } | { "ask": "close_source", } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
+export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets", filter: Filter, } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "timeline", id: string, } | { "ask": "activity", id: string, } | { "ask": "step", id: string, step: number, } | { "ask": "provenance", id: string, words: string, moment: Moment, } | { "ask": "turns", id: string, } | { "ask": "forgettable", what: Forget, } | { "ask": "forgettings", } | { "ask": "compare", id: string, other: string | null, } | { "ask": "tokens", text: string, } | { "ask": "rules", } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "lift", number: number, } | { "ask": "recheck", id: string, } | { "ask": "open_examples", } | { "ask": "close_source", } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
 
 export type RequestSize = { step: number,
 /**
@@ -1155,7 +1183,7 @@ task: string | null, model: string | null, depth: number, mechanism: Mechanism, 
 /**
  * What views show. The plain numbers below do not say how well they are known, so the page does not get them.
  */
-figures: DelegationFigures, findings: Array<FindingTag>, };
+figures: DelegationFigures, spend: Spend, findings: Array<FindingTag>, };
 
 /**
  * A rule's manual. The texts are plain sentences, with `code` in backticks.
@@ -1200,7 +1228,11 @@ export type RunOverview = { info: RunInfo,
 /**
  * In the order of spawning.
  */
-rows: Array<Row>, worth: RunWorth, chains: Array<Chain>,
+rows: Array<Row>, worth: RunWorth,
+/**
+ * Of all the children. The main agent's own requests are not in it.
+ */
+spend: Spend, chains: Array<Chain>,
 /**
  * Worst first.
  */
@@ -1311,6 +1343,27 @@ failure: Failure | null, };
  */
 export type Span = { start: number, end: number, };
 
+/**
+ * A child's own requests, each counted once. Those of the children that it spawned are theirs.
+ */
+export type Spend = {
+/**
+ * The sum of the classes.
+ */
+tokens: Figure<number>,
+/**
+ * What the logs record, by class.
+ */
+classes: RequestUsage,
+/**
+ * In millionths of a US dollar, at list prices or those of `told.toml`.
+ */
+microdollars: Figure<number>,
+/**
+ * The models whose requests have no price, and so are not in the cost.
+ */
+unpriced_models: Array<string>, };
+
 export type Stage = {
 /**
  * The delegation's id.
@@ -1323,9 +1376,13 @@ sources: Array<Inheritance>, };
 
 export type Stats = {
 /**
- * The busiest first.
+ * The one whose latest delegations fared worst comes first, and then the busiest.
  */
 agents: Array<AgentStats>, alerts: Array<Alert>,
+/**
+ * Of all the agents together.
+ */
+totals: Figures,
 /**
  * How long a period is: a day or a week, in UTC.
  */
@@ -1528,6 +1585,20 @@ parent: Array<string>,
  * The parent had no others.
  */
 parent_complete: boolean, };
+
+export type Trend = {
+/**
+ * How many of its latest delegations are counted.
+ */
+recent: number,
+/**
+ * Those of them that had a warning or an error, and those that had an error.
+ */
+flagged: number, errors: number,
+/**
+ * Against the delegations before those. Null while there are too few to say.
+ */
+direction: Direction | null, };
 
 /**
  * One message, call or result in a parent's conversation. Spawn prompts and harness text are not turns.

@@ -1,14 +1,21 @@
 import { useState } from "react";
 import { ForgetButton } from "../app/Forget";
-import type { Count } from "../generated";
+import { app } from "../backend/tauri";
+import type { Count, Filter } from "../generated";
 import { Dialog } from "../parts/Dialog";
 import { count, moment } from "../parts/format";
+import { useQuery } from "../state/query";
 import { type FILTERS, navigate, type Route, useRoute } from "../state/route";
 import { oneLine } from "../text/visible";
 import { dayOf, midnight, rangeFault } from "./filter";
 
 export function refine(route: Route, change: Partial<Route>) {
   navigate({ ...route, ...change }, { replace: true });
+}
+
+/** The values to choose from, each counted under the filter's other conditions. */
+export function useFacets(filter: Filter) {
+  return useQuery(`facets ${JSON.stringify(filter)}`, () => app.facets(filter), { keep: true }).data;
 }
 
 interface FacetProps {

@@ -6,10 +6,9 @@ import { Link } from "../parts/Link";
 import { FailureBanner } from "../parts/Problems";
 import { Empty, Failed, Loading } from "../parts/States";
 import { useCommands } from "../state/commands";
-import { useQuery } from "../state/query";
 import { type Route, useRoute } from "../state/route";
 import { Delegations } from "./Delegations";
-import { DateFilter, FacetSelect, ForgetShown, refine } from "./Filters";
+import { DateFilter, FacetSelect, ForgetShown, refine, useFacets } from "./Filters";
 import { filterOf, isFiltered } from "./filter";
 import { Projects } from "./Projects";
 
@@ -50,7 +49,7 @@ function NoDelegations({ source }: { source: SourceState }) {
 
 export function LibraryView({ source }: { source: SourceState }) {
   const route: Route = { ...useRoute(), view: "library" };
-  const facets = useQuery("facets", app.facets).data;
+  const facets = useFacets(filterOf(route));
   const search = useRef<HTMLInputElement>(null);
   useCommands([{ title: "Search the library", keys: "/", run: () => search.current?.focus() }]);
   const title = <h1 className="unseen">Library</h1>;
@@ -88,8 +87,8 @@ export function LibraryView({ source }: { source: SourceState }) {
               ref={search}
               type="search"
               className="grow"
-              aria-label="Search tasks, definitions and replies"
-              placeholder="Search tasks, definitions and replies"
+              aria-label="Search words, files, commands and ids"
+              placeholder="Search words, files, commands and ids"
               value={route.text ?? ""}
               onChange={(event) => refine(route, { text: event.target.value })}
               onKeyDown={(event) => {

@@ -32,7 +32,7 @@ export function Projects({ facets }: { facets: Facets | undefined }) {
   return (
     <nav className="menu" aria-label="Projects and runs">
       <h2>Projects</h2>
-      {item(undefined, "All projects", facets?.total)}
+      {item(undefined, "All projects", facets?.in_any_project)}
       <Capped items={facets?.projects ?? []} first={8}>
         {({ name, count }) => item(name, distinctName(name, projects), count)}
       </Capped>

@@ -6,6 +6,7 @@ import { NotesPanel } from "../notes/NotesPanel";
 import { Facts, Panel, Sidebar } from "../parts/Facts";
 import { baseName, counted, moment } from "../parts/format";
 import { Loaded, Loading } from "../parts/States";
+import { SpendFacts } from "../parts/spend";
 import { TokenLegend } from "../parts/TokenBar";
 import { Verdicts } from "../parts/Verdicts";
 import { nextPaint } from "../state/painted";
@@ -21,7 +22,7 @@ interface Props {
   actions?: (overview: RunOverview) => ReactNode;
 }
 
-function Conclusions({ overview: { info, rows, worth, findings, unchecked } }: { overview: RunOverview }) {
+function Conclusions({ overview: { info, rows, worth, spend, findings, unchecked } }: { overview: RunOverview }) {
   return (
     <>
       <NotesPanel />
@@ -45,6 +46,9 @@ function Conclusions({ overview: { info, rows, worth, findings, unchecked } }: {
             The agents' descriptions cost the parent about {counted(worth.description_tokens, "token")} in each request.
           </p>
         )}
+      </Panel>
+      <Panel title="Spend of the children">
+        <SpendFacts spend={spend} />
       </Panel>
       <Panel title="Run">
         <Facts

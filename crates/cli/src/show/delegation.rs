@@ -43,6 +43,7 @@ pub fn account(page: &mut Page, inspection: &Inspection, project: Option<&str>, 
             page.field("not known", &gaps.join(" "));
         }
         page.field("tokens", &format!("{} {}", inspection.figures.input_in_words(), worth.economy.text));
+        page.field("spend", &inspection.spend.in_words());
     }
     for silenced in &inspection.silenced {
         page.field("silenced", &format!("{}: {}", silenced.rule, silenced.reason));

@@ -81,6 +81,7 @@ pub fn worth(page: &mut Page, overview: &RunOverview) {
     {
         page.field(label, &verdict.text);
     }
+    page.field("spend", &overview.spend.in_words());
     for chain in &overview.chains {
         page.field("chain", &chain.summary);
         for stage in chain.stages.iter().filter(|stage| !stage.sources.is_empty()) {

@@ -38,6 +38,11 @@ impl<T: Copy> Figure<T> {
         value.map_or(Self::Unknown, Self::Exact)
     }
 
+    /// With its sign, for a number that has a unit of its own.
+    pub fn shown_as(self, number: impl Fn(T) -> String) -> String {
+        self.spelled(SIGNS, number).unwrap_or_else(|| UNKNOWN.into())
+    }
+
     /// Spells the number after the sign, or after the words, that say how it is known.
     fn spelled(self, [estimate, at_least, at_most]: [&str; 3], number: impl Fn(T) -> String) -> Option<String> {
         let qualifier = match self {
@@ -98,13 +103,13 @@ impl std::iter::Sum for Figure<usize> {
 
 impl fmt::Display for Figure<usize> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(self.spelled(SIGNS, thousands).as_deref().unwrap_or(UNKNOWN))
+        formatter.pad(&self.shown_as(thousands))
     }
 }
 
 impl fmt::Display for Figure<f64> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(self.spelled(SIGNS, percent).as_deref().unwrap_or(UNKNOWN))
+        formatter.pad(&self.shown_as(percent))
     }
 }
 

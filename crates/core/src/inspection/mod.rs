@@ -28,6 +28,8 @@ exported! {
         /// Null without a parent log.
         pub boundary: Option<Boundary>,
         #[serde(default)]
+        pub spend: crate::Spend,
+        #[serde(default)]
         pub figures: DelegationFigures,
         /// The index in `person_said` of the request that the task serves.
         #[serde(default)]

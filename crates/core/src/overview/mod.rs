@@ -8,7 +8,7 @@ pub use chains::*;
 pub use groups::*;
 pub use run_worth::*;
 
-use crate::{Inspection, Row, RunInfo, Unchecked};
+use crate::{Inspection, Row, RunInfo, Spend, Unchecked};
 
 exported! {
     pub struct RunOverview {
@@ -16,6 +16,8 @@ exported! {
         /// In the order of spawning.
         pub rows: Vec<Row>,
         pub worth: RunWorth,
+        /// Of all the children. The main agent's own requests are not in it.
+        pub spend: Spend,
         pub chains: Vec<Chain>,
         /// Worst first.
         pub findings: Vec<FindingGroup>,
@@ -30,6 +32,7 @@ impl RunOverview {
             info: info.clone(),
             rows: inspections.iter().map(|inspection| Row::of(inspection, info)).collect(),
             worth: RunWorth::of(inspections),
+            spend: Spend::total(inspections.iter().map(|inspection| &inspection.spend)),
             chains: Chain::find(inspections),
             findings: FindingGroup::gather(inspections),
             unchecked: Unchecked::gather(inspections),

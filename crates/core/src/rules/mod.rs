@@ -70,6 +70,7 @@ struct Case<'a> {
 
 /// Replaces the figures, references, findings and worth. It counts no tokens, so the hook can afford it.
 pub fn apply(inspection: &mut Inspection, config: &Config) {
+    inspection.spend = crate::Spend::of(&inspection.facts, &config.prices);
     inspection.figures = DelegationFigures::of(&inspection.facts, inspection.boundary.as_ref());
     inspection.served_request = inspection.facts.served_request();
     let facts = &inspection.facts;

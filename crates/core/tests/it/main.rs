@@ -7,5 +7,6 @@ mod manual;
 mod mentions;
 mod overview;
 mod rules;
+mod spend;
 mod timeline;
 mod worth;

@@ -37,8 +37,8 @@ impl Library {
         Ok(runs.map(|run| RunSummary { info: as_of_now(run.info), ..run }).collect())
     }
 
-    pub fn facets(&self) -> Result<Facets> {
-        Ok(self.store.facets(&Filter::default())?)
+    pub fn facets(&self, filter: &Filter) -> Result<Facets> {
+        Ok(self.store.facets(filter)?)
     }
 
     pub fn stats(&self, filter: &Filter) -> Result<Stats> {

@@ -12,7 +12,7 @@ pub use inbox::Traces;
 pub use told_sources::otlp_export::{Encoding, Signal};
 pub use told_store::{
     AgentStats, Alert, Count, Excerpt, Figures, Filter, Forget, Forgetting, ForgettingKind, Forgotten, Found,
-    IndexReport, Stats,
+    IndexReport, Stats, Verdicts,
 };
 pub use upkeep::Monitor;
 

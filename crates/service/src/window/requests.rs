@@ -54,7 +54,7 @@ requests! {
         list(filter: Filter) -> Page;
         excerpt(id: String, text: String) -> Option<Excerpt>;
         runs(filter: Filter) -> Vec<RunSummary>;
-        facets() -> Facets;
+        facets(filter: Filter) -> Facets;
         stats(filter: Filter) -> Stats;
         run(id: String) -> RunOverview;
         run_outline(id: String) -> RunOutline;

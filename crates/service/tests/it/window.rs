@@ -80,7 +80,7 @@ fn an_empty_machine_starts_on_the_examples_which_stay_out_of_its_library() {
     let state = open.has_read(1);
     assert_eq!((&state.sources[1].origin, state.arrival.unwrap().source), (&Origin::Examples, 1));
     assert_eq!(open.ask(1, json!({"ask": "runs", "filter": {}})).as_array().unwrap().len(), 3);
-    assert_eq!(open.ask(LIBRARY, json!({"ask": "facets"}))["total"], 0);
+    assert_eq!(open.ask(LIBRARY, json!({"ask": "facets", "filter": {}}))["total"], 0);
 }
 
 #[test]

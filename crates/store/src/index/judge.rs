@@ -10,13 +10,13 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
-use told_core::{Config, Delegation, Problem, rules};
+use told_core::{Config, Delegation, PRICES_AS_OF, Problem, rules};
 use told_sources::Configs;
 
 #[derive(Default)]
 pub struct Judge {
     pub config: Config,
-    /// Of the settings and the rules' version.
+    /// Of the settings, and the versions of the rules and the prices.
     pub hash: Hash,
     classifier: Classifier,
 }
@@ -64,7 +64,7 @@ impl<'a> Judges<'a> {
             return judge.clone();
         }
         let config = self.config_of(local_project, found);
-        let hash = hash(format!("{} {}", rules::VERSION, json_of(&config)));
+        let hash = hash(format!("{} {PRICES_AS_OF} {}", rules::VERSION, json_of(&config)));
         let judge = found.by_hash.entry(hash).or_insert_with(|| Judge { config, hash, ..Judge::default() }.into());
         found.by_project.entry(project).or_insert(judge.clone()).clone()
     }

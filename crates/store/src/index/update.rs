@@ -10,7 +10,7 @@ use crate::texts::{Hash, Unpacker, unfilled};
 use crate::turns::{Batches, Window};
 use crate::{Result, merge, notes};
 use rusqlite::Connection;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use told_core::{Delegation, Inspection, Run, RunInfo, Turn};
 
@@ -24,8 +24,8 @@ pub struct Update<'a> {
     batches: Batches,
     /// The library's id for each delegation that the reading knows by another.
     known_as: FxHashMap<String, String>,
-    /// The keys that were written.
-    written: FxHashSet<i64>,
+    /// The keys that were written, each with whether it is just as the worker judged it among the others.
+    written: FxHashMap<i64, bool>,
 }
 
 impl<'a> Update<'a> {
@@ -46,13 +46,9 @@ impl<'a> Update<'a> {
         let (batches, known_as, written) = Default::default();
         let unpacker = Unpacker::new(connection);
         let mut update = Self { connection, words, judges, report, info, unpacker, batches, known_as, written };
-        let mut is_judged_whole = stored_info.is_none();
         for entry in entries {
             match update.stored_id(&entry, stored_info.is_some())? {
-                Some(id) => {
-                    is_judged_whole = false;
-                    update.merge(&id, entry)?;
-                }
+                Some(id) => update.merge(&id, entry)?,
                 None => update.add(entry)?,
             }
         }
@@ -62,10 +58,11 @@ impl<'a> Update<'a> {
             revise(connection)?;
         }
         // Some rules compare children that ran at the same time, and the worker may have seen only some of them.
-        if !is_judged_whole && !written.is_empty() {
+        if !written.is_empty() {
             let judge = judges.of(info.local_project.as_deref());
             for keys in concurrent_groups(connection, &info.id)? {
-                if keys.len() > 1 && keys.iter().any(|key| written.contains(key)) {
+                let is_judged = keys.iter().all(|key| written.get(key) == Some(&true));
+                if keys.len() > 1 && !is_judged && keys.iter().any(|key| written.contains_key(key)) {
                     report.updated.extend(rejudge::judge_together(connection, words, &info, &keys, &judge, false)?);
                 }
             }
@@ -84,7 +81,7 @@ impl<'a> Update<'a> {
         let values = (&self.info.id, &entry.agent_id);
         for (id, key) in select::<(String, i64)>(self.connection, sql, values, |row| Ok(row.try_into()?))? {
             let has_window = Stored::by_id(&mut self.unpacker, &id)?.inspection.facts.window.is_some();
-            if has_window != entry.has_window && !self.written.contains(&key) {
+            if has_window != entry.has_window && !self.written.contains_key(&key) {
                 return Ok(Some(id));
             }
         }
@@ -97,7 +94,7 @@ impl<'a> Update<'a> {
             let fresh = self.decode(entry)?;
             return self.write_anew(fresh, &self.info.clone());
         }
-        self.written.insert(entry.write(self.connection, self.words)?);
+        self.written.insert(entry.write(self.connection, self.words)?, true);
         Ok(())
     }
 
@@ -171,7 +168,7 @@ impl<'a> Update<'a> {
 
     fn write_anew(&mut self, stored: Stored, run: &RunInfo) -> Result<()> {
         let judge = self.judge_of(run);
-        self.written.insert(rejudge::write_again(self.connection, self.words, run, stored, &judge)?);
+        self.written.insert(rejudge::write_again(self.connection, self.words, run, stored, &judge)?, false);
         Ok(())
     }
 

@@ -22,6 +22,7 @@ pub fn delegation(stored: &Delegation, fresh: &Delegation) -> Merged {
     facts.agent_id = facts.agent_id.or(other.agent_id.clone());
     facts.take_side(Side::Parent, pick(has_fresh_window));
     facts.take_side(Side::Files, pick(are_files_fresh(stored, fresh)));
+    keep_disk_evidence(&mut facts, stored);
 
     // A few facts of the child's side can come from the parent's log or the files, so the other account may have them.
     opening::take_better_parts(&mut facts, stored, fresh, has_fresh_child);
@@ -115,9 +116,17 @@ fn are_files_fresh(stored: &Delegation, fresh: &Delegation) -> bool {
         ]
     };
     let (was, is) = (extent(stored), extent(fresh));
-    // A snapshot of the file says nothing that the unchanged file did not, so it rewrites no delegation.
-    let is_repeat = was == is && (file(stored), file(fresh)) == (Some(Evidence::Disk), Some(Evidence::Snapshot));
-    is[0] > was[0] || covers(is, was) && !is_repeat && file(stored).is_some() == file(fresh).is_some()
+    is[0] > was[0] || covers(is, was) && file(stored).is_some() == file(fresh).is_some()
+}
+
+/// The first index keeps a snapshot, which says no more than the unchanged file did. So it rewrites no delegation.
+fn keep_disk_evidence(facts: &mut Delegation, stored: &Delegation) {
+    if stored.definition.as_ref().is_some_and(|file| file.evidence == Evidence::Disk) {
+        let (file, tools) = (facts.definition.iter_mut().map(|file| &mut file.evidence), &mut facts.tools);
+        let all =
+            file.chain([&mut tools.at_most_evidence]).chain(tools.barred.iter_mut().map(|tool| &mut tool.evidence));
+        all.filter(|evidence| **evidence == Evidence::Snapshot).for_each(|evidence| *evidence = Evidence::Disk);
+    }
 }
 
 /// How well a text is known. A file's later version tells nothing of the run.

@@ -75,8 +75,10 @@ impl Store {
         let (facts, terms) = (self.delegation(id)?.facts, Term::parse(query));
         let definition = definition_text(&facts);
         let person = person_said(&facts).map(|text| ("person", &**text));
-        let mut fields = own_texts(&facts).chain(person).chain(definition.as_deref().map(|text| ("definition", text)));
-        Ok(fields.find_map(|(field, text)| excerpt(field, &flattened(text), &terms)))
+        let fields = own_texts(&facts).chain(person).chain(definition.as_deref().map(|text| ("definition", text)));
+        let excerpts = fields.filter_map(|(field, text)| excerpt(field, &flattened(text), &terms));
+        // The first of those that show most of the query says best why it matched.
+        Ok(excerpts.min_by_key(|(shown_terms, _)| std::cmp::Reverse(*shown_terms)).map(|(_, excerpt)| excerpt))
     }
 
     /// What the delegation did to the files that the filter asks for: changes first, and each file once.
@@ -96,7 +98,8 @@ impl Store {
     }
 }
 
-fn excerpt(field: &str, text: &str, terms: &[Term]) -> Option<Excerpt> {
+/// With the number of terms that it shows.
+fn excerpt(field: &str, text: &str, terms: &[Term]) -> Option<(usize, Excerpt)> {
     let words: Vec<Span> = word_spans(text).collect();
     let mut marks: Vec<Span> = terms.iter().flat_map(|term| term.find(text, &words)).collect();
     marks.sort();
@@ -109,11 +112,13 @@ fn excerpt(field: &str, text: &str, terms: &[Term]) -> Option<Excerpt> {
     let end = text.floor_char_boundary(start + EXCERPT_BYTES).max(first.end);
     let (opening, closing) = (if start > 0 { "…" } else { "" }, if end < text.len() { "…" } else { "" });
     let moved = |mark: &Span| Span::new(mark.start - start + opening.len(), mark.end - start + opening.len());
-    Some(Excerpt {
+    let shown_terms = terms.iter().filter(|term| term.find(text, &words).any(|mark| mark.end <= end)).count();
+    let excerpt = Excerpt {
         field: field.into(),
         text: format!("{opening}{}{closing}", &text[start..end]),
         marks: marks.iter().filter(|mark| mark.end <= end).map(moved).collect(),
-    })
+    };
+    Some((shown_terms, excerpt))
 }
 
 /// The text with each character of a script that has no spaces set apart, so that words inside it are found.

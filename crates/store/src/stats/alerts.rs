@@ -1,6 +1,6 @@
 //! Faults that show only over many runs of one agent in one project.
 
-use super::{DAY, Spawn, figures, timestamp};
+use super::{DAY, Figures, Spawn, timestamp};
 use crate::record::names_in;
 use crate::verdict::Verdict;
 use std::collections::BTreeMap;
@@ -49,8 +49,10 @@ pub(super) fn find(agent: &str, spawns: &[Spawn]) -> Vec<Alert> {
 
 fn keeps_inheriting(agent: &str, newest_first: &[&Spawn]) -> Option<Alert> {
     let inherits = |spawn: &Spawn| names_in(&spawn.rules).any(|rule| rule == "inherited-context");
-    let measured =
-        newest_first.iter().copied().filter(|spawn| spawn.inherited_fraction.is_some() && spawn.at.is_some());
+    let measured = newest_first
+        .iter()
+        .copied()
+        .filter(|spawn| (inherits(spawn) || spawn.measures.inherited_share.value().is_some()) && spawn.at.is_some());
     let (mut stretch, mut clean) = (Vec::new(), 0);
     for spawn in measured {
         if inherits(spawn) {
@@ -67,7 +69,7 @@ fn keeps_inheriting(agent: &str, newest_first: &[&Spawn]) -> Option<Alert> {
     let message = format!(
         "{agent} has raised inherited-context for {}, in {} up to its latest{}",
         if lasted < 2 * DAY { "more than a day".into() } else { counted((lasted / DAY) as usize, "day") },
-        counted(stretch.len(), "spawn"),
+        counted(stretch.len(), "delegation"),
         inherited_share(&stretch),
     );
     alert(AlertKind::KeepsInheriting, agent, &stretch, message).filter(|_| lasted > DAY)
@@ -84,8 +86,8 @@ fn approves_everything(agent: &str, newest_first: &[&Spawn]) -> Option<Alert> {
         return None;
     }
     let message = format!(
-        "{agent} approved in {approved} of its last {}, with {} rejected and {unclassified} unclassified{}",
-        counted(reviews.len(), "report"),
+        "{agent} approved in {approved} of its last {}, with {} rejected and {unclassified} without a clear verdict{}",
+        counted(reviews.len(), "review"),
         verdicts - approved,
         inherited_share(&reviews),
     );
@@ -93,7 +95,7 @@ fn approves_everything(agent: &str, newest_first: &[&Spawn]) -> Option<Alert> {
 }
 
 fn inherited_share(spawns: &[&Spawn]) -> String {
-    let fraction = figures(spawns.iter().copied()).inherited_fraction;
+    let fraction = Figures::of(spawns.iter().copied()).inherited_fraction;
     fraction.map_or(String::new(), |fraction| format!("; their mean inherited fraction is {}", percent(fraction)))
 }
 

@@ -1,17 +1,19 @@
 //! How each agent has fared over time.
 
 mod alerts;
+mod figures;
 
 pub use alerts::{Alert, AlertKind};
+pub(crate) use figures::Measures;
+pub use figures::{Figures, Verdicts};
 
-use crate::database::{select, text_at};
+use crate::database::{json_at, select, text_at};
 use crate::list::Tally;
-use crate::record::{VERDICTS, names_in, severity, verdict};
+use crate::record::{names_in, severity, verdict};
 use crate::verdict::Verdict;
 use crate::{Count, Filter, Result, Store};
-use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
-use told_core::{Severity, Timestamp};
+use told_core::{Severity, Timestamp, Trend};
 
 const DAY: i64 = 86_400_000;
 /// A longer history is shown by the week.
@@ -20,9 +22,11 @@ const A_MONDAY: i64 = 4 * DAY;
 
 told_core::exported! {
     pub struct Stats {
-        /// The busiest first.
+        /// The one whose latest delegations fared worst comes first, and then the busiest.
         pub agents: Vec<AgentStats>,
         pub alerts: Vec<Alert>,
+        /// Of all the agents together.
+        pub totals: Figures,
         /// How long a period is: a day or a week, in UTC.
         pub period_days: u32,
     }
@@ -32,37 +36,31 @@ told_core::exported! {
         pub first_at: Option<Timestamp>,
         pub last_at: Option<Timestamp>,
         pub totals: Figures,
-        /// How many runs raised each rule.
+        pub trend: Trend,
+        /// How many delegations raised each rule.
         pub findings: Vec<Count>,
-        /// How many runs were directed to each tool and lacked it.
+        /// How many delegations were directed to each tool and lacked it.
         pub missing_tools: Vec<Count>,
         /// Those in which it ran, oldest first.
         pub periods: Vec<Period>,
         /// Each time that it first ran in a project with a changed definition.
         pub versions: Vec<DefinitionVersion>,
-    }
-
-    pub struct Figures {
-        pub runs: usize,
-        /// The mean, over the runs whose parent's log is known.
-        pub inherited_fraction: Option<f64>,
-        /// The mean, over the runs that replied.
-        pub returned_tokens: Option<usize>,
-        /// The runs with a warning or an error.
-        pub flagged: usize,
-        /// Null for an agent that does not review.
-        pub verdicts: Option<Verdicts>,
-    }
-
-    #[derive(Copy)]
-    pub struct Verdicts {
-        pub approved: usize,
-        pub rejected: usize,
-        pub unclassified: usize,
+        /// Each known text of its definition in each project, by project and then oldest first.
+        pub definitions: Vec<DefinitionUse>,
     }
 
     pub struct Period {
         pub start: Timestamp,
+        pub figures: Figures,
+    }
+
+    pub struct DefinitionUse {
+        pub project: Option<String>,
+        /// Counts the texts in that project, from 1.
+        pub number: usize,
+        /// The first delegation that got it.
+        pub delegation: String,
+        pub first_at: Option<Timestamp>,
         pub figures: Figures,
     }
 
@@ -81,8 +79,7 @@ struct Spawn {
     key: i64,
     project: Option<String>,
     definition: Option<i64>,
-    inherited_fraction: Option<f64>,
-    returned_tokens: Option<usize>,
+    measures: Measures,
     verdict: Option<Verdict>,
     severity: Option<Severity>,
     rules: String,
@@ -94,8 +91,8 @@ impl Store {
     pub fn stats(&self, filter: &Filter) -> Result<Stats> {
         let (condition, values) = filter.condition();
         let sql = format!(
-            "SELECT agent, id, at, key, project, definition, inherited_fraction, returned_tokens, verdict, severity,
-                    rules, missing_tools FROM delegations WHERE {condition}"
+            "SELECT agent, id, at, key, project, definition, json, verdict, severity, rules, missing_tools
+             FROM delegations JOIN measures USING (key) WHERE {condition}"
         );
         let mut by_agent: BTreeMap<String, Vec<Spawn>> = BTreeMap::new();
         let add = |row: &rusqlite::Row| {
@@ -105,12 +102,11 @@ impl Store {
                 key: row.get(3)?,
                 project: row.get(4)?,
                 definition: row.get(5)?,
-                inherited_fraction: row.get(6)?,
-                returned_tokens: row.get(7)?,
-                verdict: verdict(row.get(8)?),
-                severity: severity(row.get(9)?),
-                rules: row.get(10)?,
-                missing_tools: row.get(11)?,
+                measures: json_at(row, 6)?,
+                verdict: verdict(row.get(7)?),
+                severity: severity(row.get(8)?),
+                rules: row.get(9)?,
+                missing_tools: row.get(10)?,
             });
             Ok(())
         };
@@ -124,9 +120,9 @@ impl Store {
         let period_days = if days > MOST_DAYS { 7 } else { 1 };
         let mut agents: Vec<_> =
             by_agent.iter().map(|(agent, spawns)| agent_stats(agent, spawns, i64::from(period_days) * DAY)).collect();
-        agents.sort_by_key(|agent| std::cmp::Reverse(agent.totals.runs));
+        agents.sort_by_key(|agent| std::cmp::Reverse((agent.trend.urgency(), agent.totals.runs)));
         let alerts = by_agent.iter().flat_map(|(agent, spawns)| alerts::find(agent, spawns)).collect();
-        Ok(Stats { agents, alerts, period_days })
+        Ok(Stats { agents, alerts, totals: Figures::of(by_agent.values().flatten()), period_days })
     }
 }
 
@@ -138,51 +134,55 @@ fn agent_stats(agent: &str, spawns: &[Spawn], period: i64) -> AgentStats {
     };
     let period_start = |spawn: &Spawn| timestamp(spawn.at.map(|at| at - (at - A_MONDAY).rem_euclid(period)));
     let periods = spawns.chunk_by(|a, b| period_start(a) == period_start(b));
+    let definitions = definitions(spawns);
     AgentStats {
         agent_type: agent.into(),
         first_at: timestamp(spawns.iter().find_map(|spawn| spawn.at)),
         last_at: timestamp(spawns.last().and_then(|spawn| spawn.at)),
-        totals: figures(spawns.iter()),
+        totals: Figures::of(spawns.iter()),
         findings: tally(|spawn| &spawn.rules),
         missing_tools: tally(|spawn| &spawn.missing_tools),
         periods: periods
-            .filter_map(|spawns| Some(Period { start: period_start(&spawns[0])?, figures: figures(spawns.iter()) }))
+            .filter_map(|spawns| Some(Period { start: period_start(&spawns[0])?, figures: Figures::of(spawns.iter()) }))
             .collect(),
-        versions: versions(spawns),
+        trend: Trend::of(&spawns.iter().map(|spawn| spawn.severity).collect::<Vec<_>>()),
+        versions: changes(&definitions),
+        definitions,
     }
 }
 
-fn figures<'a>(spawns: impl Iterator<Item = &'a Spawn> + Clone) -> Figures {
-    let mean = |field: fn(&Spawn) -> Option<f64>| {
-        let (sum, count) =
-            spawns.clone().filter_map(field).fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-        (count > 0.0).then(|| sum / count)
-    };
-    let [approved, rejected, unclassified] =
-        VERDICTS.map(|verdict| spawns.clone().filter(|spawn| spawn.verdict == Some(verdict)).count());
-    Figures {
-        runs: spawns.clone().count(),
-        inherited_fraction: mean(|spawn| spawn.inherited_fraction),
-        returned_tokens: mean(|spawn| spawn.returned_tokens.map(|tokens| tokens as f64))
-            .map(|mean| mean.round() as usize),
-        flagged: spawns.clone().filter(|spawn| spawn.severity >= Some(Severity::Warning)).count(),
-        verdicts: (approved + rejected + unclassified > 0).then_some(Verdicts { approved, rejected, unclassified }),
-    }
-}
-
-/// Two sessions may run side by side with an older and a newer text, so only a text's first use in a project counts.
-fn versions(spawns: &[Spawn]) -> Vec<DefinitionVersion> {
-    let mut used: FxHashMap<&Option<String>, Vec<i64>> = FxHashMap::default();
-    let first_use = spawns.iter().filter_map(|spawn| {
-        let (definition, earlier) = (spawn.definition?, used.entry(&spawn.project).or_default());
-        if earlier.contains(&definition) {
-            return None;
+/// Two sessions may run side by side with an older and a newer text, so the texts are ordered by their first use.
+fn definitions(spawns: &[Spawn]) -> Vec<DefinitionUse> {
+    let mut by_project: BTreeMap<&Option<String>, Vec<Vec<&Spawn>>> = BTreeMap::new();
+    for spawn in spawns.iter().filter(|spawn| spawn.definition.is_some()) {
+        let texts = by_project.entry(&spawn.project).or_default();
+        match texts.iter_mut().rfind(|users| users[0].definition == spawn.definition) {
+            Some(users) => users.push(spawn),
+            None => texts.push(vec![spawn]),
         }
-        earlier.push(definition);
-        let at = timestamp(spawn.at).filter(|_| earlier.len() > 1)?;
-        Some(DefinitionVersion { at, project: spawn.project.clone(), delegation: spawn.id.clone() })
+    }
+    let uses =
+        by_project.into_values().flat_map(|texts| texts.into_iter().zip(1..)).map(|(users, number)| DefinitionUse {
+            project: users[0].project.clone(),
+            number,
+            delegation: users[0].id.clone(),
+            first_at: timestamp(users[0].at),
+            figures: Figures::of(users.iter().copied()),
+        });
+    uses.collect()
+}
+
+fn changes(definitions: &[DefinitionUse]) -> Vec<DefinitionVersion> {
+    let changed = definitions.iter().filter(|text| text.number > 1).filter_map(|text| {
+        Some(DefinitionVersion {
+            at: text.first_at?,
+            project: text.project.clone(),
+            delegation: text.delegation.clone(),
+        })
     });
-    first_use.collect()
+    let mut changes: Vec<_> = changed.collect();
+    changes.sort_by_key(|change| change.at);
+    changes
 }
 
 fn timestamp(milliseconds: Option<i64>) -> Option<Timestamp> {

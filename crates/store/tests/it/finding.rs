@@ -2,6 +2,7 @@
 
 use crate::home::{Home, MISDIRECTED};
 use crate::session::{DAY, START, Session};
+use serde_json::json;
 use told_core::{Severity, Timestamp};
 use told_store::{Filter, Found, StoreError};
 
@@ -97,4 +98,79 @@ fn an_id_is_found_by_a_unique_start_or_as_the_last() {
     assert!(matches!(store.resolve("toolu%"), Err(StoreError::NotFound(_))));
     assert_eq!(store.previous("toolu_000000000b").unwrap().as_deref(), Some("toolu_000000000ab"));
     assert_eq!(store.previous("toolu_000000000ab").unwrap(), None);
+}
+
+/// One child edits a migration, one only reads it, and one removes a file through the shell in another project.
+fn damage() -> Home {
+    let (home, migration) = (Home::new(), "/home/dev/shop/db/migrations/0007_loyalty.sql");
+    let shop = Session::new(1, "shop").person("Leave the ledger alone.").says("Yes.").person("Go on.");
+    let edit = json!({"file_path": migration, "old_string": "a", "new_string": "b"});
+    let shop = shop
+        .spawns("toolu_000000000editor", "general-purpose", "Fix it.")
+        .calls("Edit", edit, "Done.")
+        .reports("Fixed.");
+    home.log(&shop.spawns("toolu_000000000reader", "auditor", MISDIRECTED).reads(migration, "b").reports("Seen."));
+    let yard = Session::new(2, "yard").later(DAY).person("Tidy.").spawns(
+        "toolu_000000000sweeper",
+        "general-purpose",
+        "Use git.",
+    );
+    let command = json!({"command": "git status && rm old_migrations/1.sql"});
+    home.log(&yard.calls("Bash", command, "").reports("Swept."));
+    home.index();
+    home
+}
+
+#[test]
+fn a_search_finds_paths_commands_ids_projects_rules_and_the_persons_words() {
+    let home = damage();
+    for (query, expected) in [
+        ("migrations/0007_loyalty", &["toolu_000000000reader", "toolu_000000000editor"][..]),
+        ("\"git status\"", &["toolu_000000000sweeper"]),
+        ("toolu_000000000ed", &["toolu_000000000editor"]),
+        ("00000002-0000", &["toolu_000000000sweeper"]),
+        ("Yard", &["toolu_000000000sweeper"]),
+        ("missing-tool", &["toolu_000000000reader"]),
+        ("ledger alone fixed", &["toolu_000000000editor"]),
+        ("toolu", &[]),
+    ] {
+        assert_eq!(home.search(query), expected, "{query}");
+    }
+    let field = |id, query| home.store.excerpt(id, query).unwrap().unwrap().field;
+    assert_eq!(
+        [field("toolu_000000000sweeper", "git status"), field("toolu_000000000editor", "ledger")],
+        ["command", "person"]
+    );
+}
+
+#[test]
+fn files_match_by_whole_names_and_changes_apart_from_reading() {
+    let home = damage();
+    let file = |path: &str| home.ids(Filter { file: Some(path.into()), ..Filter::default() });
+    let changed = |path: &str| home.ids(Filter { changed: Some(path.into()), ..Filter::default() });
+    assert_eq!(file("migrations/"), ["toolu_000000000reader", "toolu_000000000editor"]);
+    assert_eq!(changed(r".\db\migrations"), ["toolu_000000000editor"]);
+    assert_eq!(changed("/home/dev/yard/old_migrations/1.sql"), ["toolu_000000000sweeper"]);
+    assert!(file("0007").is_empty());
+}
+
+#[test]
+fn each_count_respects_the_other_filters_and_a_models_whole_name_is_exact() {
+    let home = damage();
+    let mut newer =
+        Session::new(3, "yard").person("Go.").delegates("toolu_000000000newer", "auditor", "Look.", "Fine.");
+    newer.lines.iter_mut().for_each(|(_, line)| *line = line.replace("claude-opus-4-8", "claude-opus-4-8-1"));
+    home.log(&newer);
+    home.index();
+    let model = |name: &str| home.ids(Filter { model: Some(name.into()), ..Filter::default() }).len();
+    assert_eq!(["claude-opus-4-8", "claude-opus-4-8-1", "opus"].map(model), [3, 1, 4]);
+
+    let filter = Filter { project: Some("yard".into()), agent: Some("auditor".into()), ..Filter::default() };
+    let facets = home.store.facets(&filter).unwrap();
+    let counts = |counts: &[told_store::Count]| Vec::from_iter(counts.iter().map(|value| value.count));
+    assert_eq!(
+        [&facets.projects, &facets.agents, &facets.models].map(|list| counts(list)),
+        [vec![1, 1], vec![1, 1], vec![1]]
+    );
+    assert_eq!((facets.total, facets.in_any_project), (4, 2));
 }

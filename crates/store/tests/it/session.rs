@@ -39,8 +39,12 @@ impl Session {
     }
 
     pub fn reads(self, file: &str, text: &str) -> Self {
+        self.calls("Read", json!({"file_path": file}), text)
+    }
+
+    pub fn calls(self, tool: &str, input: Value, text: &str) -> Self {
         let id = format!("toolu_read{}", self.fresh_id());
-        let call = json!({"type": "tool_use", "id": id, "name": "Read", "input": {"file_path": file}});
+        let call = json!({"type": "tool_use", "id": id, "name": tool, "input": input});
         self.assistant(call, "tool_use").result(&id, text, Value::Null)
     }
 

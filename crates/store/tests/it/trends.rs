@@ -2,7 +2,7 @@
 
 use crate::home::{DEFINITION, Home, MISDIRECTED, definition};
 use crate::session::{DAY, START, Session, prose};
-use told_core::Timestamp;
+use told_core::{Figure, Timestamp};
 use told_store::{AlertKind, Count, Filter, Stats, Verdicts};
 
 /// A session in which a reviewer is handed the whole conversation, or else one sentence.
@@ -43,11 +43,12 @@ fn inheriting_is_an_alert_after_a_day_and_until_it_stops() {
 #[test]
 fn a_reviewer_that_approves_nearly_everything_is_an_alert() {
     let home = Home::new();
+    home.write_old("shop/.claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews.\n---\nReview.\n");
     (1..10).for_each(|number| review(&home, number, 0, true, "Verdict: APPROVED — no concerns."));
     review(&home, 10, 1, true, "Ça marche.");
     assert_eq!(alerts(&home), []);
     home.write("shop/told.toml", "[verdicts]\napprove = ['approved', 'ça marche']\n");
-    let message = "reviewer approved in 10 of its last 10 reports, with 0 rejected and 0 unclassified; their mean inherited fraction is 100%.";
+    let message = "reviewer approved in 10 of its last 10 reviews, with 0 rejected and 0 without a clear verdict; their mean inherited fraction is over 99%.";
     assert_eq!(stats(&home).alerts[0].message, message);
 
     home.remove("shop/told.toml");
@@ -85,4 +86,26 @@ fn an_agents_figures_are_given_by_period_with_its_definitions_versions() {
     (4..6).for_each(|number| audit(number, tomorrow, "Look."));
     let versions = stats(&home).agents.remove(0).versions;
     assert_eq!(versions.iter().map(|version| &version.delegation).collect::<Vec<_>>(), ["toolu_0000000004"]);
+    let definitions = stats(&home).agents.remove(0).definitions;
+    assert_eq!(Vec::from_iter(definitions.iter().map(|text| (text.number, text.figures.runs))), [(1, 3), (2, 2)]);
+}
+
+#[test]
+fn spend_follows_the_prices_of_the_project_after_the_logs_are_gone() {
+    let home = Home::new();
+    for (number, task) in [(1, MISDIRECTED), (2, "Look.")] {
+        let session = Session::new(number, "shop").person("Check.").spawns(&format!("call{number}"), "auditor", task);
+        home.log(&session.reads("a", "b").reports("Fine."));
+    }
+    // Each child made two requests, of 904 and 906 tokens, and got 20 back from each.
+    let totals = stats(&home).totals;
+    assert_eq!((totals.spend.tokens, totals.mean_tokens), (Figure::Exact(3700), Figure::Estimate(1850)));
+    assert_eq!(
+        (totals.spend.microdollars, totals.flagged_share),
+        (Figure::Estimate(3620 * 5 + 80 * 25), Figure::Estimate(0.5))
+    );
+
+    home.remove(".claude/projects");
+    home.write("shop/told.toml", "[prices.\"claude-opus-*\"]\ninput = 1\noutput = 10\n");
+    assert_eq!(stats(&home).totals.spend.microdollars, Figure::Estimate(3620 + 800));
 }

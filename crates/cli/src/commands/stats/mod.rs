@@ -1,3 +1,5 @@
+mod spend;
+
 use super::Verdict;
 use super::library::{self, Filters, project_name};
 use super::options::FailOn;
@@ -5,15 +7,16 @@ use crate::terminal::columns::{self, Cell};
 use crate::terminal::style::{self, BOLD, DIM, paint};
 use crate::terminal::{self, local_time};
 use jiff::Timestamp;
-use told_core::text::{listed, percent, thousands};
-use told_service::library::{AgentStats, Alert, Count, Figures, Stats};
+use told_core::text::{listed, thousands};
+use told_core::{Direction, Figure, Trend};
+use told_service::library::{AgentStats, Alert, Count, Figures, Stats, Verdicts};
 use told_service::{Environment, Library};
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const CHART_PERIODS: i64 = 20;
 const MOST_NAMED: usize = 6;
 
-/// Show how each agent has fared over time, with alerts
+/// Show how each agent has fared over time, and what it cost, with alerts
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -43,6 +46,7 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
             _ => agents(&stats),
         };
         text.extend([
+            spend::table(&stats),
             counts(&stats, "findings", |agent| &agent.findings),
             counts(&stats, "missing tools", |agent| &agent.missing_tools),
         ]);
@@ -53,10 +57,18 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
 }
 
 fn agents(stats: &Stats) -> String {
-    let heading = format!("runs, last {CHART_PERIODS} {}s", period_name(stats));
-    let rows: Vec<_> =
-        stats.agents.iter().map(|agent| row(&agent.agent_type, &agent.totals, &chart(agent, stats))).collect();
-    columns::lines(headings("agent", &heading), &rows).concat()
+    let heading = format!("last {CHART_PERIODS} {}s", period_name(stats));
+    let row = |agent: &AgentStats| row(&agent.agent_type, &agent.totals, &latest(agent.trend), &chart(agent, stats));
+    columns::lines(headings("agent", &heading), &stats.agents.iter().map(row).collect::<Vec<_>>()).concat()
+}
+
+fn latest(Trend { recent, flagged, direction, .. }: Trend) -> String {
+    let direction = match direction {
+        Some(Direction::Worse) => ", worse",
+        Some(Direction::Better) => ", better",
+        Some(Direction::Steady) | None => "",
+    };
+    format!("{flagged} of {recent}{direction}")
 }
 
 fn periods(agent: &AgentStats, stats: &Stats) -> String {
@@ -69,28 +81,35 @@ fn periods(agent: &AgentStats, stats: &Stats) -> String {
                 project_name(version.project.as_deref())
             )
         });
-        row(&period.start.strftime("%Y-%m-%d").to_string(), &period.figures, &changes.collect::<Vec<_>>().join(", "))
+        row(
+            &period.start.strftime("%Y-%m-%d").to_string(),
+            &period.figures,
+            "",
+            &changes.collect::<Vec<_>>().join(", "),
+        )
     });
-    let rows: Vec<_> = rows.chain([row("all", &agent.totals, "")]).collect();
+    let rows: Vec<_> = rows.chain([row("all", &agent.totals, &latest(agent.trend), "")]).collect();
     format!(
         "{}\n{}",
-        paint(BOLD, &agent.agent_type),
+        paint(BOLD, &terminal::safe(&agent.agent_type)),
         columns::lines(headings(period_name(stats), "definition"), &rows).concat()
     )
 }
 
-fn headings<'a>(first: &'a str, last: &'a str) -> [&'a str; 7] {
-    [first, "runs", "flagged", "inherited", "returned", "approved/rejected/unclassified", last]
+fn headings<'a>(first: &'a str, last: &'a str) -> [&'a str; 8] {
+    [first, "delegations", "flagged", "lately", "inherited", "returned", "approved", last]
 }
 
-fn row(name: &str, figures: &Figures, last: &str) -> [Cell; 7] {
+fn row(name: &str, figures: &Figures, lately: &str, last: &str) -> [Cell; 8] {
+    let approved = |all: Verdicts| format!("{} of {}", all.approved, all.approved + all.rejected + all.unclassified);
     [
         Cell::text(name, 40).styled(BOLD),
         Cell::number(Some(thousands(figures.runs))),
         Cell::number(Some(thousands(figures.flagged))),
-        Cell::number(figures.inherited_fraction.map(percent)),
-        Cell::number(figures.returned_tokens.map(thousands)),
-        Cell::number(figures.verdicts.map(|all| format!("{}/{}/{}", all.approved, all.rejected, all.unclassified))),
+        Cell::text(lately, 20),
+        Cell::number(figures.inherited_fraction.map(|mean| Figure::Estimate(mean).to_string())),
+        Cell::number(figures.returned_tokens.map(|mean| Figure::Estimate(mean).to_string())),
+        Cell::number(figures.verdicts.map(approved)),
         Cell::text(last, 80),
     ]
 }
@@ -123,7 +142,11 @@ fn counts(stats: &Stats, heading: &str, of: fn(&AgentStats) -> &Vec<Count>) -> S
         [Cell::text(&agent.agent_type, 40), Cell::text(&listed(&named.collect::<Vec<_>>(), MOST_NAMED), 240)]
     };
     let rows: Vec<_> = stats.agents.iter().filter(|agent| !of(agent).is_empty()).map(row).collect();
-    if rows.is_empty() { String::new() } else { format!("\n{}", columns::lines([heading, "runs"], &rows).concat()) }
+    if rows.is_empty() {
+        String::new()
+    } else {
+        format!("\n{}", columns::lines([heading, "delegations"], &rows).concat())
+    }
 }
 
 fn describe(alert: &Alert, id: &str) -> String {

@@ -1,0 +1,92 @@
+/** Tables of what delegations cost: by agent, and by version of one agent's definition. */
+
+import type { ReactNode } from "react";
+import type { AgentStats, Figures } from "../generated";
+import { figureText, figureValue, shareText } from "../parts/figures";
+import { baseName, compact, count, moment } from "../parts/format";
+import { Link } from "../parts/Link";
+import { costText, SpendFacts } from "../parts/spend";
+import { useRoute } from "../state/route";
+import { oneLine } from "../text/visible";
+
+const MOST_ROWS = 12;
+
+interface SpendRow {
+  key: string;
+  name: ReactNode;
+  figures: Figures;
+}
+
+function SpendTable({ title, heading, rows }: { title: string; heading: string; rows: SpendRow[] }) {
+  return (
+    <section className="card spending" aria-label={title}>
+      <h3>{title}</h3>
+      <table>
+        <thead>
+          <tr>
+            {[heading, "Delegations", "Flagged", "Tokens each", "Cost each", "Cost", "On flagged"].map((name) => (
+              <th key={name} scope="col">
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.slice(0, MOST_ROWS).map(({ key, name, figures }) => (
+            <tr key={key}>
+              <th scope="row">{name}</th>
+              <td>{count(figures.runs)}</td>
+              <td>{count(figures.flagged)}</td>
+              <td>{figureText(figures.mean_tokens, compact)}</td>
+              <td>{costText(figures.mean_microdollars)}</td>
+              <td>{costText(figures.spend.microdollars)}</td>
+              <td>{shareText(figures.flagged_share)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {rows.length > MOST_ROWS && <p className="muted">And {count(rows.length - MOST_ROWS)} more.</p>}
+    </section>
+  );
+}
+
+export function AgentSpend({ agent }: { agent: AgentStats }) {
+  return (
+    <section className="card" aria-label="Spend">
+      <h3>Spend</h3>
+      <SpendFacts spend={agent.totals.spend} />
+    </section>
+  );
+}
+
+/** Shown once a definition has changed. Only the projects in which it did are listed, the newest text first. */
+export function SpendByDefinition({ agent: { definitions, versions } }: { agent: AgentStats }) {
+  const changed = definitions.filter(({ project }) => versions.some((version) => version.project === project));
+  const rows = changed.toReversed().map(({ project, number, first_at, delegation, figures }) => ({
+    key: delegation,
+    figures,
+    name: (
+      <>
+        {project && `${baseName(project)}, `}version {number} <span className="muted">from {moment(first_at)}</span>{" "}
+        {number > 1 && <Link to={{ view: "compare", id: delegation }}>what changed</Link>}
+      </>
+    ),
+  }));
+  return rows.length > 0 && <SpendTable title="Changes of definition" heading="Version" rows={rows} />;
+}
+
+export function SpendByAgent({ agents }: { agents: AgentStats[] }) {
+  const route = useRoute();
+  const amount = ({ totals: { spend } }: AgentStats, field: "microdollars" | "tokens") =>
+    figureValue(spend[field]) ?? -1;
+  const dearest = agents.toSorted(
+    (one, other) =>
+      amount(other, "microdollars") - amount(one, "microdollars") || amount(other, "tokens") - amount(one, "tokens"),
+  );
+  const rows = dearest.map(({ agent_type, totals }) => ({
+    key: agent_type,
+    figures: totals,
+    name: <Link to={{ ...route, agent: agent_type }}>{oneLine(agent_type)}</Link>,
+  }));
+  return rows.length > 1 && <SpendTable title="Spend of all agents" heading="Agent" rows={rows} />;
+}

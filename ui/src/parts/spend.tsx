@@ -1,0 +1,44 @@
+/** What children's requests used and cost. */
+
+import type { Figure, Spend } from "../generated";
+import { oneLine } from "../text/visible";
+import { Facts } from "./Facts";
+import { figureText, figureValue } from "./figures";
+import { count } from "./format";
+
+const usd = { style: "currency", currency: "USD" } as const;
+const inCents = new Intl.NumberFormat("en", usd);
+const underTenCents = new Intl.NumberFormat("en", { ...usd, maximumSignificantDigits: 2 });
+
+export function dollars(microdollars: number): string {
+  return (microdollars > 0 && microdollars < 100_000 ? underTenCents : inCents).format(microdollars / 1e6);
+}
+
+export const costText = (microdollars: Figure<number>) => figureText(microdollars, dollars);
+
+export function SpendFacts({ spend: { tokens, classes, microdollars, unpriced_models } }: { spend: Spend }) {
+  if (figureValue(tokens) === undefined)
+    return <p className="muted">The logs do not record how many tokens were used.</p>;
+  // Where some requests have no counts, each class is a lower bound too.
+  const ofClass = (value: number) =>
+    value > 0 ? figureText({ known: tokens.known === "exact" ? "exact" : "at_least", value }, count) : null;
+  return (
+    <>
+      <Facts
+        facts={[
+          ["cost", costText(microdollars)],
+          ["tokens", figureText(tokens)],
+          ["input", ofClass(classes.input)],
+          ["cache write", ofClass(classes.cache_write)],
+          ["cache read", ofClass(classes.cache_read)],
+          ["output", ofClass(classes.output)],
+        ]}
+      />
+      {unpriced_models.length > 0 && (
+        <p className="muted">
+          No price is known for {oneLine(unpriced_models.join(", "))}. <code>[prices]</code> in told.toml gives one.
+        </p>
+      )}
+    </>
+  );
+}
