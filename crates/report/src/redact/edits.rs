@@ -38,15 +38,25 @@ impl Edits {
 
     /// The same stretch in the edited text. An end inside a replaced stretch grows to cover the replacement.
     pub fn moved(&self, span: Span) -> Span {
-        let moved = |offset: usize, inside: fn(Span) -> usize| match self.0
-            [..self.0.partition_point(|edit| edit.old.start < offset)]
-            .last()
-        {
-            None => offset,
-            Some(edit) if offset < edit.old.end => inside(edit.new),
-            Some(edit) => edit.new.end + offset - edit.old.end,
+        self.carried(span, |edit| (edit.old, edit.new))
+    }
+
+    /// The stretch of the unedited text that became this one.
+    pub fn origin(&self, span: Span) -> Span {
+        self.carried(span, |edit| (edit.new, edit.old))
+    }
+
+    /// `sides` gives an edit's stretch in the text that the span is of, and then in the other.
+    fn carried(&self, span: Span, sides: fn(&Edit) -> (Span, Span)) -> Span {
+        let carried = |offset: usize, inside: fn(Span) -> usize| {
+            let earlier = &self.0[..self.0.partition_point(|edit| sides(edit).0.start < offset)];
+            match earlier.last().map(sides) {
+                None => offset,
+                Some((from, to)) if offset < from.end => inside(to),
+                Some((from, to)) => to.end + offset - from.end,
+            }
         };
-        let start = moved(span.start, |new| new.start);
-        Span::new(start, if span.is_empty() { start } else { moved(span.end, |new| new.end) })
+        let start = carried(span.start, |to| to.start);
+        Span::new(start, if span.is_empty() { start } else { carried(span.end, |to| to.end) })
     }
 }

@@ -1,27 +1,26 @@
 //! Makes a report safe to hand over: one pure transform, before any format is written.
 //!
-//! It learns the secrets from the whole report, then outlines what stays home, then masks every string that is left.
-//! Learning comes first so that a value is still known where its context, or its second half, has been cut away.
+//! It first outlines what stays home, and then masks the secrets in every string that is left.
 //!
 //! Invariant: spans follow their texts, and no figure changes.
 
-mod assignments;
-mod detect;
 mod edits;
-mod names;
 mod outline;
+mod secrets;
 mod shorten;
 mod strings;
-mod tokens;
 mod vault;
 
 use crate::Report;
 use crate::places::{Site, each_span, noted};
 pub(crate) use shorten::is_outlined;
+use edits::Edits;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use told_core::text::{counted, thousands};
 use told_core::{Anchor, Delegation, PartKind, Span, Turn, exported};
-use vault::Vault;
+use rustc_hash::FxHashMap;
+use vault::{Texts, Vault};
 
 exported! {
     #[derive(Default)]
@@ -30,7 +29,7 @@ exported! {
         pub include: Vec<Content>,
         /// Kinds of part to send as outlines, although they normally go whole.
         pub outline: Vec<PartKind>,
-        /// More words to replace, in any letter case.
+        /// More words to replace, in any letter case, where they stand as whole words.
         pub hide: Vec<String>,
     }
 
@@ -83,18 +82,30 @@ exported! {
 /// `home` is the exporting person's home folder, whose name is hidden even where it is not under a usual root.
 pub fn redact(mut report: Report, options: &RedactOptions, home: Option<&str>) -> Report {
     let mut record = report.redaction.take().unwrap_or_default();
-    let mut vault = Vault::learn(&report, &options.hide, home, record.replaced);
+    let mut staying = strings::distinct(&report);
     for (content, count) in outline::apply(&mut report, options) {
         match record.outlined.iter_mut().find(|earlier| earlier.content == content) {
             Some(earlier) => earlier.count += count,
             None => record.outlined.push(Outlined { content, count }),
         }
     }
+    let leaving = strings::distinct(&report);
+    staying.retain(|text| !leaving.contains(text));
+    let texts = Texts { leaving: &leaving, staying: &staying };
+    let mut vault = Vault::learn(&report, texts, &options.hide, home, record.replaced);
+
+    // A text may hold thousands of spans, so its edits are found by its address, without hashing it for each.
+    let mut masks = FxHashMap::<String, Rc<Edits>>::default();
+    let mut mask = |text: &str| match masks.get(text) {
+        Some(edits) => edits.clone(),
+        None => masks.entry(text.into()).or_insert(vault.mask(text).into()).clone(),
+    };
+    let mut by_address = FxHashMap::default();
     move_spans(&mut report, |facts, turns, site, span| match site.text(facts, turns) {
-        Some(text) => vault.mask(text).moved(span),
+        Some(text) => by_address.entry(text.as_ptr()).or_insert_with(|| mask(text)).moved(span),
         None => span,
     });
-    let mut report = strings::rewrite(&report, |text| vault.mask(text).apply(text));
+    let mut report = strings::rewrite(&report, |text| mask(text).apply(text));
     record.replaced = vault.into_replaced();
     report.redaction = Some(record);
     report

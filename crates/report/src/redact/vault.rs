@@ -1,25 +1,30 @@
 //! The secret values of one report, each with its placeholder, and every place where they stand.
 //!
 //! A value found once by its shape or context is masked wherever it recurs: bare, JSON-escaped, cut short, or in part.
+//! An ordinary word is the exception: it is masked only where it stands as a secret.
 
-use super::detect::{is_cut, secrets, without_escapes};
 use super::edits::Edits;
-use super::{Replaced, SecretKind, names, strings};
+use super::secrets::{self, is_cut, is_ordinary_text, people, starts_word};
+use super::{Replaced, SecretKind};
 use crate::Report;
 use aho_corasick::AhoCorasick;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 use told_core::Span;
+use told_core::text::is_unspaced;
 
 /// A shorter value would also match ordinary words, so it is masked only where its context shows what it is.
 const SHORTEST_SPREAD: usize = 6;
 /// Any twice this many bytes of a key hold one of its pieces, and are recognised by it.
 const PIECE: usize = 12;
+const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 const ANY_SPACE: &str = r"(?:\s|\\[nrt])+";
-/// Passwords that tutorials use, which are also the names of things.
-const DEFAULT_PASSWORDS: &[&str] = &["postgres", "example", "default", "testing", "docker", "rabbitmq", "development"];
+/// A longer value is data, such as a picture, and searching for its pieces would cost more than the rest of an export.
+const LONGEST_SPREAD: usize = 8192;
 
 struct Secret {
     kind: SecretKind,
@@ -42,22 +47,32 @@ pub(super) struct Vault {
     needles: Vec<Needle>,
     searcher: Option<AhoCorasick>,
     hidden: Vec<(Regex, usize)>,
-    /// The report's own ids, a line each.
-    ids: String,
+    /// The report's own ids, and the words that they are made of.
+    ids: FxHashSet<String>,
     replaced: Vec<Replaced>,
-    masks: FxHashMap<String, Edits>,
+    /// How many placeholders of each kind are taken.
+    taken: FxHashMap<SecretKind, usize>,
+}
+
+/// The texts of a report, each once.
+pub(super) struct Texts<'a> {
+    pub leaving: &'a FxHashSet<String>,
+    /// What was cut away. It is searched for frames alone, since a value that it names may leave without its name.
+    pub staying: &'a FxHashSet<String>,
 }
 
 impl Vault {
     /// `earlier` is what an earlier export replaced, whose placeholders stay taken.
-    pub fn learn(report: &Report, hide: &[String], home: Option<&str>, earlier: Vec<Replaced>) -> Self {
-        let ids = report.delegations().flat_map(|(run, child)| [run.info.id.as_str(), "\n", &child.facts.id, "\n"]);
+    pub fn learn(report: &Report, texts: Texts, hide: &[String], home: Option<&str>, earlier: Vec<Replaced>) -> Self {
+        let ids = report.delegations().flat_map(|(run, child)| [&run.info.id, &child.facts.id]);
+        let ids = ids.flat_map(|id| id.split([':', '/', '.']).chain([id.as_str()])).map(str::to_owned);
         let mut vault = Self { ids: ids.collect(), replaced: earlier, ..Self::default() };
-        let texts = strings::distinct(report);
-        let mut found: Vec<_> = (texts.par_iter())
-            .flat_map_iter(|text| {
-                vault.detect(text).into_iter().map(|(span, kind)| (is_cut(text, span.end), span.of(text), kind))
-            })
+        vault.replaced.iter().for_each(|replaced| *vault.taken.entry(replaced.kind).or_default() += 1);
+        let leaving = texts.leaving.par_iter().map(|text| (text, vault.detect(text)));
+        let staying = (texts.staying.par_iter())
+            .map(|text| (text, secrets::framed(text).into_iter().map(|hit| (hit.span, hit.kind)).collect()));
+        let mut found: Vec<_> = (leaving.chain(staying))
+            .flat_map_iter(|(text, hits)| hits.into_iter().map(|(span, kind)| (is_cut(text, span.end), span.of(text), kind)))
             .collect();
         let own_name = home.and_then(|home| home.rsplit(['/', '\\']).find(|name| !name.is_empty()));
         found.extend(own_name.map(|name| (false, name, SecretKind::User)));
@@ -82,17 +97,15 @@ impl Vault {
         vault
     }
 
-    pub fn mask(&mut self, text: &str) -> &Edits {
-        if !self.masks.contains_key(text) {
-            let mut edits = Edits::default();
-            for (span, secret) in outermost(self.places(text)) {
-                // Line breaks stay, so that line numbers do.
-                let breaks = "\n".repeat(span.of(text).matches('\n').count());
-                edits.replace(span, self.placeholder(secret) + &breaks);
-            }
-            self.masks.insert(text.to_owned(), edits);
+    /// What to replace in the text. Each call counts the places again, so call it once for each different text.
+    pub fn mask(&mut self, text: &str) -> Edits {
+        let mut edits = Edits::default();
+        for (span, secret) in outermost(self.places(text)) {
+            // Line breaks stay, so that line numbers do.
+            let breaks = "\n".repeat(span.of(text).matches('\n').count());
+            edits.replace(span, self.placeholder(secret) + &breaks);
         }
-        &self.masks[text]
+        edits
     }
 
     pub fn into_replaced(self) -> Vec<Replaced> {
@@ -100,7 +113,7 @@ impl Vault {
     }
 
     fn detect(&self, text: &str) -> Vec<(Span, SecretKind)> {
-        let hits = secrets(text).into_iter().filter(|hit| !hit.guessed || !self.ids.contains(hit.span.of(text)));
+        let hits = secrets::all(text).into_iter().filter(|hit| !hit.guessed || !self.ids.contains(hit.span.of(text)));
         outermost(hits.map(|hit| (hit.span, hit.kind)).collect())
     }
 
@@ -109,9 +122,14 @@ impl Vault {
         let mut spellings = vec![value.to_owned()];
         spellings.extend(unescaped(value));
         match kind {
-            SecretKind::User => spellings.extend(names::spellings(value)),
+            SecretKind::User => spellings.extend(people::spellings(value)),
             SecretKind::Email => spellings.push(value.replace("%40", "@")),
-            _ => spellings.extend(serde_json::to_string(value).map(|json| json[1..json.len() - 1].to_owned())),
+            _ if value.len() > LONGEST_SPREAD => {}
+            _ => {
+                spellings.extend(serde_json::to_string(value).map(|json| json[1..json.len() - 1].to_owned()));
+                spellings.push(percent_encoding::percent_decode_str(value).decode_utf8_lossy().into());
+                spellings.push(percent_encoding::utf8_percent_encode(value, ENCODED).to_string());
+            }
         }
         let known = spellings.iter().find_map(|spelling| self.spellings.get(spelling).copied());
         if let Some(secret) = self.begun_by(value).filter(|_| cut && known.is_none()) {
@@ -138,9 +156,9 @@ impl Vault {
         for (value, &secret) in &self.spellings {
             let bytes = value.as_bytes();
             match self.secrets[secret].kind {
-                SecretKind::User if names::is_personal(value) => _ = needles.insert(bytes, Needle::Name(secret)),
+                SecretKind::User if people::is_personal(value) => _ = needles.insert(bytes, Needle::Name(secret)),
                 SecretKind::User | SecretKind::Email | SecretKind::Hidden => {}
-                _ if value.len() < SHORTEST_SPREAD || DEFAULT_PASSWORDS.contains(&value.as_str()) => {}
+                _ if !spreads(value) => {}
                 SecretKind::Key | SecretKind::PrivateKey if value.len() >= 2 * PIECE => {
                     needles.insert(bytes, Needle::Whole(secret));
                     let value: std::sync::Arc<str> = value.as_str().into();
@@ -165,32 +183,30 @@ impl Vault {
         let mut places: Vec<_> =
             hits.map(|(span, kind)| (span, self.identify(span.of(text), kind, is_cut(text, span.end)))).collect();
 
-        let plain = without_escapes(text);
-        let starts_word = |at: usize| [text, &plain].iter().any(|text| !text[..at].ends_with(char::is_alphanumeric));
-        let is_word = |span: Span| starts_word(span.start) && !text[span.end..].starts_with(char::is_alphanumeric);
+        let is_word = |span: Span| starts_word(text, span.start) && !text[span.end..].starts_with(is_word_character);
         for found in self.searcher.iter().flat_map(|searcher| searcher.find_overlapping_iter(text)) {
             let span = Span::new(found.start(), found.end());
             places.extend(match &self.needles[found.pattern().as_usize()] {
                 &Needle::Whole(secret) => (span.len() >= PIECE || is_word(span)).then_some((span, secret)),
                 &Needle::Name(secret) => {
-                    (is_word(span) && names::is_in_path(text, span.range())).then_some((span, secret))
+                    (is_word(span) && people::is_in_path(text, span.range())).then_some((span, secret))
                 }
                 Needle::Piece { secret, value, offset } => shared(text, span.start, value, *offset).zip(Some(*secret)),
             });
         }
         for (finder, secret) in &self.hidden {
-            let is_placeholder = |span: &Span| self.replaced.iter().any(|old| is_within(text, *span, &old.placeholder));
+            let is_placeholder = |span: &Span| is_in_placeholder(text, *span);
             let found = finder.find_iter(text).map(|found| Span::new(found.start(), found.end()));
-            places.extend(found.filter(|span| !is_placeholder(span)).map(|span| (span, *secret)));
+            places.extend(found.filter(|span| is_whole_words(text, *span) && !is_placeholder(span)).map(|span| (span, *secret)));
         }
         for cut in text.match_indices('…').map(|(at, _)| at).chain([text.len()]) {
             let starts = text[..cut].char_indices().rev().take(64).skip(SHORTEST_SPREAD - 2).map(|(at, _)| at);
-            let begun = starts.filter(|&at| starts_word(at)).filter_map(|at| {
+            let begun = starts.filter(|&at| starts_word(text, at)).filter_map(|at| {
                 let secret =
                     self.begun_by(&text[at..cut]).filter(|&secret| self.secrets[secret].kind != SecretKind::User)?;
                 // A text may end on a whole word with which some secret happens to begin.
                 let is_ordinary = cut == text.len() && text[at..].chars().all(char::is_alphabetic);
-                (!is_ordinary).then_some((Span::new(at, cut), secret))
+                (!is_ordinary && spreads(&text[at..cut])).then_some((Span::new(at, cut), secret))
             });
             places.extend(begun);
         }
@@ -200,7 +216,7 @@ impl Vault {
     fn placeholder(&mut self, secret: usize) -> String {
         let Secret { kind, entry } = &mut self.secrets[secret];
         let entry = *entry.get_or_insert_with(|| {
-            let number = self.replaced.iter().filter(|replaced| replaced.kind == *kind).count() + 1;
+            let number = *self.taken.entry(*kind).and_modify(|taken| *taken += 1).or_insert(1);
             self.replaced.push(Replaced { placeholder: kind.placeholder(number), kind: *kind, places: 0 });
             self.replaced.len() - 1
         });
@@ -225,10 +241,35 @@ fn shared(text: &str, at: usize, value: &str, offset: usize) -> Option<Span> {
     (span.len() > PIECE + 4).then_some(span)
 }
 
-fn is_within(text: &str, span: Span, placeholder: &str) -> bool {
-    text[..span.end]
-        .rfind('[')
-        .is_some_and(|at| text[at..].starts_with(placeholder) && span.end <= at + placeholder.len())
+/// Whether the value is masked wherever it recurs, and not only where its frame or its shape gives it away.
+fn spreads(value: &str) -> bool {
+    (SHORTEST_SPREAD..=LONGEST_SPREAD).contains(&value.len()) && !is_ordinary_text(value)
+}
+
+fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() && !is_unspaced(character)
+}
+
+/// Whether no word runs across either end of the span. A capital after a small letter starts a word, as in `AcmeClient`.
+fn is_whole_words(text: &str, span: Span) -> bool {
+    let is_edge = |at: usize| {
+        let (before, after) = text.split_at(at);
+        starts_word(text, at)
+            || !after.starts_with(is_word_character)
+            || before.ends_with(char::is_lowercase) && after.starts_with(char::is_uppercase)
+    };
+    is_edge(span.start) && is_edge(span.end)
+}
+
+/// Whether the span lies in a placeholder or an outline's size, which are told's own words.
+fn is_in_placeholder(text: &str, span: Span) -> bool {
+    static OWN_WORDS: LazyLock<Regex> = LazyLock::new(|| {
+        let source = r"^\[(?:(?:private-key|key|password|email|user|hidden)-[0-9]+|outline of [0-9a-z, ]+)\]";
+        Regex::new(source).expect("a valid pattern")
+    });
+    let from = text.ceil_char_boundary(span.start.saturating_sub(64));
+    let opening = text[from..span.start].rfind('[').map(|at| from + at);
+    opening.is_some_and(|at| OWN_WORDS.find(&text[at..]).is_some_and(|own| span.end <= at + own.end()))
 }
 
 /// In order and without overlaps: of two that overlap, the first grows to cover both.

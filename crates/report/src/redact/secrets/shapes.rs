@@ -1,7 +1,8 @@
 //! Secrets that their own shape gives away: providers' keys, private keys, and any long random-looking word.
 
-use super::SecretKind;
-use super::detect::{Hit, is_cut, pattern};
+use super::words::{is_file_ending, is_in, is_ordinary, words};
+use super::{Hit, is_cut, just_before, pattern};
+use crate::SecretKind;
 use regex::bytes::Regex;
 use std::sync::LazyLock;
 
@@ -24,10 +25,11 @@ const PREFIXES: &[&str] = &[
     r"lin_api_|ntn_|secret_|figd_|PMAK-|rdme_|waka_|zpka_|p8e-|fio-u-|[ps]at\.|ZXlK",
 ];
 
-/// Keys without a prefix that stands apart, and addresses that are themselves the credential.
+/// Keys without a prefix that stands apart, hashes of passwords, and addresses that are themselves the credential.
 const SHAPES: &str = r"(?x)
     \b( (?:AKIA|ASIA|ABIA|ACCA|A3T[A-Z0-9])[A-Z0-9]{16} | SK[0-9a-f]{32} | [0-9a-f]{32}-us\d\d? | \d{8,10}:AA[\w-]{30,}
       | pat\w{14}\.[0-9a-f]{64} | \w{14}\.atlasv1\.[\w=-]{40,} | [\w~.]{3}\dQ~[\w~.-]{31,} ) \b
+    | ( \$(?:2[aby]\$\d\d|apr1|[156y]|argon2i?d?)\$[\w./$=,+]{20,} )
     | \b( ey[\w-]{14,} \.[\w-]{8,} (?:\.[\w-]*)* )
     | (?: hooks\.slack\.com/\w+ | discord(?:app)?\.com/api/webhooks | webhook\.office\.com/webhookb2 ) /([\w/@+-]{8,})";
 
@@ -37,25 +39,18 @@ const PRIVATE_KEY: &str = r"(?x)
     (?: (?s:[^-]|-[^-])*? -----END[\ A-Z0-9]*PRIVATE\ KEY(?:\ BLOCK)?-----
       | (?: [^A-Za-z]+ (?: [A-Za-z0-9+/=]{16,} | (?:Proc-Type|DEK-Info|Version):\ \S+ ) )+ (?:\s+[A-Za-z0-9+/=]+$)? )";
 
-/// What providers and harnesses put before the ids of calls, messages and sessions.
-const ID_PREFIXES: &[&str] = &[
-    "toolu_",
-    "srvtoolu_",
-    "call_",
-    "msg_",
-    "req_",
-    "resp_",
-    "ses_",
-    "prt_",
-    "fc_",
-    "chatcmpl-",
-    "sha256-",
-    "sha512-",
-];
+/// What services put before the ids of calls, messages, customers and the like, which are public.
+const ID_PREFIXES: &str = "acct app asst batch call card ch chatcmpl cmpl cs cus doc dpl evt fc file ftjob in inv item \
+    job msg ord order org pi pk plan pm po price prj prod proj prt re req resp rs run ses seti sha1 sha256 sha384 sha512 \
+    si srvtoolu sub task team thread toolu tr txn user usr vs wf ws";
+/// The last word before a random-looking one that makes it an id, a digest, a public key or a picture.
+const ID_LEADS: &str = "base64 checksum commit cursor digest etag fingerprint h1 hash id ids integrity nistp256 nonce rev \
+    revision sha sha256 ssh-ed25519 ssh-rsa uid uuid";
 
 const SHORTEST_BODY: usize = 16;
 const SHORTEST_CUT_BODY: usize = 6;
 const SHORTEST_RANDOM: usize = 22;
+const LONGEST_NAME: usize = 120;
 
 pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
     static PREFIXED: LazyLock<Regex> = LazyLock::new(|| {
@@ -83,12 +78,27 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
         let is_base64 = looks_random(whole) && !whole.starts_with('/');
         let mut start = word.start();
         for piece in whole.split(|c| c == '/' && !is_base64) {
-            if looks_random(piece) && !ID_PREFIXES.iter().any(|prefix| piece.contains(prefix)) {
+            if looks_random(piece) && !is_public(text, start..start + piece.len()) {
                 hits.push(Hit { guessed: true, ..Hit::new(SecretKind::Key, start..start + piece.len()) });
             }
             start += piece.len() + 1;
         }
     }
+}
+
+/// Whether the random-looking word at this range is an id, a file's name or a long name in code.
+fn is_public(text: &str, range: std::ops::Range<usize>) -> bool {
+    let word = &text[range.clone()];
+    let before = just_before(text, range.start).trim_end_matches([' ', '"', '\'', '`', ':', '=', ',']);
+    let lead = before.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '-').next().unwrap_or_default();
+    let ending = text[range.end..].strip_prefix('.').and_then(|rest| rest.split(|c: char| !c.is_alphanumeric()).next());
+    let readable = || words(word).into_iter().filter(|word| word.len() >= 4 && is_ordinary(word)).map(str::len);
+    word.split(['_', '-']).rev().skip(1).any(|prefix| is_in(ID_PREFIXES, prefix) && word.starts_with(prefix))
+        || word.contains("toolu_")
+        || is_in(ID_LEADS, lead) && (lead != "base64" || before.ends_with(";base64"))
+        || words(lead).last().is_some_and(|last| is_in("id", last))
+        || ending.is_some_and(is_file_ending)
+        || word.len() <= LONGEST_NAME && readable().sum::<usize>() * 5 >= word.matches(char::is_alphabetic).count() * 2
 }
 
 /// Whether it is a name such as `config_user_agent`: short pieces, each a word or a number.

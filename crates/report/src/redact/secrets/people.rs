@@ -1,7 +1,8 @@
 //! What names a person: e-mail addresses, and the user's name in a path.
 
-use super::SecretKind;
-use super::detect::{Hit, is_cut, pattern};
+use super::words::{is_file_ending, is_in};
+use super::{Hit, is_cut, just_before, pattern};
+use crate::SecretKind;
 use regex::bytes::Regex;
 use std::sync::LazyLock;
 use told_core::text::start_of;
@@ -14,46 +15,14 @@ const HOME_ROOT: &str = r"(?x)
     | (?P<encoded> (?: ^ | [^\w-] ) (?: [A-Za-z]- | -mnt-[a-z] | -var | - )? -(?:home|Users)- )";
 
 /// Accounts that name no one, and whose names are also ordinary words. They are hidden only as a home folder.
-const COMMON_ACCOUNTS: &[&str] = &[
-    "admin",
-    "agent",
-    "app",
-    "build",
-    "ci",
-    "claude",
-    "code",
-    "coder",
-    "codex",
-    "data",
-    "default",
-    "dev",
-    "developer",
-    "docker",
-    "git",
-    "guest",
-    "home",
-    "me",
-    "node",
-    "project",
-    "public",
-    "root",
-    "runner",
-    "shared",
-    "src",
-    "test",
-    "tmp",
-    "ubuntu",
-    "user",
-    "username",
-    "vscode",
-    "work",
-    "www",
-    "you",
-];
+const COMMON_ACCOUNTS: &str = "admin agent app build ci claude code coder codex data default dev developer docker git \
+    guest home me node project public root runner shared src test tmp ubuntu user username vscode work www you";
+const HTTP_METHODS: &str = "GET POST PUT PATCH DELETE HEAD";
+/// Pages that sites keep under `/home/`, and that are no one's name.
+const PAGES: &str = "about dashboard feed index login overview page profile search settings timeline welcome";
 
-const FILE_ENDINGS: &[&str] = &["png", "jpg", "jpeg", "gif", "svg", "webp", "js", "ts", "json", "css", "service"];
-
-pub(super) fn homes(text: &str, hits: &mut Vec<Hit>) {
+pub(super) fn homes(text: &str) -> Vec<Hit> {
+    let mut hits = Vec::new();
     static ROOT: LazyLock<Regex> = LazyLock::new(|| pattern(HOME_ROOT));
     for root in ROOT.captures_iter(text.as_bytes()) {
         let (start, end) = (root.get_match().start(), root.get_match().end());
@@ -69,7 +38,8 @@ pub(super) fn homes(text: &str, hits: &mut Vec<Hit>) {
             if is_windows && is_full_name && folder.len() > name.len() && !folder.ends_with(' ') {
                 name = folder;
             }
-            if !is_windows && !is_home(just_before(text, start), &rest[name.len()..]) {
+            let (before, after) = (just_before(text, start), &rest[name.len()..]);
+            if !is_windows && (!is_home(before, after) || is_route(before, name)) {
                 continue;
             }
         }
@@ -77,11 +47,12 @@ pub(super) fn homes(text: &str, hits: &mut Vec<Hit>) {
             hits.push(Hit::new(SecretKind::User, end..end + name.len()));
         }
     }
+    hits
 }
 
-/// Enough of what comes before an offset to hold the start of a path or an address.
-fn just_before(text: &str, offset: usize) -> &str {
-    &text[text.ceil_char_boundary(offset.saturating_sub(256))..offset]
+fn is_route(before: &str, name: &str) -> bool {
+    let lead = before.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or_default();
+    is_in(PAGES, name) || is_in(HTTP_METHODS, lead) && !lead.contains(char::is_lowercase)
 }
 
 /// Whether a folder called `home` is the root of the homes, and not a page of a site or a folder of a project.
@@ -99,18 +70,18 @@ fn is_home(before: &str, after: &str) -> bool {
 }
 
 /// Whether the name is worth hiding in other paths than its home folder's.
-pub(super) fn is_personal(name: &str) -> bool {
-    name.len() >= 3 && name.contains(char::is_alphabetic) && !COMMON_ACCOUNTS.contains(&name.to_lowercase().as_str())
+pub fn is_personal(name: &str) -> bool {
+    name.len() >= 3 && name.contains(char::is_alphabetic) && !is_in(COMMON_ACCOUNTS, name)
 }
 
 /// The name as project folders and addresses spell it.
-pub(super) fn spellings(name: &str) -> [String; 3] {
+pub fn spellings(name: &str) -> [String; 3] {
     let encoded = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
     [name.to_owned(), encoded, name.replace(' ', "%20")]
 }
 
 /// Whether the word at this range belongs to a path, or stands before a host's name.
-pub(super) fn is_in_path(text: &str, range: std::ops::Range<usize>) -> bool {
+pub fn is_in_path(text: &str, range: std::ops::Range<usize>) -> bool {
     let is_break = |c: char| c.is_whitespace() || "\"'`".contains(c);
     let before = just_before(text, range.start).rsplit(is_break).next().unwrap_or_default();
     let after = start_of(&text[range.end..], 256).split(is_break).next().unwrap_or_default();
@@ -122,16 +93,20 @@ pub(super) fn is_in_path(text: &str, range: std::ops::Range<usize>) -> bool {
 pub(super) fn emails(text: &str, hits: &mut Vec<Hit>) {
     // Scripts without spaces are left out, or the sentence around an address would be taken for part of it.
     let is_letter = |c: char| c.is_alphanumeric() && c < '\u{590}';
-    for (at, sign) in text.match_indices('@').chain(text.match_indices("%40")) {
+    for (at, sign) in text.match_indices('@') {
         let before = text[..at].trim_end_matches(|c| is_letter(c) || "._+-'".contains(c));
         let local = text[before.len()..at].trim_start_matches(|c| !is_letter(c));
         let rest = &text[at + sign.len()..];
         let domain = rest.split(|c| !is_letter(c) && c != '.' && c != '-').next().unwrap_or_default();
         let end = at + sign.len() + domain.trim_end_matches(['.', '-']).len();
         let ending = text[at..end].rsplit_once('.').map_or("", |(_, ending)| ending);
-        let is_whole = ending.len() >= 2 && ending.chars().all(char::is_alphabetic) && !FILE_ENDINGS.contains(&ending);
+        // These endings of files are also those of countries.
+        let is_file = is_file_ending(ending) && !is_in("md py rs sh pub zip", ending);
+        let is_version = domain.split('.').next().is_some_and(|major| major.trim_start_matches('v').parse::<u32>().is_ok())
+            && domain.split('.').nth(1).is_some_and(|minor| minor.starts_with(|c: char| c.is_numeric() || c == 'x'));
+        let is_whole = ending.len() >= 2 && ending.chars().all(char::is_alphabetic) && !is_file;
         let is_begun = text[end..].starts_with('…') || is_cut(text, end) && local.contains('.');
-        if !local.is_empty() && local != "git" && (is_whole || is_begun && !domain.starts_with(char::is_numeric)) {
+        if !local.is_empty() && local != "git" && !is_version && (is_whole || is_begun && !domain.starts_with(char::is_numeric)) {
             // In `scheme://user:password@host` and `scheme://token@host`, it is no address.
             let authority = just_before(text, before.len())
                 .rsplit(char::is_whitespace)

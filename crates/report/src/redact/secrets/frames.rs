@@ -1,0 +1,186 @@
+//! The frames that give a secret away, each with an example. A test holds every frame to its example.
+//!
+//! A pattern is matched without regard to case, and spaces in it mean nothing. Its first group that takes part is the
+//! value. An empty group, `()`, only marks where the value starts, and leaves its end to the value's own syntax.
+//! `<q>` is a quotation mark, `<s>` any spaces, `<args>` the words of a command, and `<arg>` one argument of a call.
+
+use super::values::Trust::{self, Certain, Doubtful, Quoted, UnlessCode};
+use crate::SecretKind::{self, Key, Password};
+
+/// What joins the name of a secret to its value.
+pub(super) struct NamedFrame {
+    /// `§` stands for the value.
+    #[cfg_attr(not(test), expect(dead_code, reason = "it is for readers and tests"))]
+    pub example: &'static str,
+    /// What must stand before the name.
+    pub before: &'static str,
+    /// Matched from the end of the name.
+    pub pattern: &'static str,
+    pub trust: Trust,
+}
+
+/// A syntax that puts a secret in a fixed place, with no name.
+pub(super) struct FixedFrame {
+    /// `§` stands for the value.
+    #[cfg_attr(not(test), expect(dead_code, reason = "it is for readers and tests"))]
+    pub example: &'static str,
+    /// The words with which it can start, separated by spaces.
+    pub leads: &'static str,
+    /// Matched from the end of the lead.
+    pub pattern: &'static str,
+    pub trust: Trust,
+    pub kind: SecretKind,
+}
+
+const fn named(example: &'static str, trust: Trust, pattern: &'static str) -> NamedFrame {
+    NamedFrame { example, before: "", pattern, trust }
+}
+
+impl NamedFrame {
+    const fn after(self, before: &'static str) -> Self {
+        Self { before, ..self }
+    }
+}
+
+const fn fixed(example: &'static str, leads: &'static str, pattern: &'static str) -> FixedFrame {
+    FixedFrame { example, leads, pattern, trust: Certain, kind: Password }
+}
+
+impl FixedFrame {
+    const fn key(self) -> Self {
+        Self { kind: Key, ..self }
+    }
+
+    const fn trusted(self, trust: Trust) -> Self {
+        Self { trust, ..self }
+    }
+}
+
+/// The first frame that yields a secret wins.
+#[rustfmt::skip]
+pub(super) const NAMED: &[NamedFrame] = &[
+    // Defaults
+    named("${DB_PASSWORD:-§}", Certain, r" :?[-=]? ([^}\s?+:=-][^}\n]*) \}").after(r"\$\{"),
+    named(r#"process.env.DB_PASSWORD || "§""#, Quoted,
+        r"<q>? [\])]* \s* (?: \|\| | \?\? | \?: | or | \|<s>default\(? | , \s* (?:default|fallback)\w* <s>[=:] ) \s* ()"),
+    named(r#"env::var("DB_PASSWORD").unwrap_or("§".into())"#, Quoted,
+        r"<q> \) \s* (?: \.(?:unwrap_or|or_?else|get_?or_?else|default)\w* \( (?:\|_?\|<s>)? | \{<s> ) ()"),
+    named(r#"os.environ.get("DB_PASSWORD", "§")"#, Quoted, r"\]? <q> \s* , \s* ()")
+        .after(r"(?:get|set|put|add|append|define|env|fetch|fill|type|config|insert|option)\w* \(? \s* <q> [^\x22'\n]*"),
+    named(r#"[("password", "§")]"#, Doubtful, r"<q> \s* , \s* () <q>"),
+
+    // Assignments
+    named("DB_PASSWORD=§", UnlessCode, r"= ()"),
+    named(r#"const password: string = "§";"#, Quoted,
+        r"(?: \??:<s>[\w&'<>\[\]|?.\ ]+? | \ +(?:as\ )?[\w()]+ | \[\d*\] ) <s> (?::?=|\ default\ ) \s* ()"),
+    named("password: §", UnlessCode,
+        r"<q>? (?:\]|\*\*|__)? <s> (?: := | => | \?= | \|\|= | \?\?= | <- | -> | [=:] | \xEF\xBC\x9A | \xE2\x86\x92 ) (?:\*\*\ )? <s> ()"),
+    named(r#"password = SecretStr("§")"#, Quoted,
+        r"<q>? \]? <s> (?::?=|:) <s> (?: (?:new\ )? (?: [\w:.]*(?:string|str|some|secret\w*|sensitive|buffer|utf8|cow)
+          (?:(?:::|\.)(?:from|new|of|getbytes|borrowed))? | \[\]byte ) \( | \[ | convertto-securestring\ (?:-string\ )? ) ()"),
+    named(r#"password = Field(default="§")"#, Quoted, r"(?::[^=\n]+)? <s> [=:] <s> [\w.()]+ [(.] [^\n]*? \bdefault <s> [=:(] <s> ()"),
+    named(r#"if password == "§":"#, Quoted, r"<q>? [\])]? (?: <s> [=!]==? <s> | \)?\.(?:equals|tobe|toequal)\( ) ()"),
+
+    // The next line
+    named("password: |\n  §", Certain, r"<q>? : <s> [|>][-+]? <s> \r?\n <s> (\S[^\r\n]*)"),
+    named("password =\n  \"§\"", Quoted, r"<q>? <s> [=:] <s> [(\\\[]? \r?\n <s> () <q> [^\n:]* (?:\n|$)"),
+    named("Password:\n§", Doubtful,
+        r"(?:\ is)? (?:\*\*)? <s> [=:]? (?:\*\*)? <s> (?:\r?\n <s>){1,2} (?:```\w*\r?\n)? (?:-\ )? `? ([^\s=`]*[^\s:=`]=*) `? <s> (?:\r?\n|$)"),
+
+    // Name and value pairs
+    named("- name: DB_PASSWORD\n  value: §", UnlessCode,
+        r"<q>? (?:<s> (?:type|id|class|name)=<q>[^\x22'\n]*<q>)* [\s,;]+ <q>? \w*value <q>? <s> [=:] <s> ()"),
+    named("variable \"db_password\" {\n  default = \"§\"", Quoted, r"<q>? <s> :? <s> \{ [^{}]*? \b(?:default|value) <q>? <s> [=:] <s> ()"),
+    named("gh secret set DEPLOY_PASSWORD --body §", Certain,
+        r"<q>? <args> (?:--value|-value|--body|--secret-string|--plain-text|(?-i:-b)) [\ =]+ ()"),
+    named("<password>§</password>", Certain, r"<q>? (?:\ [\w:]+=<q>[^\x22'\n]*<q>)* > \s* (?:<!\[CDATA\[)? ([^<\s][^<\n]*?) (?:\]\]>)? \s* </")
+        .after(r"< (?:\w+:)? | <\w+\ (?:name|key)=<q>"),
+    named("<key>Password</key><string>§</string>", Certain, r"</(?:key|name)> \s* <(?:string|value)> ([^<\n]+) </"),
+    named("| DB_PASSWORD | § |", Doubtful, r"[`*]* <s> (?:\||\xE2\x94\x82|\t|</t[dh]>\s*<td>) <s> ()"),
+    named("DB_PASSWORD,§", Doubtful, r"[,;] ([^\s,;]+) <s> (?:\r?\n|$|,)").after(r"(?:^|\n)"),
+
+    // Calls
+    named(r#"client.setPassword("§")"#, Quoted, r"\( \s* ()"),
+    named("page.getByLabel('Password').fill('§')", Quoted,
+        r"<q>? \]? <q> (?: \)+ \s* \.(?:fill|type|send_?keys|set_?value|val)\( | \)\.value<s>=<s> | ,\ with:\ | \ with\ ) ()"),
+
+    // Options and directives
+    named("login --password §", Certain, r"(?: \ + | <q>,<s> ) ()").after(r"(?:^|[\s\x22'`\[]) <option>"),
+    named("ENV DB_PASSWORD §", Certain, r"[\ \t]+ ()")
+        .after(r"(?: (?-i:ENV|ARG) | setx | setenv | set\ -\w+ | \x23define | config\ set | configure\ set | \b(?:login|user)\ \S+ ) [\ \t]+"),
+    named("CREATE USER shop WITH PASSWORD '§';", Quoted, r"\ + (?:for\ \S+\ =\ )? ()")
+        .after(r"\b(?:create|alter|set|with|encrypted|login) \b [^\n]*"),
+    named("requirepass §", UnlessCode, r"[\ \t]+ () \S+ <s> (?:\r?\n|$)").after(r"(?:^|\n) <s> <compound>"),
+
+    // Prose
+    named("The password for the shop is §.", Doubtful,
+        r"[`*]* (?: \ (?:for|of|on|to|in)\ [^\n:=]{1,50}? | \ \([^)\n]{1,30}\) )?
+          (?: \ (?:is|was|to|as|be|ist|est|es)(?:\ (?:now|still|just|set\ to))?:?\  | :\  | \ -\ | \ \xE2\x80[\x93\x94]\ | \xE6\x98\xAF | \xE3\x81\xAF ) <s> ()"),
+    named("log in with password §", Doubtful, r"[\ \t]+ ()"),
+];
+
+#[rustfmt::skip]
+pub(super) const FIXED: &[FixedFrame] = &[
+    // Headers
+    fixed("Authorization: Basic §", "authorization",
+        r"<q>?\]? <s> [:=,] <s> <q>? (?: (?:bearer|basic|token|bot|negotiate|ntlm|api-?key|ssws|key|splunk)\ + ([\w.~+/=:|!-]{3,})
+          | (?:digest|oauth|aws4-hmac-sha256)\ + ([^\r\n']*=[^\r\n']{8,}) )").key().trusted(Doubtful),
+    fixed("Bearer §", "bearer", r"\ + ([\w.~+/=-]{10,})").key().trusted(Doubtful),
+    fixed("Cookie: sid=§", "cookie", r"<q>? :<s> <q>? ([\w.-]+=[^\r\n\x22'\\]{4,})").key().trusted(Doubtful),
+
+    // Addresses and connection strings
+    fixed("https://0123456789§@git.example.com", "://", r"([\w-]{20,}) (?::|:x-oauth-basic)? @").key(),
+    fixed("postgres://app:§@db/shop", "://",
+        r"[^\s:/\x22'\\]* : (?: ([^\s/\x22'\\]+) @[\w\[$][^\s@\x22']*(?:[\s\x22']|$) | ([^\s\x22'\\0-9][^\s\x22'\\]*) @[\w\[] )"),
+    fixed("postgres://app:§…", "://", r"[^\s:/@\x22'\\]* : ([^\s/@\x22'\\0-9:$<{][^\s/@\x22'\\]*?) (?:\xE2\x80\xA6|@?$)"),
+    fixed("sqlplus shop/§@orders", "sqlplus sqlcl expdp impdp rman thin:", r"(?:\ +(?:-\w+|target))* \ * <q>? \w+ / ([^\s@\x22']+)"),
+    fixed("db:5432:shop:app:§", ":5432: :5433: :6432: :*:", r"[\w*-]+ : [\w*-]+ : ([^\s\x22']+)"),
+    fixed(r#"sql.Open("mysql", "app:§@tcp(db)/shop")"#, "mysql dsn", r"[^\n]*? [\x22'`=\ ] \w+ : ([^\s\x22']+) @(?:tcp\(|unix\(|/)"),
+
+    // SQL
+    fixed("ALTER USER till IDENTIFIED BY '§';", "identified", r"\ + (?:with\ +\w+\ +)? (?:by|as)\ + (?:password\ +)? () <q>"),
+    fixed("CREATE USER till IDENTIFIED BY §;", "identified", r"(?-i:\ +BY)\ + ()"),
+
+    // Calls
+    fixed(r#"smtp.login("till", "§")"#, "login log_in signin sign_in auth basic httpbasic httpdigest setbasic withbasic \
+        networkcredential usernamepassword plaincredentials credentials simple_bind createuserwith",
+        r"\w* <s> (?:[=:]<s>)? [(\[] \s* (?:auth,<s>)? <arg> , \s* () <q>[^\n]*?<q> \s* [)\]]").trusted(Quoted),
+    fixed(r#"DriverManager.getConnection(url, "shop", "§")"#, "getconnection mysqli mysql_connect pdo connect",
+        r"(?:_connect)? \( \s* <arg> , \s* <arg> , \s* ()").trusted(Quoted),
+    fixed(r#"bcrypt.hash("§", 10)"#, "bcrypt. argon2. password_hash password_verify hashpw checkpw crypt",
+        r"(?:hash|compare|verify)?(?:sync)? \( ()").trusted(Quoted),
+    fixed(r#"jwt.sign(claims, "§")"#, "jwt. createhmac", r"(?:sign|verify|encode|decode)? \( \s* (?:\{[^}]*\}|<arg>) , \s* ()").key().trusted(Quoted),
+    fixed(r#"btoa("till:§")"#, "btoa b64encode buffer.from", r"\( b? <q> [\w.@-]+ : ([^\s\x22'`/][^\s\x22'`]*) <q>").trusted(Doubtful),
+
+    // Commands
+    fixed("curl -u till:§ https://example.com", "curl http https xh",
+        r"<args> (?:-u|--user|--proxy-user|-a|--auth) [\ =]* <q>? [^\s:\x22']* : ([^\s\x22']+)"),
+    fixed("mysql -u root -p§ shop", "mysql mariadb 7z unrar rar", r"\w* <args> (?-i:-p) () \S"),
+    fixed("mongosh -u till -p §", "sshpass mongo", r"\w* <args> (?-i:-p) \ * ()"),
+    fixed("az login -u till -p §", "login", r"<args> (?-i:-p) \ + ()"),
+    fixed("sqlcmd -U sa -P §", "sqlcmd bcp osql isql tsql mosquitto_ ipmitool zip unzip", r"\w* <args> (?-i:-P) \ * ()"),
+    fixed("cqlsh -u till -p §", "cqlsh cypher-shell couchbase-cli useradd usermod xfreerdp rdesktop rabbitmqadmin", r"<args> (?-i:-p) \ + ()"),
+    fixed("redis-cli -h cache -a § ping", "redis-cli valkey-cli redis-benchmark", r"<args> (?-i:-a|auth|AUTH) \ + ()"),
+    fixed("AUTH §", "auth", r"\ + (?:\w+\ +)? (\S+) <s> (?:\r?\n|$)").trusted(Doubtful),
+    fixed("ldapsearch -D cn=admin -w §", "ldap add-generic-password add-internet-password", r"\w* <args> (?-i:-w) \ + ()"),
+    fixed("ssh-keygen -t ed25519 -N §", "ssh-keygen", r"<args> (?-i:-N|-P) \ + ()"),
+    fixed("openssl enc -aes-256-cbc -k §", "openssl", r"<args> (?: -k\ + | -pass\w*\ +<q>?pass: ) ()"),
+    fixed("snmpwalk -v2c -c § router", "snmp", r"\w* <args> (?-i:-c|-A|-X) \ + ()"),
+    fixed("smbclient -U till%§ //files/share", "smbclient rpcclient", r"<args> -U \ * <q>? [^\s%]+ % ()"),
+    fixed("lftp -u till,§ files.example.com", "lftp", r"<args> -u \ * [^\s,]+ , ()"),
+    fixed("htpasswd -b .htpasswd till §", "htpasswd", r"(?:\ +-\w+)*? \ +-\w*b\w* (?:\ +(?:-\w+|\d+))* (?:\ +[^\s|>;&]+){1,2} \ + () [^\s|>;&]"),
+    fixed("rabbitmqctl add_user till §", "add_user change_password wpa_passphrase", r"\ + (?:<q>[^\x22']*<q>|\S+) \ + ()").trusted(Doubtful),
+    fixed("mysqladmin -u root password §", "mysqladmin", r"<args> password \ + ()"),
+    fixed("net user till § /add", "net", r"\ + (?: user\ +\S+ | use\ [^\n]*?/user:\S+ ) \ + () [^/*]").trusted(Doubtful),
+    fixed("mc alias set local http://minio:9000 till §", "mc", r"\ alias\ set (?:\ +\S+){3} \ + ()"),
+    fixed("vault login §", "vault", r"\ (?:login|operator\ unseal) \ + ()").key().trusted(Doubtful),
+    fixed("ConvertTo-SecureString '§' -AsPlainText", "convertto-securestring", r"(?:\ +-\w+)* \ + ()").trusted(Quoted),
+    fixed("echo 'till:§' | chpasswd", "echo printf", r"(?:\ +-\w+)* \ + <q>? [\w.@-]+ : ([^\s\x22'|]+) <q>? <s> \| <s> (?:sudo\ )? (?:chpasswd|base64)"),
+    fixed("echo § | sudo -S apt update", "echo printf",
+        r"(?:\ +(?:-\w+|<q>%s\s?<q>))* \ + () [^|\n]+ \| [^|\n]*? (?: sudo\ +(?-i:-\w*S) | -stdin | --with-token | passphrase-fd | \bkinit | secrets?\ (?:create|put|set|versions) )"),
+    fixed("sudo -S apt update <<< §", "sudo login", r"[^\n]*? (?:(?-i:\ -S)|-stdin|--with-token) [^\n]*? <<< <s> ()"),
+
+    // Prose
+    fixed("Log in as till / §", "login log sign credentials creds account",
+        r"\b [^\n/]{0,40}? [\ :`] [\w.@+-]+ `? (?:\ /\ |/|:) () [^\s/]+ (?:\s|$)").trusted(Doubtful),
+];

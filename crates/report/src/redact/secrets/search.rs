@@ -1,0 +1,125 @@
+//! Applies the frames to a text. One pass finds the words that can start a frame, and a pattern is tried only there.
+
+use super::frames::{FIXED, NAMED};
+use super::names::{FOREIGN_NAMES, Meaning, Name, STEMS};
+use super::values::{Trust, Value};
+use super::words::words;
+use super::{Hit, columns, just_before, pattern, starts_word};
+use aho_corasick::AhoCorasick;
+use regex::bytes::Regex;
+use std::sync::{LazyLock, OnceLock};
+use told_core::text::start_of;
+
+/// How far a pattern may read. Without a limit, one long line would be read again for each name in it.
+const REACH: usize = 600;
+
+/// The words to look for, and for each the index of its fixed frame, or `None` for the stem of a name.
+static STARTS: LazyLock<(AhoCorasick, Vec<Option<usize>>)> = LazyLock::new(|| {
+    let stems = STEMS.split(' ').chain(FOREIGN_NAMES.split(' ')).map(|stem| (stem, None));
+    let frames = FIXED.iter().enumerate();
+    let leads = frames.flat_map(|(index, frame)| frame.leads.split(' ').map(move |lead| (lead, Some(index))));
+    let (words, frames): (Vec<_>, _) = stems.chain(leads).unzip();
+    (AhoCorasick::builder().ascii_case_insensitive(true).build(words).expect("the words are few"), frames)
+});
+
+pub(super) fn framed(text: &str, hits: &mut Vec<Hit>) {
+    let (searcher, frames) = &*STARTS;
+    let mut named_until = 0;
+    for start in searcher.find_overlapping_iter(text) {
+        match frames[start.pattern().as_usize()] {
+            Some(frame) if starts_word(text, start.start()) || text[start.range()].starts_with(':') => {
+                hits.extend(fixed(text, frame, start.end()));
+            }
+            None if start.end() > named_until => {
+                let Some(extent) = Name::extent(text, start.range()) else { continue };
+                named_until = extent.end;
+                if let Some(name) = Name::at(text, extent) {
+                    let column = columns::under(text, &name);
+                    hits.extend(if column.is_empty() { Vec::from_iter(named(text, &name)) } else { column });
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn named(text: &str, name: &Name) -> Option<Hit> {
+    (0..NAMED.len()).find_map(|frame| named_by(text, frame, name))
+}
+
+fn named_by(text: &str, index: usize, name: &Name) -> Option<Hit> {
+    static PATTERNS: [[OnceLock<Regex>; 2]; NAMED.len()] = [const { [const { OnceLock::new() }; 2] }; NAMED.len()];
+    let (frame, [before, after]) = (&NAMED[index], &PATTERNS[index]);
+    let value = value_after(text, name.range.end, after.get_or_init(|| compiled(&format!("^(?:{})", frame.pattern))))?;
+    let spelling = &text[name.range.clone()];
+    // These two marks are conditions on the name itself.
+    let fits_name = (!frame.before.contains("<option>") || spelling.starts_with('-'))
+        && (!frame.before.contains("<compound>") || words(spelling).len() > 1 || spelling.len() > "passphrase".len());
+    let before = before.get_or_init(|| compiled(&format!("(?:{})$", frame.before)));
+    if !fits_name || !before.is_match(just_before(text, name.range.start).as_bytes()) {
+        return None;
+    }
+    let range = value.secret(frame.trust, name.meaning, Some(name))?;
+    Some(Hit::new(name.kind, range))
+}
+
+fn fixed(text: &str, index: usize, lead_end: usize) -> Option<Hit> {
+    static PATTERNS: [OnceLock<Regex>; FIXED.len()] = [const { OnceLock::new() }; FIXED.len()];
+    let frame = &FIXED[index];
+    let value = value_after(text, lead_end, PATTERNS[index].get_or_init(|| compiled(&format!("^(?:{})", frame.pattern))))?;
+    let meaning = if frame.trust == Trust::Doubtful { Meaning::Token } else { Meaning::Secret };
+    Some(Hit::new(frame.kind, value.secret(frame.trust, meaning, None)?))
+}
+
+fn value_after<'a>(text: &'a str, offset: usize, pattern: &Regex) -> Option<Value<'a>> {
+    let reach = start_of(&text[offset..], REACH).as_bytes();
+    // Most tries fail, and finding that out is several times cheaper without the groups.
+    let groups = pattern.is_match(reach).then(|| pattern.captures(reach))??;
+    let group = groups.iter().skip(1).flatten().next()?;
+    match group.is_empty() {
+        true => Value::starting_at(text, offset + group.start()),
+        false => Value::exactly(text, offset + group.start()..offset + group.end()),
+    }
+}
+
+fn compiled(source: &str) -> Regex {
+    const MARKS: [(&str, &str); 6] = [
+        ("<args>", r"(?:\ +(?:[^\s|;&]|\\\r?\n)+)*? \ +"),
+        ("<arg>", r"(?:\x22[^\x22\n]*\x22|'[^'\n]*'|[^,()\x22'\n]+)"),
+        ("<q>", r"[\x22'`]"),
+        ("<s>", r"[\ \t]*"),
+        ("<option>", ""),
+        ("<compound>", ""),
+    ];
+    pattern(&MARKS.iter().fold(format!("(?ix){source}"), |source, (mark, meaning)| source.replace(mark, meaning)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const VALUE: &str = "Fennel2931x";
+
+    fn holds_value(example: &str, hit: Option<Hit>) -> bool {
+        hit.is_some_and(|hit| hit.span.of(example).ends_with(VALUE))
+    }
+
+    #[test]
+    fn each_named_frame_finds_the_value_of_its_example() {
+        for (index, frame) in NAMED.iter().enumerate() {
+            let text = frame.example.replace('§', VALUE);
+            let stem = text.to_lowercase().find("pass").unwrap();
+            let name = Name::at(&text, Name::extent(&text, stem..stem + 4).unwrap()).unwrap();
+            assert!(holds_value(&text, named_by(&text, index, &name)), "{text}");
+        }
+    }
+
+    #[test]
+    fn each_fixed_frame_finds_the_value_of_its_example() {
+        for (index, frame) in FIXED.iter().enumerate() {
+            let text = frame.example.replace('§', VALUE);
+            let mut ends = frame.leads.split(' ').filter_map(|lead| Some(text.to_lowercase().find(lead)? + lead.len()));
+            assert!(ends.any(|end| holds_value(&text, fixed(&text, index, end))), "{text}");
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Tells the words of a language, and the names in code, from what a person made up to be a secret.
+
+/// Words that programmers build names from, and that no one picks as a password.
+const CODE: &str = "account actual answer app arg args argv attempt auth authorization body buf buffer candidate cfg \
+    cipher clean client conf config confirm confirmation context cred credential credentials creds ctx current data db \
+    decoded decrypted default digest dto encoded encrypted entered env environ existing expected field form generated \
+    given hash hashed header id input item jwt key new obj old opt options opts param params pass passphrase passwd \
+    password payload plain plaintext props provided pw pwd random raw ref req request res response result salt saved \
+    secret self settings state stored submitted supplied temp this tmp tok token trimmed user val value var";
+
+const TYPES: &str = "any array blob bool boolean box byte bytea bytes char charfield charsequence column cow dict float \
+    int integer list map number nvarchar object option optional secret securestring slice str string symbol text type \
+    uint uuid varchar vec void";
+
+/// What stands where a value would, in code, schemas, forms and examples.
+const NO_VALUES: &str = "absent always ask async auto await basic bearer blank configured disabled empty enabled env \
+    error expired fail failed false from function hidden include inherit invalid lambda masked missing n/a never new nil \
+    no none not null off ok omit omitted on optional pass passed passphrase password present prompt provided redacted \
+    removed required return revoked rotated same-origin secret set string tbd todo token true typeof unchanged undefined \
+    unknown unset valid yes";
+
+/// The small words of a sentence, and those that sentences about passwords are made of.
+const PROSE: &str = "a about above after again all already also an and any are argument as ask at be been before below \
+    but by can cannot changed characters chars confirm could did digits do does each enter every field flag for forgot \
+    from has have here how if in incorrect instead into invalid is it its key least length letters long match may \
+    minimum missing must my needs never no not of on one only option or our parameter password passwords please \
+    required reset same secret see set short should so stored than that the their then there this to token too use used \
+    uses using via was we weak were what when where which will with without would wrong you your";
+
+/// Terms that mix letters and digits, and that stand beside the word "password" in any text about security.
+const TERMS: &str = "aes argon argon2i argon2id auth base bcrypt blake chacha curve ecdsa ed es fido hmac hs http ipv \
+    iso jwt md oauth pbkdf pkcs ps rfc rs rsa scram scrypt sha tls utf uuid v x";
+
+const FILE_ENDINGS: &str = "c cer cfg conf cpp crt cs css csv enc env gif go gpg h html ini java jks jpeg jpg js json \
+    jsonl jsx key kt lock log map md mjs p12 pdf pem php png properties pub py rb rs service sh snap sql svg swift toml \
+    ts tsx txt wasm webp woff2 xml yaml yml zip";
+
+/// Whether the word is in a list of words that are separated by spaces.
+pub(super) fn is_in(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+pub(super) fn is_code_word(word: &str) -> bool {
+    is_in(CODE, word)
+}
+
+pub(super) fn is_type(word: &str) -> bool {
+    is_in(TYPES, word)
+}
+
+pub(super) fn is_no_value(word: &str) -> bool {
+    is_in(NO_VALUES, word)
+}
+
+pub(super) fn is_prose_word(word: &str) -> bool {
+    is_in(PROSE, word.trim_matches(|c: char| c.is_ascii_punctuation()))
+}
+
+pub(super) fn is_file_ending(word: &str) -> bool {
+    is_in(FILE_ENDINGS, word)
+}
+
+/// Whether it is a term such as `argon2id` or `AES-256-GCM`.
+pub(super) fn is_term(text: &str) -> bool {
+    let name = text.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+    is_in(TERMS, text) || is_in(TERMS, name) && !text[name.len()..].contains(char::is_lowercase)
+}
+
+/// The runs of letters in a name: `db`, `Api` and `Key` in `db_ApiKey2`, and `HTTP` and `Server` in `HTTPServer`.
+pub(super) fn words(name: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    for run in name.split(|c: char| !c.is_alphabetic()).filter(|run| !run.is_empty()) {
+        let (bytes, mut start) = (run.as_bytes(), 0);
+        for at in 1..bytes.len() {
+            let follows_acronym = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+            if bytes[at].is_ascii_uppercase() && (bytes[at - 1].is_ascii_lowercase() || follows_acronym) {
+                words.push(&run[std::mem::replace(&mut start, at)..at]);
+            }
+        }
+        words.push(&run[start..]);
+    }
+    words
+}
+
+/// Whether it is a common word of prose or code. The tokenizer's vocabulary serves as the dictionary: it has a token
+/// for every common word, and none for one that was made up.
+pub(super) fn is_ordinary(word: &str) -> bool {
+    word.len() <= 20 && told_core::tokens::count(&format!(" {}", word.to_lowercase())) == 1
+}
+
+/// Whether it is nothing but common words, however they are joined.
+pub(super) fn is_all_ordinary(text: &str) -> bool {
+    text.chars().all(|c| c.is_alphabetic() || " _-.'".contains(c)) && words(text).into_iter().all(is_ordinary)
+}
+
+/// Whether a text would be likely to hold this value in its everyday meaning too, as it would `config` or `test_user`.
+pub(in crate::redact) fn is_ordinary_text(value: &str) -> bool {
+    const PRODUCTS: &str = "clickhouse grafana keycloak mariadb minioadmin neo4j rabbitmq wordpress";
+    is_in(PRODUCTS, value) || words(value).len() <= 2 && is_all_ordinary(value)
+}
