@@ -19,6 +19,9 @@ exported! {
         Input { part: usize, span: Span },
         /// `position` counts the turns of this delegation's window, from 0.
         Window { position: usize, span: Span },
+        Reply { reply: usize, span: Span },
+        /// A step is laid out for reading, and its texts may be whole or cut, so the note's quote alone finds the words.
+        Step { step: usize, in_result: bool },
     }
 
     /// The title and summary of a report.
@@ -26,5 +29,14 @@ exported! {
     pub struct Writeup {
         pub title: String,
         pub summary: String,
+    }
+}
+
+impl Anchor {
+    pub fn span_mut(&mut self) -> Option<&mut Span> {
+        match self {
+            Self::Input { span, .. } | Self::Window { span, .. } | Self::Reply { span, .. } => Some(span),
+            Self::Step { .. } => None,
+        }
     }
 }

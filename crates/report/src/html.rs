@@ -77,7 +77,7 @@ pub(crate) fn escaped(text: &str) -> String {
 fn shared(data: &PageData) -> String {
     let mut numbers: FxHashMap<String, usize> = FxHashMap::default();
     let mut values = String::new();
-    let data = json_text::edited(data, |piece, json| {
+    let data = json_text::edited(data, |piece, _, json| {
         if piece == Piece::Key || json.len() < SHORTEST_SHARED {
             return None;
         }

@@ -119,6 +119,9 @@ impl Page {
         let side = match note.anchor {
             told_core::Anchor::Input { .. } => "In the input of",
             told_core::Anchor::Window { .. } => "In the parent's conversation before",
+            told_core::Anchor::Reply { .. } => "In a reply of",
+            told_core::Anchor::Step { in_result: true, .. } => "In a tool's result to",
+            told_core::Anchor::Step { .. } => "In a step of",
         };
         self.add(format!("{side} {}:", agent.unwrap_or_default()));
         self.add(block(told_core::text::start_of(&note.quote, self.room)));

@@ -9,6 +9,7 @@ use opentelemetry_proto::tonic::common::v1::any_value::Value;
 use opentelemetry_proto::tonic::common::v1::{AnyValue, ArrayValue, InstrumentationScope, KeyValue};
 use opentelemetry_proto::tonic::resource::v1::Resource;
 use opentelemetry_proto::tonic::trace::v1::{ResourceSpans, ScopeSpans, Span, Status, span, status};
+use rustc_hash::FxHashSet;
 use told_core::{InspectedRun, Inspection, RuleName, Severity, Timestamp};
 
 pub fn otlp(report: &Report) -> ExportTraceServiceRequest {
@@ -48,14 +49,17 @@ fn spans(run: &InspectedRun) -> Vec<Span> {
         attributes: attributes([("gen_ai.conversation.id", text(&info.id)), ("told.project", project.and_then(text))]),
         ..Span::default()
     };
+    let exported: FxHashSet<_> = run.delegations.iter().map(|child| child.facts.id.as_str()).collect();
     let spawn = |child: &Inspection| {
         let facts = &child.facts;
+        // A receiver holds back or drops a span whose parent never comes, so such a child goes under the run.
+        let parent = facts.parent.as_deref().filter(|parent| exported.contains(parent));
         let began = facts.spawned_at.or(start);
         let errors = child.findings.iter().filter(|finding| finding.severity == Severity::Error);
         let message = errors.map(|finding| finding.rule.as_str()).collect::<Vec<_>>().join(", ");
         Span {
             span_id: id("spawn", &facts.id, 8),
-            parent_span_id: facts.parent.as_ref().map_or(root.span_id.clone(), |parent| id("spawn", parent, 8)),
+            parent_span_id: parent.map_or(root.span_id.clone(), |parent| id("spawn", parent, 8)),
             name: format!("invoke_agent {}", facts.agent_type),
             start_time_unix_nano: nanoseconds(began),
             end_time_unix_nano: nanoseconds(facts.ended_at.max(began)),

@@ -2,6 +2,7 @@
 //!
 //! A test holds this against the schema, and fails when the model gains a span that is not listed here.
 
+use crate::Report;
 use told_core::{Anchor, Delegation, Inspection, Note, Place, Span, Text, Turn};
 
 /// A text that spans point into.
@@ -27,6 +28,35 @@ impl Site {
             Self::Turn(turn) => turns.get(turn).map(|turn| &turn.text),
         }
     }
+
+    pub fn turn(self) -> Option<usize> {
+        if let Self::Turn(turn) = self { Some(turn) } else { None }
+    }
+}
+
+/// The text and the stretch that a finding's mark points at, if it is one that points into a text.
+pub(crate) fn marked_span(place: &mut Place) -> Option<(Site, &mut Span)> {
+    match place {
+        Place::Input { part, span, .. } => Some((Site::Part(*part), span)),
+        Place::Reply { reply, span } => Some((Site::Reply(*reply), span)),
+        Place::Person { message, span } => Some((Site::Person(*message), span)),
+        Place::Retold { reply, span } => Some((Site::Retold(*reply), span)),
+        Place::FrontMatter { .. } | Place::Step { .. } => None,
+    }
+}
+
+/// Replaces every span of the report, its notes' too, with what `moved` makes of it.
+pub(crate) fn move_spans(report: &mut Report, mut moved: impl FnMut(&Delegation, &[Turn], Site, Span) -> Span) {
+    for run in &mut report.runs {
+        for inspection in &mut run.delegations {
+            each_span(inspection, |facts, site, span| *span = moved(facts, &run.turns, site, *span));
+            for note in &mut report.notes {
+                if let Some(((site, old), span)) = noted(note, &inspection.facts).zip(note.anchor.span_mut()) {
+                    *span = moved(&inspection.facts, &run.turns, site, old);
+                }
+            }
+        }
+    }
 }
 
 /// Visits the spans of an inspection. Its facts are lent along, since the spans are borrowed from beside them.
@@ -40,15 +70,10 @@ pub(crate) fn each_span(inspection: &mut Inspection, mut visit: impl FnMut(&Dele
         visit(Site::Part(mention.part), &mut mention.span);
     }
     for mark in inspection.findings.iter_mut().flat_map(|finding| &mut finding.marks) {
-        match &mut mark.place {
-            Place::Input { part, span, focus } => {
-                std::iter::once(span).chain(focus).for_each(|span| visit(Site::Part(*part), span));
-            }
-            Place::Reply { reply, span } => visit(Site::Reply(*reply), span),
-            Place::Person { message, span } => visit(Site::Person(*message), span),
-            Place::Retold { reply, span } => visit(Site::Retold(*reply), span),
-            Place::FrontMatter { .. } | Place::Step { .. } => {}
+        if let Place::Input { part, focus: Some(focus), .. } = &mut mark.place {
+            visit(Site::Part(*part), focus);
         }
+        marked_span(&mut mark.place).into_iter().for_each(|(site, span)| visit(site, span));
     }
     let Some(boundary) = &mut inspection.boundary else { return };
     for copy in &mut boundary.copies {
@@ -86,5 +111,7 @@ pub(crate) fn noted(note: &Note, facts: &Delegation) -> Option<(Site, Span)> {
         _ if note.delegation != facts.id => None,
         Anchor::Input { part, span } => Some((Site::Part(part), span)),
         Anchor::Window { position, span } => Some((Site::Turn(facts.window_turns().nth(position)?), span)),
+        Anchor::Reply { reply, span } => Some((Site::Reply(reply), span)),
+        Anchor::Step { .. } => None,
     }
 }

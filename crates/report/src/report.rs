@@ -61,20 +61,31 @@ impl Report {
 }
 
 fn placed(note: &Note, facts: &Delegation, turns: &[Turn]) -> Anchor {
-    let texts: Vec<&str> = match note.anchor {
-        Anchor::Input { .. } => facts.input.iter().map(|part| part.text.as_deref().unwrap_or_default()).collect(),
-        Anchor::Window { .. } => facts.window_turns().filter_map(|turn| Some(&*turns.get(turn)?.text)).collect(),
+    let found = |texts: Vec<&str>, index: usize, span: Span| {
+        if texts.get(index).is_some_and(|text| span.of(text) == note.quote) {
+            return (index, span);
+        }
+        let found = std::iter::once(index).chain(0..texts.len()).find_map(|index| {
+            texts.get(index)?.find(&note.quote).map(|start| (index, Span::new(start, start + note.quote.len())))
+        });
+        found.unwrap_or((index, Span::default()))
     };
-    let (Anchor::Input { part: index, span } | Anchor::Window { position: index, span }) = note.anchor;
-    if texts.get(index).is_some_and(|text| span.of(text) == note.quote) {
-        return note.anchor;
-    }
-    let found = std::iter::once(index).chain(0..texts.len()).find_map(|index| {
-        texts.get(index)?.find(&note.quote).map(|start| (index, Span::new(start, start + note.quote.len())))
-    });
-    match (note.anchor, found.unwrap_or((index, Span::default()))) {
-        (Anchor::Input { .. }, (part, span)) => Anchor::Input { part, span },
-        (Anchor::Window { .. }, (position, span)) => Anchor::Window { position, span },
+    match note.anchor {
+        Anchor::Input { part, span } => {
+            let texts = facts.input.iter().map(|part| part.text.as_deref().unwrap_or_default());
+            let (part, span) = found(texts.collect(), part, span);
+            Anchor::Input { part, span }
+        }
+        Anchor::Window { position, span } => {
+            let texts = facts.window_turns().filter_map(|turn| Some(&*turns.get(turn)?.text));
+            let (position, span) = found(texts.collect(), position, span);
+            Anchor::Window { position, span }
+        }
+        Anchor::Reply { reply, span } => {
+            let (reply, span) = found(facts.replies().map(|reply| &*reply.text).collect(), reply, span);
+            Anchor::Reply { reply, span }
+        }
+        Anchor::Step { .. } => note.anchor,
     }
 }
 

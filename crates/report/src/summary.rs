@@ -1,5 +1,6 @@
 //! A report in brief, for a reader who has never seen told. The HTML and Markdown forms both open on it.
 
+use crate::redact::is_outline;
 use crate::{Redaction, Report};
 use std::cmp::Reverse;
 use told_core::text::{counted, distinct, listed, outline};
@@ -167,7 +168,7 @@ fn left_out(run: &InspectedRun, facts: &Delegation, boundary: &Boundary) -> Vec<
     let window: Vec<_> = facts.window_turns().collect();
     let line = |index: usize, span: Option<Span>, closest: Option<InputSpan>| {
         let turn = run.turns.get(index).filter(|turn| Some(&turn.text) != facts.asked.as_ref())?;
-        let span = span.unwrap_or(Span::new(0, turn.text.len()));
+        let span = Some(span.unwrap_or(Span::new(0, turn.text.len()))).filter(|span| !is_outline(span.of(&turn.text)))?;
         Some(LeftOut {
             source: turn.role.source().into(),
             position: window.iter().rposition(|&turn| turn == index)?,

@@ -94,7 +94,6 @@ impl From<ExportError> for Failure {
             ExportError::NoMatch { .. } => FailureKind::NotFound,
             ExportError::Several(_) => FailureKind::Ambiguous,
             ExportError::Unwritable { .. } => FailureKind::File,
-            ExportError::Unsent { .. } => FailureKind::Network,
             _ => FailureKind::Invalid,
         };
         Self::new(kind, error)

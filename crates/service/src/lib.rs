@@ -14,6 +14,7 @@ pub mod hook;
 pub mod library;
 mod load;
 pub mod recheck;
+mod network;
 mod target;
 pub mod window;
 

@@ -51,6 +51,11 @@ impl Machine {
         self.variables.get(&OsString::from(variable)).filter(|value| !value.is_empty()).map(PathBuf::from)
     }
 
+    /// The text of an environment variable, unless it is unset or blank.
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.get(&OsString::from(name))?.to_str().map(str::trim).filter(|value| !value.is_empty())
+    }
+
     /// The folder that `variable` names, or else `usual` under the home folder.
     pub fn folder(&self, variable: &str, usual: &str) -> PathBuf {
         self.path(variable).unwrap_or_else(|| native(&self.home.join(usual)))

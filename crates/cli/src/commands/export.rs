@@ -12,8 +12,8 @@ use told_service::{Environment, Library};
 /// Write a report that is safe to attach to a ticket
 #[derive(clap::Args)]
 #[command(after_help = "\
-Keys, passwords, e-mail addresses and user names in paths are replaced, and tool results, withheld turns and later \
-versions of files are shortened to outlines.
+A report holds what each child was told and returned, the start of your own messages, and what findings and notes \
+point at. The rest is an outline. Keys, passwords, e-mail addresses and user names in paths are replaced.
 
 Examples:
   told export last -o report.html                     the newest delegation, for any browser
@@ -35,10 +35,13 @@ pub struct Args {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Send the trace to this OTLP/HTTP receiver
-    #[arg(long, value_name = "URL", conflicts_with = "output")]
+    #[arg(long, value_name = "URL", group = "receiver", conflicts_with = "output")]
     endpoint: Option<String>,
-    /// A header for the receiver, such as its key
-    #[arg(long, value_name = "NAME=VALUE", requires = "endpoint")]
+    /// Send the trace to the receiver that OTEL_EXPORTER_OTLP_ENDPOINT names
+    #[arg(long, group = "receiver", conflicts_with = "output")]
+    send: bool,
+    /// A header for the receiver; a key is safer in OTEL_EXPORTER_OTLP_HEADERS
+    #[arg(long, value_name = "NAME=VALUE", requires = "receiver")]
     header: Vec<String>,
     /// The report's title, in place of the one given in the app
     #[arg(long, value_name = "TEXT")]
@@ -52,7 +55,7 @@ pub struct Args {
     /// Send these as outlines too, except the passages that findings and notes point at
     #[arg(long, value_name = "WHAT", value_delimiter = ',', help_heading = "Redaction")]
     outline: Vec<Outline>,
-    /// Replace these words too, in any letter case
+    /// Replace these whole words too, in any letter case
     #[arg(long, value_name = "TEXT", help_heading = "Redaction")]
     hide: Vec<String>,
     /// Replace and shorten nothing
@@ -67,6 +70,7 @@ pub struct Args {
 enum Include {
     ToolResults,
     Withheld,
+    Reasoning,
     LaterText,
 }
 
@@ -104,8 +108,8 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     let export = Export::new(report, format, args.redaction().as_ref(), environment)?;
 
     let delegations = export.report.delegations().count();
-    let done = if let Some(endpoint) = &args.endpoint {
-        Some(export.send(endpoint, &args.header)?)
+    let done = if args.sends() {
+        Some(export.send(args.endpoint.as_deref(), &args.header, &environment.machine)?)
     } else if let Some(path) = file {
         Some(export.save(path, environment)?)
     } else {
@@ -122,6 +126,10 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
 }
 
 impl Args {
+    fn sends(&self) -> bool {
+        self.send || self.endpoint.is_some()
+    }
+
     fn format(&self, file: Option<&Path>) -> anyhow::Result<Format> {
         let extension = file.map(|path| path.extension().unwrap_or_default().to_string_lossy());
         let format = match (self.format, extension) {
@@ -132,11 +140,11 @@ impl Args {
                     bail!("the file's extension names no format; add --format html, md, json, sarif, otlp or request")
                 }
             },
-            (None, None) if self.endpoint.is_some() => Format::Otlp,
+            (None, None) if self.sends() => Format::Otlp,
             (None, None) if self.json => Format::Json,
             (None, None) => Format::Md,
         };
-        ensure!(self.endpoint.is_none() || format == Format::Otlp, "--endpoint takes only --format otlp");
+        ensure!(!self.sends() || format == Format::Otlp, "only --format otlp can be sent");
         Ok(format)
     }
 
@@ -144,6 +152,7 @@ impl Args {
         let include = self.include.iter().map(|include| match include {
             Include::ToolResults => Content::ToolResults,
             Include::Withheld => Content::Withheld,
+            Include::Reasoning => Content::Reasoning,
             Include::LaterText => Content::LaterText,
         });
         let outline = self.outline.iter().flat_map(|outline| match outline {

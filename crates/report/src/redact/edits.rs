@@ -19,10 +19,6 @@ impl Edits {
         self.0.push(Edit { old, new: Span::new(start, start + text.len()), text });
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// The edited text, or `None` if it is unchanged.
     pub fn apply(&self, text: &str) -> Option<String> {
         let last = self.0.last()?;

@@ -5,20 +5,21 @@
 //! Invariant: spans follow their texts, and no figure changes.
 
 mod edits;
+mod fields;
 mod outline;
 mod secrets;
-mod shorten;
 mod strings;
 mod vault;
 
 use crate::Report;
-use crate::places::{Site, each_span, noted};
-pub(crate) use shorten::is_outlined;
+use crate::places::{move_spans, noted};
+pub(crate) use outline::{is_outline, is_outlined};
 use edits::Edits;
+use outline::Outlines;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use told_core::text::{counted, thousands};
-use told_core::{Anchor, Delegation, PartKind, Span, Turn, exported};
+use told_core::{Anchor, PartKind, Step, exported};
 use rustc_hash::FxHashMap;
 use vault::{Texts, Vault};
 
@@ -39,7 +40,10 @@ exported! {
     pub enum Content {
         /// Tool results, and the arguments of calls.
         ToolResults,
+        /// What was said in the parent's window and not copied.
         Withheld,
+        /// What the child said and thought between its calls.
+        Reasoning,
         LaterText,
         /// Parts of the kinds that the person chose.
         Parts,
@@ -82,46 +86,72 @@ exported! {
 /// `home` is the exporting person's home folder, whose name is hidden even where it is not under a usual root.
 pub fn redact(mut report: Report, options: &RedactOptions, home: Option<&str>) -> Report {
     let mut record = report.redaction.take().unwrap_or_default();
+    write_out_cuts(&mut report);
     let mut staying = strings::distinct(&report);
-    for (content, count) in outline::apply(&mut report, options) {
+    let Outlines { counts, echoes } = outline::apply(&mut report, options);
+    for (content, count) in counts {
         match record.outlined.iter_mut().find(|earlier| earlier.content == content) {
             Some(earlier) => earlier.count += count,
             None => record.outlined.push(Outlined { content, count }),
         }
     }
+    let mut report = strings::without_unlisted(&report);
+    if !echoes.is_empty() {
+        report = edit_every_text(report, |text| echoes.cut_from(text));
+    }
+
     let leaving = strings::distinct(&report);
     staying.retain(|text| !leaving.contains(text));
     let texts = Texts { leaving: &leaving, staying: &staying };
     let mut vault = Vault::learn(&report, texts, &options.hide, home, record.replaced);
-
-    // A text may hold thousands of spans, so its edits are found by its address, without hashing it for each.
-    let mut masks = FxHashMap::<String, Rc<Edits>>::default();
-    let mut mask = |text: &str| match masks.get(text) {
-        Some(edits) => edits.clone(),
-        None => masks.entry(text.into()).or_insert(vault.mask(text).into()).clone(),
-    };
-    let mut by_address = FxHashMap::default();
-    move_spans(&mut report, |facts, turns, site, span| match site.text(facts, turns) {
-        Some(text) => by_address.entry(text.as_ptr()).or_insert_with(|| mask(text)).moved(span),
-        None => span,
-    });
-    let mut report = strings::rewrite(&report, |text| mask(text).apply(text));
+    let mut report = edit_every_text(report, |text| vault.mask(text));
+    quote_notes_again(&mut report);
     record.replaced = vault.into_replaced();
     report.redaction = Some(record);
     report
 }
 
-fn move_spans(report: &mut Report, mut moved: impl FnMut(&Delegation, &[Turn], Site, Span) -> Span) {
-    for run in &mut report.runs {
-        for inspection in &mut run.delegations {
-            each_span(inspection, |facts, site, span| *span = moved(facts, &run.turns, site, *span));
-            for note in &mut report.notes {
-                if let Some((site, old)) = noted(note, &inspection.facts) {
-                    let (Anchor::Input { span, .. } | Anchor::Window { span, .. }) = &mut note.anchor;
-                    *span = moved(&inspection.facts, &run.turns, site, old);
-                }
-            }
+/// Marks each call's cuts in its text, where they follow it through any edit, and show that a secret was cut in two.
+fn write_out_cuts(report: &mut Report) {
+    for child in report.runs.iter_mut().flat_map(|run| &mut run.delegations) {
+        let own = child.facts.steps.iter_mut().filter_map(|step| if let Step::Call(call) = step { Some(call) } else { None });
+        for call in own.chain(&mut child.facts.parent_errors) {
+            (call.input, call.result) = (call.marked_input().into(), call.marked_result().map(Into::into));
+            (call.input_cuts, call.result_cut) = (Vec::new(), None);
         }
+    }
+}
+
+/// Applies to each string of the report the edits that `edits_of` gives, which it asks once for each different text.
+fn edit_every_text(mut report: Report, mut edits_of: impl FnMut(&str) -> Edits) -> Report {
+    let mut by_text = FxHashMap::<String, Rc<Edits>>::default();
+    let mut edits_of = |text: &str| match by_text.get(text) {
+        Some(edits) => edits.clone(),
+        None => by_text.entry(text.into()).or_insert(edits_of(text).into()).clone(),
+    };
+    // A text may hold thousands of spans, and must not be hashed again for each.
+    let mut by_address = FxHashMap::default();
+    move_spans(&mut report, |facts, turns, site, span| match site.text(facts, turns) {
+        Some(text) => by_address.entry(text.as_ptr()).or_insert_with(|| edits_of(text)).moved(span),
+        None => span,
+    });
+    strings::rewrite(&report, |text| edits_of(text).apply(text))
+}
+
+/// A note may mark half of a secret, which only the whole text gives away, so its words are taken from there.
+fn quote_notes_again(report: &mut Report) {
+    for note in report.notes.iter_mut().filter(|note| !matches!(note.anchor, Anchor::Step { .. })) {
+        let mut children = report.runs.iter().flat_map(|run| run.delegations.iter().map(move |child| (run, child)));
+        let marked = children.find_map(|(run, child)| {
+            let (site, span) = noted(note, &child.facts)?;
+            Some(span.of(site.text(&child.facts, &run.turns)?))
+        });
+        note.quote = match marked.filter(|words| !words.is_empty()) {
+            Some(words) => words.into(),
+            None if is_outline(&note.quote) => continue,
+            // Its words are no longer in the run, so nothing says that they may leave.
+            None => outline::size(&note.quote),
+        };
     }
 }
 
@@ -176,6 +206,7 @@ impl Content {
             Self::ToolResults if count == 1 => "1 tool call or result".to_owned(),
             Self::ToolResults => counted(count, "tool call") + " and results",
             Self::Withheld => counted(count, "withheld turn"),
+            Self::Reasoning => counted(count, "step") + " of reasoning",
             Self::LaterText => counted(count, "later file version"),
             Self::Parts => counted(count, "chosen part"),
         }

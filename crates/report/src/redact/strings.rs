@@ -1,8 +1,10 @@
 //! Reaches every string of a report through its serialised form, so that a field added to the model is covered unasked.
 
+use super::{fields, outline};
 use crate::Report;
 use crate::json_text::{self, Piece};
 use rustc_hash::FxHashSet;
+use serde::Serialize;
 use serde_json::Value;
 use std::sync::LazyLock;
 use told_core::Timestamp;
@@ -24,7 +26,7 @@ static FORMAT_WORDS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
 /// Each different string of the report, once.
 pub(super) fn distinct(report: &Report) -> FxHashSet<String> {
     let mut found = FxHashSet::default();
-    json_with(report, |text| {
+    json_with(report, |_, text| {
         if !found.contains(text) {
             found.insert(text.to_owned());
         }
@@ -34,17 +36,30 @@ pub(super) fn distinct(report: &Report) -> FxHashSet<String> {
 }
 
 /// The report with each string replaced by what `change` gives for it, if anything.
-pub(super) fn rewrite(report: &Report, change: impl FnMut(&str) -> Option<String>) -> Report {
-    serde_json::from_str(&json_with(report, change)).expect("only free text was changed")
+pub(super) fn rewrite(report: &Report, mut change: impl FnMut(&str) -> Option<String>) -> Report {
+    serde_json::from_str(&json_with(report, |_, text| change(text))).expect("only free text was changed")
 }
 
-fn json_with(report: &Report, mut change: impl FnMut(&str) -> Option<String>) -> String {
-    json_text::edited(report, |piece, json| {
+/// The report with an outline in place of each text that `fields` does not let leave.
+pub(super) fn without_unlisted(report: &Report) -> Report {
+    let ids: FxHashSet<_> = report.delegations().map(|(_, child)| child.facts.id.as_str()).collect();
+    serde_json::from_str(&unlisted_outlined(report, &ids)).expect("only free text was changed")
+}
+
+fn unlisted_outlined(value: &impl Serialize, ids: &FxHashSet<&str>) -> String {
+    json_with(value, |path, text| {
+        let stays = !fields::may_leave(path) && !ids.contains(text) && !outline::is_outline(text);
+        stays.then(|| outline::size(text))
+    })
+}
+
+fn json_with(value: &impl Serialize, mut change: impl FnMut(&[&str], &str) -> Option<String>) -> String {
+    json_text::edited(value, |piece, path, json| {
         let inside = Some(&json[1..json.len() - 1]).filter(|_| piece != Piece::Group)?;
         let changed = match inside {
             _ if FORMAT_WORDS.contains(inside) || is_timestamp(inside) => None,
-            _ if inside.contains('\\') => change(&serde_json::from_str::<String>(json).expect("it is a string")),
-            _ => change(inside),
+            _ if inside.contains('\\') => change(path, &serde_json::from_str::<String>(json).expect("it is a string")),
+            _ => change(path, inside),
         };
         changed.map(|text| Value::from(text).to_string())
     })
@@ -52,4 +67,23 @@ fn json_with(report: &Report, mut change: impl FnMut(&str) -> Option<String>) ->
 
 fn is_timestamp(text: &str) -> bool {
     text.ends_with('Z') && text.parse::<Timestamp>().is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn a_field_that_is_not_listed_leaves_as_an_outline() {
+        let with = |text: &str| {
+            json!({ "delegations": [{
+                "agent_type": "reviewer", "status": "finished", "label": text,
+                "steps": [{ "tool": "Read", "details": [text], "parent": "child-1" }],
+                "model": { "usage": { "text": text }, "ran": "small" },
+            }] })
+        };
+        let outlined = unlisted_outlined(&with("let rate = 0;"), &FxHashSet::from_iter(["child-1"]));
+        assert_eq!(outlined, with("[outline of 1 line, 13 bytes]").to_string());
+    }
 }

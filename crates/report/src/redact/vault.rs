@@ -199,7 +199,7 @@ impl Vault {
             let found = finder.find_iter(text).map(|found| Span::new(found.start(), found.end()));
             places.extend(found.filter(|span| is_whole_words(text, *span) && !is_placeholder(span)).map(|span| (span, *secret)));
         }
-        for cut in text.match_indices('…').map(|(at, _)| at).chain([text.len()]) {
+        for cut in text.match_indices('…').map(|(at, _)| text[..at].trim_end_matches('[').len()).chain([text.len()]) {
             let starts = text[..cut].char_indices().rev().take(64).skip(SHORTEST_SPREAD - 2).map(|(at, _)| at);
             let begun = starts.filter(|&at| starts_word(text, at)).filter_map(|at| {
                 let secret =

@@ -1,5 +1,6 @@
 mod formats;
 mod json;
+mod offsets;
 mod outlines;
 mod redaction;
 mod sample;

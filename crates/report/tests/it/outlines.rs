@@ -1,7 +1,7 @@
 //! Source code and withheld turns stay home unless they are included.
 
 use crate::sample::{self, DIRECTION, PLAN, REMARK, SOURCE, child, every_format, redacted, report};
-use told_core::{Anchor, Note, PartKind, Span};
+use told_core::{Anchor, Call, Definition, Effect, EffectKind, Note, Outcome, PartKind, Span, Step, Turn, TurnRole};
 use told_report::{Content, RedactOptions, Report, redact};
 
 const CANARIES: [&str; 5] = ["ledger_canary", "history_canary", "remark_canary", "prose_canary", "later_canary"];
@@ -40,14 +40,14 @@ fn an_outline_says_what_it_stands_for() {
         "{}",
         turns[0].text
     );
-    assert_eq!(&*turns[1].text, "src/ledger.rs");
-    assert_eq!((&*turns[2].text, turns[2].outlined_from), ("[outline of 3 lines, 69 bytes]", Some(SOURCE.len())));
-    assert!(turns[3].text.ends_with(&format!("bytes]\n\n{PLAN}")), "{}", turns[3].text);
+    assert_eq!((&*turns[1].text, turns[1].subject.as_deref()), ("[outline of 1 line, 13 bytes]", Some("src/ledger.rs")));
+    assert_eq!((&*turns[2].text, turns[2].outlined_from), ("[outline of 3 lines, 68 bytes]\n", Some(SOURCE.len())));
+    assert!(turns[3].text.starts_with("[outline of ") && turns[3].text.ends_with(&format!("bytes]\n\n{PLAN}")), "{}", turns[3].text);
     let calls: Vec<_> = child(&report).facts.calls().map(|(_, call)| (&*call.input, call.result.as_deref())).collect();
     let result = Some("[outline of 4,200 bytes]");
     assert_eq!(
         calls,
-        [(r#"{"file_path":"src/ledger.rs","limit":20}"#, result), ("[outline of 1 line, 114 bytes]", result)]
+        [("[outline of 1 line, 40 bytes]", result), ("[outline of 1 line, 114 bytes]", result)]
     );
 }
 
@@ -65,11 +65,12 @@ fn a_tool_result_that_was_pasted_into_a_prompt_stays_home_too() {
 }
 
 #[test]
-fn a_note_takes_its_words_along_unless_they_are_a_tool_s() {
+fn a_note_takes_its_words_along_and_no_more() {
     let said = redacted(noted(0, "remark_canary"));
     let Anchor::Window { span, .. } = said.notes[0].anchor else { panic!() };
     assert_eq!((span.of(&said.runs[0].turns[0].text), &*said.notes[0].quote), ("remark_canary", "remark_canary"));
-    assert_eq!(canaries(&redacted(noted(2, "ledger_canary(invoice)"))), [""; 0]);
+    let read = redacted(noted(2, "ledger_canary(invoice)"));
+    assert_eq!(&*read.runs[0].turns[2].text, "[outline of 1 line, 39 bytes]\n    ledger_canary(invoice)\n}\n");
     assert_eq!(canaries(&redacted(noted(2, "ledger_canary, in words that are gone"))), [""; 0]);
 }
 
@@ -98,4 +99,78 @@ fn one_delegation_takes_only_the_turns_that_its_parent_saw() {
     assert_eq!((turns.len(), &child(&report).facts.window), (2, &Some(vec![Span::new(0, 2)])));
     let copy = &child(&report).boundary.as_ref().unwrap().copies[0];
     assert!(copy.turn_span.of(&turns[copy.turn].text).starts_with("The plan is"));
+}
+
+fn shell_call(line: &str, outcome: Outcome) -> Step {
+    Step::Call(Call {
+        tool: "Bash".into(),
+        subject: Some(told_core::text::outline(line, 200)),
+        input: serde_json::json!({ "command": line }).to_string().into(),
+        effects: vec![Effect::certain(EffectKind::Run, line)],
+        outcome,
+        result: Some("It may not run.\nledger_canary".into()),
+        ..Call::default()
+    })
+}
+
+#[test]
+fn a_command_keeps_only_its_program_unless_a_finding_points_at_it() {
+    let lines = ["cd shop && KEY=ledger_canary ./bin/deploy ledger_canary", "A='b ledger_canary c' make", "cat > a.py <<EOF\nledger_canary\nEOF"];
+    let mut run = sample::run("");
+    let parent_s = |line: &str| Turn { name: Some("Bash".into()), subject: Some(line.into()), ..Turn::new(TurnRole::Call, line) };
+    run.turns[1] = parent_s(lines[0]);
+    run.delegations[0].steps = lines.map(|line| shell_call(line, Outcome::Failed)).into();
+    run.delegations[0].steps.push(shell_call(lines[2], Outcome::Unavailable));
+    run.delegations[0].steps.push(Step::Thought { text: "I read ledger_canary.".into() });
+    let report = redacted(sample::report_of(run));
+
+    let calls = child(&report).facts.calls().map(|(_, call)| (call.subject.as_deref().unwrap(), call.result.as_deref().unwrap()));
+    let size = "[outline of 29 bytes]";
+    let expected = [("deploy …", size), ("…", size), ("cat …", size), ("cat > a.py …", "It may not run. [outline of 29 bytes]")];
+    assert_eq!(calls.collect::<Vec<_>>(), expected);
+    assert_eq!(report.runs[0].turns[1].subject.as_deref(), Some("deploy …"));
+    assert_eq!(canaries(&report), [""; 0]);
+    assert_eq!(redacted(report.clone()), report);
+}
+
+#[test]
+fn file_content_stays_home_with_or_without_the_prefixes_of_its_tool() {
+    let lines = |prefix: &str| -> String {
+        (1..5).map(|line| format!("{}ledger_canary {line} owes {line}\n", prefix.replace('#', &line.to_string()))).collect()
+    };
+    let prefixes = ["", "src/a-2.txt:#:", "   #→", "#\t", "+", "3f2b8c1 (Ann 2026-03-04 #) "];
+    for (read, pasted) in prefixes.iter().flat_map(|read| prefixes[..5].iter().map(move |pasted| (read, pasted))) {
+        let mut run = sample::run(&format!("\n{}", lines(pasted)));
+        run.turns[2].text = lines(read).into();
+        run.delegations[0].report.as_mut().unwrap().text = format!("It says:\n{}\nThat is wrong.", lines(pasted)).into();
+        let report = redacted(sample::report_of(run));
+        assert_eq!(canaries(&report), [""; 0], "{read:?} {pasted:?}");
+        let reply = &child(&report).facts.report.as_ref().unwrap().text;
+        assert!(reply.starts_with("It says:\n") && reply.ends_with("bytes]\n\nThat is wrong."), "{reply}");
+    }
+}
+
+#[test]
+fn a_reply_keeps_its_findings_and_short_quotations_and_loses_long_code() {
+    let findings: String = (1..9).map(|line| format!("- src/a.py:{line}: `total = {line}` is off by one;\n")).collect();
+    let code: String = (1..9).map(|line| format!("    total_{line} = ledger_canary({line})\n")).collect();
+    let quotation = "```rust\nfn settle(invoice: Invoice) -> Ledger {\n```\n";
+    let mut run = sample::run("");
+    run.delegations[0].report.as_mut().unwrap().text = format!("{findings}{quotation}In full:\n\n{code}").into();
+    let report = redacted(sample::report_of(run));
+    let reply = &*child(&report).facts.report.as_ref().unwrap().text;
+    assert_eq!(reply, format!("{findings}{quotation}In full:\n\n    [outline of 8 lines, 243 bytes]\n"));
+}
+
+#[test]
+fn what_the_person_cuts_is_cut_wherever_it_recurs() {
+    let mut run = sample::run("");
+    let front_matter = Some("---\nname: reviewer\nhooks: run-front_canary\n---".into());
+    run.delegations[0].definition = Some(Definition { front_matter, ..Definition::default() });
+    run.delegations[0].report.as_mut().unwrap().text = format!("You wrote: {PLAN} I agree.").into();
+    run.delegations[0].asked = Some(PLAN.into());
+    let outline = vec![PartKind::Task, PartKind::Definition];
+    let options = RedactOptions { outline, include: vec![Content::Withheld], ..Default::default() };
+    let written = every_format(&redact(sample::report_of(run), &options, None)).concat();
+    assert!(!written.contains("quarter closes") && !written.contains("front_canary") && written.contains("I agree."));
 }

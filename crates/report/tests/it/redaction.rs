@@ -26,7 +26,7 @@ fn leaves_of(report: &Report) -> Vec<(String, Value)> {
 }
 
 fn everything() -> RedactOptions {
-    RedactOptions { include: vec![Content::ToolResults, Content::Withheld, Content::LaterText], ..Default::default() }
+    RedactOptions { include: vec![Content::ToolResults, Content::Withheld, Content::Reasoning, Content::LaterText], ..Default::default() }
 }
 
 #[test]
@@ -73,6 +73,14 @@ fn chosen_words_are_hidden_even_when_the_format_uses_them_too() {
 }
 
 #[test]
+fn chosen_words_are_hidden_only_as_whole_words() {
+    let options = RedactOptions { hide: vec!["Al".into(), "山田".into()], ..everything() };
+    let hidden = redact(report("Ask Al: are all totals in AlClient and al_notes final? 山田さん"), &options, None);
+    let expected = "Ask [hidden-1]: are all totals in [hidden-1]Client and [hidden-1]_notes final? [hidden-2]さん";
+    assert!(child(&hidden).facts.task().unwrap().contains(expected), "{:?}", child(&hidden).facts.task());
+}
+
+#[test]
 fn words_that_were_copied_from_json_are_hidden() {
     let options = RedactOptions { hide: vec![r#"\"Acme\"\nCorp"#.into()], ..everything() };
     let hidden = redact(report("Ask \"Acme\"\nCorp."), &options, None);
@@ -104,7 +112,7 @@ fn every_span_of_the_format_is_accounted_for() {
         types.iter().map(|(name, schema)| (name.as_str(), spans(schema))).filter(|(_, spans)| *spans > 0).collect();
     found.sort_unstable();
     let known = [
-        ("Anchor", 2),
+        ("Anchor", 3),
         ("CrossedTurn", 1),
         ("Edit", 2),
         ("InputSpan", 1),

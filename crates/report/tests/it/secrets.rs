@@ -4,7 +4,7 @@ use crate::sample::{base62, hex, key, noise, redacted};
 use told_core::Writeup;
 use told_report::Report;
 
-fn masked(text: &str) -> String {
+pub fn masked(text: &str) -> String {
     let writeup = Writeup { title: String::new(), summary: text.into() };
     redacted(Report { writeup, ..Report::default() }).writeup.summary
 }
@@ -74,7 +74,17 @@ fn passwords_are_known_by_their_context() {
         login --password § --verbose
         curl -u admin:§ https://example.com
         mysql -u root -p§ shop
-        **Password:** §"#;
+        **Password:** §
+        ENV DB_PASSWORD §
+        machine shop.example.com login till password §
+        os.environ.get("DB_PASSWORD", "§")
+        CREATE USER shop WITH PASSWORD '§';
+        INSERT INTO users (name, password) VALUES ('till', '§');
+        | user | password |¶|---|---|¶| till | § |
+        redis-cli -h cache -a § ping
+        smtp.login("till", "§")
+        ?next=%2Flogin%3Fpassword%3D§%26user%3Dtill
+        {&quot;password&quot;:&quot;§&quot;}"#;
     for password in ["swordfish", "Tr0ub4dor!3", "pässwörd9"] {
         assert_masks(password, "[password-1]", cases);
     }
@@ -85,6 +95,9 @@ fn passwords_are_known_by_their_context() {
     );
     assert_masks("p@ss/w0rd", "[password-1]", "amqp://app:§@broker/\nPASSWORD=§");
     assert_masks("correct horse battery", "[password-1]", "passphrase = \"§\"");
+    for value in ["$affronTower", "fE4&n=2;Wq8!zR", "kqzv hmtw bxrd plfn", "a(b)c'd#9"] {
+        assert_masks(value, "[password-1]", "DB_PASSWORD=§\nsmtp_pass = \"§\"");
+    }
     assert_masks("1234", "[password-1]", "password=§");
 }
 
@@ -178,6 +191,15 @@ fn ordinary_text_is_left_as_written() {
         http://localhost:8080/a and https://example.com/home/about/team
         /backup/2026/home/projects/shop
         src/home/components/Hero.tsx and the work-from-home-policy
+        save({ password: hashedPassword, role }); this.password = newPassword;
+        connect(password=db_password)
+        def login(user: str, password: SecretStr):
+        password = None
+        fields = ("username", "password", "email")
+        PASSWORD_MIN_LENGTH=12 and PASSWORD_FILE=/run/secrets/db
+        migrations/20260115093012_AddIndexToUsersV2.cs and TestS3UploadV4SigningE2E_Retry3
+        cache key: basket_totals_v2beta1, price_1QbXe7TnRvKwYu3zHdLmpAcs
+        GET /home/dashboard with react@19.0.0-rc.canary
         It was [key-3] and password=[password-1]"#;
     assert_masks("", "", cases);
 }
@@ -202,4 +224,16 @@ fn a_secret_that_was_cut_short_is_still_replaced() {
     assert_eq!(masked("PASSWORD=swordfish42; try swordf…"), "PASSWORD=[password-1]; try [password-1]…");
     assert_masks("hunt", "[password-1]", "{\"password\":\"§\npostgres://app:§…");
     assert_masks("ingrid.berg@exam", "[email-1]", "Ask §…");
+}
+
+#[test]
+fn a_word_that_only_a_password_looks_like_is_masked_on_a_line_about_logging_in() {
+    assert_masks("Walnut42!", "[password-1]", "create_superuser('ann', '§')\nsend \"§\" # the password\nTry § for the VPN");
+    assert_masks("", "", "Walnut42! is the name of the release\nThe user's Sha256Hasher and Win32Login fail with Error404");
+}
+
+#[test]
+fn an_ordinary_word_is_masked_only_where_it_stands_as_a_secret() {
+    assert_eq!(masked("DB_PASSWORD=orange\nThe orange button"), "DB_PASSWORD=[password-1]\nThe orange button");
+    assert_eq!(masked("password = config\nRead the config."), "password = config\nRead the config.");
 }

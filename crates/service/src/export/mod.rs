@@ -1,7 +1,7 @@
 //! Exports, for the command line and the window alike: gather a report, redact it, render it, and hand it over.
 
-mod endpoint;
 mod file;
+mod trace;
 
 use crate::{Environment, Library};
 use std::path::PathBuf;
@@ -42,8 +42,6 @@ pub enum ExportError {
     Source(PathBuf),
     #[error("cannot write {}: {cause}", path.display())]
     Unwritable { path: PathBuf, cause: std::io::Error },
-    #[error("cannot send to {endpoint}: {cause}")]
-    Unsent { endpoint: String, cause: String },
     #[error("{0}")]
     Page(std::io::Error),
     #[error(transparent)]

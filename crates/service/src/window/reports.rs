@@ -115,9 +115,10 @@ impl Window {
         })
     }
 
-    /// Sends the previewed export as a trace.
+    /// Sends the previewed export as a trace. Without an endpoint, it goes to the one that the environment names.
     pub(super) fn send(&self, _source: usize, serial: &usize, endpoint: &str, headers: &[String]) -> Result<String> {
-        Ok(self.previewed(*serial)?.send(endpoint, headers)?)
+        let endpoint = Some(endpoint).filter(|endpoint| !endpoint.trim().is_empty());
+        self.previewed(*serial)?.send(endpoint, headers, &self.environment.machine)
     }
 
     /// Saves the previewed export where `choose` says, given a name for it. Returns what was done, if anything.

@@ -15,7 +15,7 @@ const LONGEST_HEADING: usize = 32;
 pub(super) fn under(text: &str, name: &Name) -> Vec<Hit> {
     let before = just_before(text, name.range.start).rsplit('\n').next().unwrap_or_default();
     let after = start_of(&text[name.range.end..], LONGEST_HEADING_ROW).split('\n').next().unwrap_or_default();
-    let cells = inserted(text, name, before).or_else(|| tabled(text, name, before, after)).unwrap_or_default();
+    let cells = inserted(text, name, before).or_else(|| tabled(text, name, before, after)).or_else(|| aligned(text, name, before, after)).unwrap_or_default();
     let secrets = cells.into_iter().filter_map(|cell| {
         let start = Span::within(text, cell).start;
         let is_quoted = cell.starts_with(['"', '\'', '`']);
@@ -46,6 +46,17 @@ fn tabled<'a>(text: &'a str, name: &Name, before: &str, after: &str) -> Option<V
     // A row that names the secret again is a heading of its own, whose search would read the same rows once more.
     let heading = &text[name.range.clone()];
     Some(rows.map(|cells| cells[column]).take_while(|cell| *cell != heading).collect())
+}
+
+/// The cells of a table whose columns are lined up with spaces, as command-line tools print them.
+fn aligned<'a>(text: &'a str, name: &Name, before: &str, after: &str) -> Option<Vec<&'a str>> {
+    let are_headings = [before, after].iter().all(|side| side.chars().all(|c| c.is_ascii_alphabetic() || " _\r".contains(c)));
+    if !are_headings || !before.ends_with("  ") || before.trim().is_empty() || !after.trim_end().is_empty() && !after.starts_with("  ") {
+        return None;
+    }
+    let rows = text[name.range.end + after.len()..].strip_prefix('\n')?.lines();
+    let cells = rows.map_while(|row| row.get(before.len() - 1..)?.strip_prefix(' ')?.split(' ').next());
+    Some(cells.take_while(|cell| !cell.is_empty() && *cell != &text[name.range.clone()]).collect())
 }
 
 fn inserted<'a>(text: &'a str, name: &Name, before: &str) -> Option<Vec<&'a str>> {

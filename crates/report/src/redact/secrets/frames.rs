@@ -69,12 +69,18 @@ pub(super) const NAMED: &[NamedFrame] = &[
         .after(r"(?:get|set|put|add|append|define|env|fetch|fill|type|config|insert|option)\w* \(? \s* <q> [^\x22'\n]*"),
     named(r#"[("password", "§")]"#, Doubtful, r"<q> \s* , \s* () <q>"),
 
+    // Markup, whose attributes would pass for assignments
+    named("<password>§</password>", Certain, r"<q>? (?:\ [\w:]+=<q>[^\x22'\n]*<q>)* > \s* (?: <!\[CDATA\[ ([^\n]+?) \]\]> | ([^<\s][^<\n]*?) ) \s* </")
+        .after(r"< (?:\w+:)? | <\w+\ (?:name|key)=<q>"),
+
     // Assignments
     named("DB_PASSWORD=§", UnlessCode, r"= ()"),
     named(r#"const password: string = "§";"#, Quoted,
         r"(?: \??:<s>[\w&'<>\[\]|?.\ ]+? | \ +(?:as\ )?[\w()]+ | \[\d*\] ) <s> (?::?=|\ default\ ) \s* ()"),
     named("password: §", UnlessCode,
-        r"<q>? (?:\]|\*\*|__)? <s> (?: := | => | \?= | \|\|= | \?\?= | <- | -> | [=:] | \xEF\xBC\x9A | \xE2\x86\x92 ) (?:\*\*\ )? <s> ()"),
+        r"<q>? (?:\]|\*\*|__)? <s> (?: := | => | \?= | \|\|= | \?\?= | <- | -> | = | :[\ \t] | :\*\* | \xEF\xBC\x9A | \xE2\x86\x92 ) <s> (?:!!\w+\ |&\w+\ )? ()"),
+    named(r#"{"password":"§"}"#, Quoted, r"<q>? : ()"),
+    named("password:§", Doubtful, r"<q>? : ()"),
     named(r#"password = SecretStr("§")"#, Quoted,
         r"<q>? \]? <s> (?::?=|:) <s> (?: (?:new\ )? (?: [\w:.]*(?:string|str|some|secret\w*|sensitive|buffer|utf8|cow)
           (?:(?:::|\.)(?:from|new|of|getbytes|borrowed))? | \[\]byte ) \( | \[ | convertto-securestring\ (?:-string\ )? ) ()"),
@@ -89,12 +95,12 @@ pub(super) const NAMED: &[NamedFrame] = &[
 
     // Name and value pairs
     named("- name: DB_PASSWORD\n  value: §", UnlessCode,
-        r"<q>? (?:<s> (?:type|id|class|name)=<q>[^\x22'\n]*<q>)* [\s,;]+ <q>? \w*value <q>? <s> [=:] <s> ()"),
+        r"<q>? (?:[\s,]* <q>?(?:type|id|class|name|description)<q>? [=:] <s> <q>[^\x22'\n]*<q>)* [\s,;]+ <q>? [\w:]*value <q>? <s> [=:] <s> ()"),
     named("variable \"db_password\" {\n  default = \"§\"", Quoted, r"<q>? <s> :? <s> \{ [^{}]*? \b(?:default|value) <q>? <s> [=:] <s> ()"),
+    named("DBPassword:\n  Type: String\n  Default: §", UnlessCode, r": (?:\r?\n \ + (?:type|noecho|description):[^\n]*)* \r?\n \ + (?:default|value): <s> ()"),
+    named(r#"secrets set "Db:Password" "§""#, Certain, r"<q> \ + ()").after(r"\b(?:set|add|put)\ + <q> [^\x22'\n]*"),
     named("gh secret set DEPLOY_PASSWORD --body §", Certain,
         r"<q>? <args> (?:--value|-value|--body|--secret-string|--plain-text|(?-i:-b)) [\ =]+ ()"),
-    named("<password>§</password>", Certain, r"<q>? (?:\ [\w:]+=<q>[^\x22'\n]*<q>)* > \s* (?:<!\[CDATA\[)? ([^<\s][^<\n]*?) (?:\]\]>)? \s* </")
-        .after(r"< (?:\w+:)? | <\w+\ (?:name|key)=<q>"),
     named("<key>Password</key><string>§</string>", Certain, r"</(?:key|name)> \s* <(?:string|value)> ([^<\n]+) </"),
     named("| DB_PASSWORD | § |", Doubtful, r"[`*]* <s> (?:\||\xE2\x94\x82|\t|</t[dh]>\s*<td>) <s> ()"),
     named("DB_PASSWORD,§", Doubtful, r"[,;] ([^\s,;]+) <s> (?:\r?\n|$|,)").after(r"(?:^|\n)"),
@@ -116,6 +122,7 @@ pub(super) const NAMED: &[NamedFrame] = &[
     named("The password for the shop is §.", Doubtful,
         r"[`*]* (?: \ (?:for|of|on|to|in)\ [^\n:=]{1,50}? | \ \([^)\n]{1,30}\) )?
           (?: \ (?:is|was|to|as|be|ist|est|es)(?:\ (?:now|still|just|set\ to))?:?\  | :\  | \ -\ | \ \xE2\x80[\x93\x94]\ | \xE6\x98\xAF | \xE3\x81\xAF ) <s> ()"),
+    named("A password was made for root: §", Doubtful, r"\ [^\n:=]{1,60} :\  () \S+ <s> (?:\r?\n|$)"),
     named("log in with password §", Doubtful, r"[\ \t]+ ()"),
 ];
 
@@ -126,6 +133,7 @@ pub(super) const FIXED: &[FixedFrame] = &[
         r"<q>?\]? <s> [:=,] <s> <q>? (?: (?:bearer|basic|token|bot|negotiate|ntlm|api-?key|ssws|key|splunk)\ + ([\w.~+/=:|!-]{3,})
           | (?:digest|oauth|aws4-hmac-sha256)\ + ([^\r\n']*=[^\r\n']{8,}) )").key().trusted(Doubtful),
     fixed("Bearer §", "bearer", r"\ + ([\w.~+/=-]{10,})").key().trusted(Doubtful),
+    fixed("?session=§", "session=", "()").key().trusted(Doubtful),
     fixed("Cookie: sid=§", "cookie", r"<q>? :<s> <q>? ([\w.-]+=[^\r\n\x22'\\]{4,})").key().trusted(Doubtful),
 
     // Addresses and connection strings
@@ -135,18 +143,21 @@ pub(super) const FIXED: &[FixedFrame] = &[
     fixed("postgres://app:§…", "://", r"[^\s:/@\x22'\\]* : ([^\s/@\x22'\\0-9:$<{][^\s/@\x22'\\]*?) (?:\xE2\x80\xA6|@?$)"),
     fixed("sqlplus shop/§@orders", "sqlplus sqlcl expdp impdp rman thin:", r"(?:\ +(?:-\w+|target))* \ * <q>? \w+ / ([^\s@\x22']+)"),
     fixed("db:5432:shop:app:§", ":5432: :5433: :6432: :*:", r"[\w*-]+ : [\w*-]+ : ([^\s\x22']+)"),
-    fixed(r#"sql.Open("mysql", "app:§@tcp(db)/shop")"#, "mysql dsn", r"[^\n]*? [\x22'`=\ ] \w+ : ([^\s\x22']+) @(?:tcp\(|unix\(|/)"),
+    fixed("app:§@tcp(db)/shop", ":", r"([^\s\x22':]+) @(?:tcp|unix)\("),
 
     // SQL
     fixed("ALTER USER till IDENTIFIED BY '§';", "identified", r"\ + (?:with\ +\w+\ +)? (?:by|as)\ + (?:password\ +)? () <q>"),
-    fixed("CREATE USER till IDENTIFIED BY §;", "identified", r"(?-i:\ +BY)\ + ()"),
+    fixed("CREATE USER till IDENTIFIED BY §;", "identified", r"(?: (?-i:\ +BY)\ + () | \ +by\ + (\w+); )"),
+
+    fixed("CONNECT TO shop USER till USING §", "connect", r"\ to\ \S+\ user\ \S+\ using\ ()"),
 
     // Calls
     fixed(r#"smtp.login("till", "§")"#, "login log_in signin sign_in auth basic httpbasic httpdigest setbasic withbasic \
         networkcredential usernamepassword plaincredentials credentials simple_bind createuserwith",
         r"\w* <s> (?:[=:]<s>)? [(\[] \s* (?:auth,<s>)? <arg> , \s* () <q>[^\n]*?<q> \s* [)\]]").trusted(Quoted),
-    fixed(r#"DriverManager.getConnection(url, "shop", "§")"#, "getconnection mysqli mysql_connect pdo connect",
+    fixed(r#"DriverManager.getConnection(url, "shop", "§")"#, "getconnection sequelize mysqli mysql_connect pdo connect",
         r"(?:_connect)? \( \s* <arg> , \s* <arg> , \s* ()").trusted(Quoted),
+    fixed(r#"WiFi.begin("Home", "§")"#, "wifi.begin wifi.softap wlan.connect", r"\( <arg> , \s* ()").trusted(Quoted),
     fixed(r#"bcrypt.hash("§", 10)"#, "bcrypt. argon2. password_hash password_verify hashpw checkpw crypt",
         r"(?:hash|compare|verify)?(?:sync)? \( ()").trusted(Quoted),
     fixed(r#"jwt.sign(claims, "§")"#, "jwt. createhmac", r"(?:sign|verify|encode|decode)? \( \s* (?:\{[^}]*\}|<arg>) , \s* ()").key().trusted(Quoted),
@@ -155,17 +166,22 @@ pub(super) const FIXED: &[FixedFrame] = &[
     // Commands
     fixed("curl -u till:§ https://example.com", "curl http https xh",
         r"<args> (?:-u|--user|--proxy-user|-a|--auth) [\ =]* <q>? [^\s:\x22']* : ([^\s\x22']+)"),
+    fixed("etcdctl --user till:§", "--user", r"[\ =]+ <q>? [a-z][\w.@-]* : ([^\s\x22']+)").trusted(Doubtful),
+    fixed("nuget push a.nupkg -k §", "nuget", r"<args> -k \ + ()").key(),
     fixed("mysql -u root -p§ shop", "mysql mariadb 7z unrar rar", r"\w* <args> (?-i:-p) () \S"),
     fixed("mongosh -u till -p §", "sshpass mongo", r"\w* <args> (?-i:-p) \ * ()"),
     fixed("az login -u till -p §", "login", r"<args> (?-i:-p) \ + ()"),
     fixed("sqlcmd -U sa -P §", "sqlcmd bcp osql isql tsql mosquitto_ ipmitool zip unzip", r"\w* <args> (?-i:-P) \ * ()"),
     fixed("cqlsh -u till -p §", "cqlsh cypher-shell couchbase-cli useradd usermod xfreerdp rdesktop rabbitmqadmin", r"<args> (?-i:-p) \ + ()"),
+    fixed("deploy -u till -p §", "-u --user", r"(?:name)? [\ =]+ \S+ \ + (?-i:-p) \ + () [^\s\d]").trusted(Doubtful),
+    fixed("security unlock-keychain -p §", "-keychain", r"<args> -p \ + ()"),
     fixed("redis-cli -h cache -a § ping", "redis-cli valkey-cli redis-benchmark", r"<args> (?-i:-a|auth|AUTH) \ + ()"),
     fixed("AUTH §", "auth", r"\ + (?:\w+\ +)? (\S+) <s> (?:\r?\n|$)").trusted(Doubtful),
     fixed("ldapsearch -D cn=admin -w §", "ldap add-generic-password add-internet-password", r"\w* <args> (?-i:-w) \ + ()"),
     fixed("ssh-keygen -t ed25519 -N §", "ssh-keygen", r"<args> (?-i:-N|-P) \ + ()"),
     fixed("openssl enc -aes-256-cbc -k §", "openssl", r"<args> (?: -k\ + | -pass\w*\ +<q>?pass: ) ()"),
     fixed("snmpwalk -v2c -c § router", "snmp", r"\w* <args> (?-i:-c|-A|-X) \ + ()"),
+    fixed("snmp-server community § RO", "snmp-server rocommunity rwcommunity", r"(?:\ community)? \ + ()").trusted(Doubtful),
     fixed("smbclient -U till%§ //files/share", "smbclient rpcclient", r"<args> -U \ * <q>? [^\s%]+ % ()"),
     fixed("lftp -u till,§ files.example.com", "lftp", r"<args> -u \ * [^\s,]+ , ()"),
     fixed("htpasswd -b .htpasswd till §", "htpasswd", r"(?:\ +-\w+)*? \ +-\w*b\w* (?:\ +(?:-\w+|\d+))* (?:\ +[^\s|>;&]+){1,2} \ + () [^\s|>;&]"),
@@ -173,14 +189,17 @@ pub(super) const FIXED: &[FixedFrame] = &[
     fixed("mysqladmin -u root password §", "mysqladmin", r"<args> password \ + ()"),
     fixed("net user till § /add", "net", r"\ + (?: user\ +\S+ | use\ [^\n]*?/user:\S+ ) \ + () [^/*]").trusted(Doubtful),
     fixed("mc alias set local http://minio:9000 till §", "mc", r"\ alias\ set (?:\ +\S+){3} \ + ()"),
+    fixed("mvn -Dsonar.login=§", ".login=", "()").key().trusted(Doubtful),
     fixed("vault login §", "vault", r"\ (?:login|operator\ unseal) \ + ()").key().trusted(Doubtful),
     fixed("ConvertTo-SecureString '§' -AsPlainText", "convertto-securestring", r"(?:\ +-\w+)* \ + ()").trusted(Quoted),
     fixed("echo 'till:§' | chpasswd", "echo printf", r"(?:\ +-\w+)* \ + <q>? [\w.@-]+ : ([^\s\x22'|]+) <q>? <s> \| <s> (?:sudo\ )? (?:chpasswd|base64)"),
     fixed("echo § | sudo -S apt update", "echo printf",
         r"(?:\ +(?:-\w+|<q>%s\s?<q>))* \ + () [^|\n]+ \| [^|\n]*? (?: sudo\ +(?-i:-\w*S) | -stdin | --with-token | passphrase-fd | \bkinit | secrets?\ (?:create|put|set|versions) )"),
+    fixed("chpasswd <<< till:§", "chpasswd", r"<s> <<< <s> <q>? [\w.-]+ : ([^\s\x22']+)"),
+    fixed("ACL SETUSER till on >§", "setuser", r"<args> > ()"),
     fixed("sudo -S apt update <<< §", "sudo login", r"[^\n]*? (?:(?-i:\ -S)|-stdin|--with-token) [^\n]*? <<< <s> ()"),
 
     // Prose
     fixed("Log in as till / §", "login log sign credentials creds account",
-        r"\b [^\n/]{0,40}? [\ :`] [\w.@+-]+ `? (?:\ /\ |/|:) () [^\s/]+ (?:\s|$)").trusted(Doubtful),
+        r"[\ :] (?:[^\n/]{0,40}? [\ :`])? [\w.@+-]+ `? (?: \ /\ () [^\s/]+ | [/:] () [^\s/]*(?-i:[A-Z!])[^\s/]* ) (?:\s|$)").trusted(Doubtful),
 ];

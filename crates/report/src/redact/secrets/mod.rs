@@ -4,6 +4,7 @@ mod columns;
 mod decode;
 mod frames;
 mod names;
+mod nearby;
 pub(super) mod people;
 mod search;
 mod shapes;
@@ -48,7 +49,7 @@ pub(super) fn framed(text: &str) -> Vec<Hit> {
 
 /// Whether the text was cut short at this offset, by an excerpt or an outline.
 pub(super) fn is_cut(text: &str, offset: usize) -> bool {
-    offset == text.len() || text.as_bytes()[offset..].starts_with("…".as_bytes())
+    offset == text.len() || ["…", "[…"].iter().any(|mark| text.as_bytes()[offset..].starts_with(mark.as_bytes()))
 }
 
 /// Whether a word can start here. The last letter of an escape, such as `\n` or a terminal's colour, is no part of it.

@@ -6,7 +6,7 @@ use crate::SecretKind;
 use std::ops::Range;
 
 /// Every name of a secret holds one of these, so a search starts from them.
-pub(super) const STEMS: &str = "pass pw secret token key cred auth pat sig session salt pepper pin otp cvv cvc psk \
+pub(super) const STEMS: &str = "pass pw secret token key cred auth pat sig session salt pepper pin otp cvv cvc psk _iv \
     mnemonic seed phrase code sid hmac cookie jwt bearer kennwort senha wachtwoord";
 /// "Password" in the scripts that have no case or separators to split a name by.
 pub(super) const FOREIGN_NAMES: &str = "пароль Пароль 密码 密碼 密钥 パスワード 비밀번호 contraseña Contraseña";
@@ -19,17 +19,17 @@ const NOT_PASSWORDS: &str = "bypass compass encompass getpass askpass highpass l
 const SECRET_KEYS: &str = "access account activation admin api app application auth client consumer crypto decryption \
     deploy enc encrypt encryption hmac jwt licence license master preshared priv private recovery root secret security \
     server service shared sign signing subscription unseal webhook write";
-/// What makes a key or a token no secret at all.
-const OPEN_KEYS: &str = "cache cancel cancellation continuation dedupe design eos foreign hash host idempotency index \
-    issue lock lookup map next object page pagination partition primary project pub public publishable query range \
-    routing row shard site sort storage sync translation unique";
+/// What makes a key no secret at all.
+const OPEN_KEYS: &str = "cache dedupe foreign hash host idempotency index issue lock lookup map next object page \
+    partition primary project pub public publishable query range routing row shard site sort storage translation unique";
+const OPEN_TOKENS: &str = "cancel cancellation continuation design eos idempotency next page pagination public sync";
 /// A word before a secret's name that makes it a flag or a way to ask for one.
-const LEADS: &str = "allow ask can disable enable fetch first forgot get has hide is last load max min multi need needs \
+const LEADS: &str = "allow ask can disable enable existing fetch first forgot get has hide is last load max min multi need needs \
     no num prompt proxy read render second should show single skip toggle two use uses";
 /// A word after a secret's name that makes it something about the secret.
 const ABOUT: &str = "age alg algo algorithm alias arn at attempts attr attribute auth authentication btn budget button \
     changed class cmd col column command complexity count description dir directory domain enabled encoder encoding \
-    endpoint env err error errors event expiration expires expiry field file filename fingerprint form format hasher \
+    endpoint env err error errors event expiration expires expiry field file filename fingerprint form format hasher hashers \
     header help helper hint icon id ids in index input issuer kind label len length lifetime limit link list location \
     manager max message method min mode model msg name names page param path pattern placeholder policy prefix prompt \
     provider rate re ref regex required reset rotation rounds route rule rules schema scheme scope screen selector \
@@ -80,13 +80,17 @@ impl Name {
         if FOREIGN_NAMES.split(' ').any(|foreign| name.ends_with(foreign)) {
             return Some(Self { range, meaning: Meaning::Secret, kind: SecretKind::Password });
         }
+        // In an ARN, it names the kind of the resource.
+        if text[..range.start].strip_suffix(':').is_some_and(|before| before.ends_with(char::is_numeric)) && name == "secret" {
+            return None;
+        }
         let own = words(name);
         // In "API key" and "cache key", the word before the space decides.
         let spaced = just_before(text, range.start).strip_suffix(' ').filter(|_| own.len() == 1);
         let spaced = spaced.and_then(|before| before.rsplit(|c: char| !c.is_ascii_alphabetic()).next()).unwrap_or("");
         let (index, (mut meaning, kind)) = (0..own.len()).rev().find_map(|index| {
             let before = index.checked_sub(1).map_or(spaced, |before| own[before]);
-            Some((index, meaning_of(&own[index].to_ascii_lowercase(), before, own.len() == 1)?))
+            Some((index, meaning_of(&own[index].to_ascii_lowercase(), before, own.len() == 1 && !name.starts_with('-'))?))
         })?;
         let is_key_id = name.to_ascii_lowercase().replace(['_', '-'], "").ends_with("secretid") && own.len() > 2;
         let suffix = &own[index + 1..];
@@ -126,12 +130,15 @@ fn meaning_of(word: &str, before: &str, is_alone: bool) -> Option<(Meaning, Secr
         "code" | "codes" if is_in("access backup mfa otp pin recovery security unlock", before) => (Token, Password),
         "seed" if is_in("totp otp mfa wallet", before) => (Token, Key),
         _ if word.ends_with("secret") => (Secret, Key),
+        "session" if is_alone => return None,
+        "iv" if is_in("aes cipher encryption", before) => (Possible, Key),
         "auth" | "authorization" | "bearer" | "cookie" | "hmac" | "jwt" | "pat" | "pepper" | "salt" | "secrets"
         | "session" | "sessionid" | "phpsessid" | "jsessionid" | "sig" | "signature" => (Possible, Key),
         "sid" if before == "connect" => (Possible, Key),
         "keys" | "tokens" if is_in(SECRET_KEYS, before) => (Possible, Key),
         _ => match (qualifier("key"), qualifier("token")) {
-            (Some(which), _) | (_, Some(which)) if is_in(OPEN_KEYS, which) => return None,
+            (Some(which), _) if is_in(OPEN_KEYS, which) => return None,
+            (_, Some(which)) if is_in(OPEN_TOKENS, which) => return None,
             (Some(which), _) if is_in(SECRET_KEYS, which) => (Secret, Key),
             (Some(_), _) if word == "key" => (Possible, Key),
             (_, Some(which)) if is_in(SECRET_KEYS, which) => (Secret, Key),

@@ -2,45 +2,68 @@
 
 use super::frames::{FIXED, NAMED};
 use super::names::{FOREIGN_NAMES, Meaning, Name, STEMS};
+use super::nearby::{STRONG_CUES, WEAK_CUES};
 use super::values::{Trust, Value};
-use super::words::words;
-use super::{Hit, columns, just_before, pattern, starts_word};
+use super::words::{is_ordinary, words};
+use super::{Hit, columns, just_before, nearby, pattern, starts_word};
+use crate::SecretKind;
 use aho_corasick::AhoCorasick;
 use regex::bytes::Regex;
+use rustc_hash::FxHashSet;
 use std::sync::{LazyLock, OnceLock};
 use told_core::text::start_of;
 
 /// How far a pattern may read. Without a limit, one long line would be read again for each name in it.
 const REACH: usize = 600;
 
-/// The words to look for, and for each the index of its fixed frame, or `None` for the stem of a name.
-static STARTS: LazyLock<(AhoCorasick, Vec<Option<usize>>)> = LazyLock::new(|| {
-    let stems = STEMS.split(' ').chain(FOREIGN_NAMES.split(' ')).map(|stem| (stem, None));
-    let frames = FIXED.iter().enumerate();
-    let leads = frames.flat_map(|(index, frame)| frame.leads.split(' ').map(move |lead| (lead, Some(index))));
-    let (words, frames): (Vec<_>, _) = stems.chain(leads).unzip();
-    (AhoCorasick::builder().ascii_case_insensitive(true).build(words).expect("the words are few"), frames)
+/// What a word of the text can be the start of.
+#[derive(Clone, Copy)]
+enum Start {
+    Name,
+    /// The fixed frame with this index.
+    Fixed(usize),
+    Cue { is_strong: bool },
+}
+
+static STARTS: LazyLock<(AhoCorasick, Vec<Start>)> = LazyLock::new(|| {
+    let lists = [(STEMS, Start::Name), (FOREIGN_NAMES, Start::Name), ];
+    let cues = [(STRONG_CUES, Start::Cue { is_strong: true }), (WEAK_CUES, Start::Cue { is_strong: false })];
+    let lists = lists.into_iter().chain(cues);
+    let lists = lists.chain(FIXED.iter().enumerate().map(|(index, frame)| (frame.leads, Start::Fixed(index))));
+    let (words, starts): (Vec<_>, _) = lists.flat_map(|(list, start)| list.split(' ').map(move |word| (word, start))).unzip();
+    (AhoCorasick::builder().ascii_case_insensitive(true).build(words).expect("the words are few"), starts)
 });
 
 pub(super) fn framed(text: &str, hits: &mut Vec<Hit>) {
-    let (searcher, frames) = &*STARTS;
-    let mut named_until = 0;
-    for start in searcher.find_overlapping_iter(text) {
-        match frames[start.pattern().as_usize()] {
-            Some(frame) if starts_word(text, start.start()) || text[start.range()].starts_with(':') => {
-                hits.extend(fixed(text, frame, start.end()));
-            }
-            None if start.end() > named_until => {
-                let Some(extent) = Name::extent(text, start.range()) else { continue };
+    let (searcher, starts) = &*STARTS;
+    // A line is searched once for each strength of cue.
+    let (mut named_until, mut searched_until, mut guesses) = (0, [0, 0], Vec::new());
+    for word in searcher.find_overlapping_iter(text) {
+        let is_led = || starts_word(text, word.start()) || !text[word.range()].starts_with(char::is_alphabetic);
+        let mut cue = None;
+        match starts[word.pattern().as_usize()] {
+            Start::Fixed(frame) if is_led() => hits.extend(fixed(text, frame, word.end())),
+            Start::Cue { is_strong } if is_strong || is_led() => cue = Some(is_strong),
+            Start::Name if word.end() > named_until => {
+                let Some(extent) = Name::extent(text, word.range()) else { continue };
                 named_until = extent.end;
-                if let Some(name) = Name::at(text, extent) {
-                    let column = columns::under(text, &name);
-                    hits.extend(if column.is_empty() { Vec::from_iter(named(text, &name)) } else { column });
-                }
+                let Some(name) = Name::at(text, extent) else { continue };
+                let column = columns::under(text, &name);
+                hits.extend(if column.is_empty() { Vec::from_iter(named(text, &name)) } else { column });
+                cue = Some(name.kind == SecretKind::Password && name.meaning == Meaning::Secret);
             }
             _ => {}
         }
+        if let Some(is_strong) = cue {
+            let until = &mut searched_until[usize::from(is_strong)];
+            if word.start() >= *until {
+                *until = nearby::search(text, word.start(), is_strong, *until, &mut guesses);
+            }
+        }
     }
+    // A frame knows better what kind a secret is.
+    let framed: FxHashSet<_> = hits.iter().map(|hit| hit.span).collect();
+    hits.extend(guesses.into_iter().filter(|guess| !framed.contains(&guess.span)));
 }
 
 fn named(text: &str, name: &Name) -> Option<Hit> {
@@ -54,7 +77,7 @@ fn named_by(text: &str, index: usize, name: &Name) -> Option<Hit> {
     let spelling = &text[name.range.clone()];
     // These two marks are conditions on the name itself.
     let fits_name = (!frame.before.contains("<option>") || spelling.starts_with('-'))
-        && (!frame.before.contains("<compound>") || words(spelling).len() > 1 || spelling.len() > "passphrase".len());
+        && (!frame.before.contains("<compound>") || words(spelling).len() > 1 || spelling.len() >= 6 && !is_ordinary(spelling));
     let before = before.get_or_init(|| compiled(&format!("(?:{})$", frame.before)));
     if !fits_name || !before.is_match(just_before(text, name.range.start).as_bytes()) {
         return None;

@@ -13,6 +13,9 @@ const LONGEST_VALUE: usize = 4096;
 const COMMANDS: &str = "bash bundle cargo curl docker dotnet env exec export go gradle java make mvn mysql node npm npx \
     pg_dump php pnpm poetry psql pytest python rails rake ruby sh sudo terraform uv yarn";
 
+/// How "password" ends in the languages that labels are translated to.
+const TRANSLATIONS: &str = "contraseña hasło kennwort lösenord passe passwort senha wachtwoord Пароль パスワード 密码 비밀번호";
+
 /// How far a frame vouches for its value.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Trust {
@@ -42,14 +45,18 @@ impl<'a> Value<'a> {
     pub fn starting_at(text: &'a str, start: usize) -> Option<Self> {
         let rest = start_of(text.get(start..)?, LONGEST_VALUE);
         let unprefixed = rest.strip_prefix(['b', 'r', 'u', 'f', 'N', 'L', 'E', '@', '$']).unwrap_or(rest);
-        let quotes = [("\"\"\"", "\"\"\""), ("'''", "'''"), ("\"", "\""), ("'", "'"), ("`", "`"), ("“", "”"), ("‘", "’")];
+        let quotes = [("\"\"\"", "\"\"\""), ("'''", "'''"), ("\"", "\""), ("'", "'"), ("`", "`"), ("q{", "}"), ("“", "”"), ("‘", "’")];
         let Some((opening, closing)) = quotes.into_iter().find(|(opening, _)| unprefixed.starts_with(opening)) else {
             return Some(Self { text, range: start..start + bare_length(rest), is_quoted: false });
         };
         let start = start + rest.len() - unprefixed.len() + opening.len();
-        let line = unprefixed[opening.len()..].split(['\n', '\r', '…']).next()?;
+        let line = unprefixed[opening.len()..].split(['\n', '\r']).next()?.split("[…").next()?.split('…').next()?;
         let mut closings = line.match_indices(closing).map(|(at, _)| at);
-        let end = closings.clone().find(|&at| ends_value(&line[at + closing.len()..])).or(closings.next());
+        let end = closings.clone().find(|&at| {
+            let rest = &line[at + closing.len()..];
+            // SQL and YAML write a quote within a string twice.
+            ends_value(rest) && !(rest.starts_with(closing) && rest[closing.len()..].starts_with(char::is_alphanumeric))
+        }).or(closings.next());
         Some(Self { text, range: start..start + end.unwrap_or(line.len()), is_quoted: true })
     }
 
@@ -66,16 +73,20 @@ impl<'a> Value<'a> {
         let is_excluded = is_stand_in(value)
             || is_sentence(value)
             || is_location(value)
+            || is_version(value)
+            || self.after().starts_with("...") && !is_jumbled(value, 10)
             || match trust {
                 Trust::Doubtful => !self.looks_secret(meaning),
                 _ if self.is_quoted => name.is_some_and(|name| repeats(&self.text[name.range.clone()], value)),
                 Trust::Quoted => true,
-                Trust::Certain => value.starts_with('-') || is_prose_word(value) || is_variable_name(value),
+                Trust::Certain => value.starts_with('-') || is_prose_word(value) || is_variable_name(value) || is_type(value),
                 Trust::UnlessCode if is_bare_setting => is_expression(value) && is_code_word(words(value).first()?),
                 Trust::UnlessCode => self.is_code_or_prose(name?),
             };
         let fits = match meaning {
             Meaning::Secret | Meaning::Phrase => value.len() >= 3 && (value.len() >= 4 || !is_number(value)),
+            // In a parser or a theme, a token has a pattern or a colour.
+            Meaning::Token if value.contains(['\\', '[']) || value.starts_with('#') && value.len() == 7 => false,
             Meaning::Token if trust == Trust::Doubtful => true,
             Meaning::Token => is_jumbled(value, 6) || value.len() >= 8 && !is_name_like(value),
             Meaning::Possible => is_jumbled(value, if is_cut(self.text, self.range.end) { 6 } else { 8 }),
@@ -117,7 +128,7 @@ impl<'a> Value<'a> {
     fn is_code_or_prose(&self, name: &Name) -> bool {
         let (value, after) = (self.value(), self.after());
         let value = value.trim_start_matches(['&', '*', '@', ':', '$', '!']).trim_end_matches(['?', '!', ':']);
-        if is_expression(value) || value.starts_with(['=', '>', '|', '(', '{', '[']) && !is_jumbled(value, 8) {
+        if is_expression(value) || value.starts_with(['=', '>', '|', '(', '{', '[']) && (!is_jumbled(value, 8) || value.contains(['"', '\''])) {
             return true;
         }
         let parts = words(value);
@@ -130,14 +141,20 @@ impl<'a> Value<'a> {
             return is_term(value) || is_numbered && parts.iter().all(|word| is_code_word(word) || is_type(word));
         }
         let next = after.trim_start();
-        let is_in_code = next.starts_with([',', ';', ')', '}', '=', '|', '?', '+', '<', '{'])
+        // In a list of options, the next one follows its comma without a space.
+        let is_option = after.strip_prefix(',').is_some_and(|rest| rest.starts_with(char::is_alphabetic)) && !after.contains(')');
+        let is_in_code = !is_option && next.starts_with([',', ';', ')', '}', '=', '|', '?', '+', '<', '{'])
             || next.is_empty() && start_of(&self.text[self.range.end..], 80).trim_start().starts_with(['}', ')']);
         let is_in_sentence = next.starts_with(char::is_alphanumeric) && !next.split(' ').next().unwrap_or("").contains(['=', ':']);
         let is_assigned = self.text[name.range.end..self.range.start].contains(" =");
+        // Settings files do not indent their lines, and most code does.
+        let is_indented = just_before(self.text, name.range.start).rsplit('\n').next().is_some_and(|lead| !lead.is_empty());
+        let is_statement = is_assigned && (is_indented && is_all_ordinary(value) || name.meaning == Meaning::Token);
         let is_boast = is_in("my super top very", parts[0]);
-        let last = parts[parts.len() - 1];
-        !value.contains('-') && (is_in_code || !is_boast && (is_code_word(last) || is_type(last) || is_variable_name(value)))
-            || is_assigned && parts.len() > 1 && !is_boast && !value.contains('-') && is_all_ordinary(value)
+        let is_named_for_role = is_in("hash key pass password pw pwd secret str string token type value", parts[parts.len() - 1])
+            || parts.iter().all(|word| is_code_word(word) || is_type(word));
+        !value.contains('-') && (is_in_code || is_statement || !is_boast && (is_named_for_role || is_variable_name(value)))
+            || is_assigned && value.contains('_') && !is_boast && is_all_ordinary(value)
             || (is_in_sentence || is_prose_word(value)) && (is_all_ordinary(value) || is_inflected(value))
     }
 
@@ -150,8 +167,9 @@ impl<'a> Value<'a> {
         let is_one_word = !value.contains(' ') && !is_expression(value) && !is_variable_name(value);
         let is_made_up = || {
             let is_set_apart = self.is_quoted
-                || just_before(self.text, self.range.start).ends_with(" is ") && ends_value(self.after().trim_start());
-            let is_name = words(value).into_iter().any(is_code_word) || is_inflected(value);
+                || self.after().trim_start().starts_with('|')
+                || [" is ", ": "].iter().any(|lead| just_before(self.text, self.range.start).ends_with(lead)) && ends_value(self.after().trim_start());
+            let is_name = words(value).into_iter().any(|word| is_code_word(word) || is_type(word)) || is_inflected(value);
             let is_long = value.split('-').count() >= 3 && !value.split('-').any(is_prose_word);
             is_set_apart && !is_name && (is_long || value.chars().all(char::is_alphabetic) && !is_all_ordinary(value))
         };
@@ -159,7 +177,8 @@ impl<'a> Value<'a> {
             let pieces: Vec<_> = value.split(['-', '_']).collect();
             pieces.len() >= 3 && pieces[0].starts_with(char::is_alphabetic) && pieces.iter().any(|piece| is_number(piece))
         };
-        (is_one_word || value.contains('=')) && value.len() >= 6 && !is_term(value) && is_jumbled(value, 6)
+        let is_fields = value.contains('=') && meaning == Meaning::Token;
+        (is_one_word && !value.contains("=\"") || is_fields) && value.len() >= 6 && !is_term(value) && is_jumbled(value, 6)
             || is_one_word && value.len() >= 6 && meaning == Meaning::Secret && (is_made_up() || is_numbered_phrase())
             || meaning == Meaning::Digits
     }
@@ -179,7 +198,7 @@ fn bare_length(text: &str) -> usize {
     let end = text.char_indices().find(|&(at, c)| match c {
         '"' | '\'' | '`' => ends_value(&text[at + 1..]),
         '&' | ';' | ',' => starts_field(&text[at + 1..]) || text[at + 1..].starts_with('"'),
-        '<' => text[at..].starts_with("</"),
+        '<' | '[' => text[at..].starts_with("</") || text[at..].starts_with("[…"),
         _ => c.is_whitespace() || "…，。".contains(c),
     });
     let mut word = &text[..end.map_or(text.len(), |(at, _)| at)];
@@ -209,23 +228,24 @@ fn is_stand_in(value: &str) -> bool {
     let inside = |(open, close)| value.strip_prefix(open).and_then(|rest: &str| rest.strip_suffix(close));
     let is_template = [("<", ">"), ("[", "]"), ("{", "}"), ("%", "%"), ("%(", ")s"), ("#{", "}"), ("__", "__")]
         .into_iter()
-        .any(|pair| inside(pair).is_some_and(|name| !is_jumbled(name, 8)))
+        .any(|pair| inside(pair).is_some_and(|name| !is_jumbled(name, 8) || is_expression(name) || name.ends_with("!r")))
         || ["{{", "<%", "[outline", "!ref", "!sub", "!vault", "!secret", "!env"].iter().any(|open| value.to_lowercase().starts_with(open))
         || value.starts_with('<') && value[1..].chars().all(char::is_alphabetic);
     let parts = words(value);
     let is_request = parts.len() > 1
-        && !value.contains(char::is_numeric)
+        && value.chars().all(|c| c.is_alphabetic() || " _-".contains(c))
         && (is_in("your insert replace", parts[0]) || is_in("here placeholder", parts[parts.len() - 1]));
     let is_mask = value.chars().all(|c| !c.is_alphanumeric() || c == 'x' || c == 'X')
         || ["...", "***", "xxxx"].iter().any(|mask| value.ends_with(mask)) && !is_jumbled(value, 10);
-    is_variable || is_template || is_request || is_mask || is_no_value(value)
+    is_variable || is_template || is_request || is_mask || value.split('|').next().is_some_and(is_no_value)
 }
 
 /// A label or a message, such as "Enter your password".
 fn is_sentence(value: &str) -> bool {
     let all: Vec<_> = value.split_whitespace().collect();
     let common = all.iter().filter(|word| is_prose_word(word)).count();
-    value.starts_with([' ', ',']) || value.ends_with([' ', ':']) || all.len() > 1 && common * 3 >= all.len()
+    let has_digits = value.contains(char::is_numeric);
+    value.starts_with([' ', ',']) || value.ends_with([' ', ':']) || all.len() > 1 && common * 3 >= all.len() + usize::from(has_digits)
 }
 
 /// A path or an address, which says where the secret is kept.
@@ -235,7 +255,7 @@ fn is_location(value: &str) -> bool {
         && (value.rfind('/') > Some(0) || is_all_ordinary(&value[1..]));
     let is_file = value.rsplit_once('.').is_some_and(|(_, ending)| is_file_ending(ending.split(':').next().unwrap_or("")));
     let scheme = value.split_once(':').map_or("", |(scheme, _)| scheme);
-    is_path || is_file || value.contains("://") || is_in("arn env file vault", scheme)
+    is_path || is_file || value.contains("://") || is_in("arn env file md5 sha256 unix vault", scheme)
 }
 
 /// Whether it reads as `form["password"]`, `process.env.TOKEN`, `Option<String>` or `read_secret()`.
@@ -251,7 +271,8 @@ fn is_expression(value: &str) -> bool {
     let is_call = !opened.is_empty()
         && (opened.ends_with([')', ']', '>', '}', '(']) || opened.contains(['"', '\'', '.', '=']) || is_all_ordinary(&opened[1..]));
     let is_member = [".", "::", "->"].iter().any(|step| head.contains(step)) && words(head).iter().any(is_known);
-    is_chain && (is_call || is_member)
+    let is_function = opened.starts_with('(') && head.contains(['.', '_']) && head.chars().all(|c| c.is_alphanumeric() || "._".contains(c));
+    is_function || is_chain && (is_call || is_member)
 }
 
 /// Whether it is the name of a constant or of an environment variable, such as `DB_PASSWORD`.
@@ -265,7 +286,13 @@ fn repeats(name: &str, value: &str) -> bool {
     let (own, last) = (words(value), words(name).pop().unwrap_or_default());
     let is_named = |word: &&str| name.to_lowercase().contains(&word.to_lowercase());
     is_variable_name(value)
+        || own.last().is_some_and(|word| is_in(TRANSLATIONS, word) && !value.contains(char::is_numeric))
         || !value.contains(char::is_numeric) && own.iter().all(is_named) && own.iter().any(|word| word.eq_ignore_ascii_case(last))
+}
+
+fn is_version(value: &str) -> bool {
+    let numbers: Vec<_> = value.trim_start_matches(['^', '~', 'v']).split('.').collect();
+    numbers.len() == 3 && numbers.iter().all(|number| is_number(number) && number.len() <= 3)
 }
 
 fn is_number(value: &str) -> bool {
@@ -293,8 +320,10 @@ fn is_jumbled(value: &str, shortest: usize) -> bool {
             inner.trim_start_matches(char::is_numeric),
         );
         let has_signs = inner.contains(|c: char| c.is_numeric() || "!@#$%^&*~".contains(c));
-        piece.len() >= shortest && has_signs && inner.contains(char::is_alphabetic) && !is_term(inner) && !is_unit
-            || piece.len() >= 16 && words(piece).into_iter().filter(|word| word.len() > 2 && is_ordinary(word)).map(str::len).sum::<usize>() * 2 < piece.len()
+        let common = || words(piece).into_iter().filter(|word| word.len() > 2 && is_ordinary(word));
+        let is_long_name = || piece.matches(|c: char| !c.is_alphabetic()).count() == 1 && common().count() >= 4;
+        piece.len() >= shortest && has_signs && !is_long_name() && inner.contains(char::is_alphabetic) && !is_term(inner) && !is_unit
+            || piece.len() >= 16 && common().map(str::len).sum::<usize>() * 2 < piece.len()
     };
     let pieces: Vec<_> = start_of(value, 200).split(['-', '_', '.', '/', ':', ',', '=', ' ']).collect();
     // Licence keys and UUIDs come in short groups.

@@ -14,7 +14,7 @@ const TYPES: &str = "any array blob bool boolean box byte bytea bytes char charf
 
 /// What stands where a value would, in code, schemas, forms and examples.
 const NO_VALUES: &str = "absent always ask async auto await basic bearer blank configured disabled empty enabled env \
-    error expired fail failed false from function hidden include inherit invalid lambda masked missing n/a never new nil \
+    encrypted error expired filtered hashed fail failed false from function hidden include inherit invalid lambda masked missing n/a never new nil \
     no none not null off ok omit omitted on optional pass passed passphrase password present prompt provided redacted \
     removed required return revoked rotated same-origin secret set string tbd todo token true typeof unchanged undefined \
     unknown unset valid yes";
@@ -28,7 +28,7 @@ const PROSE: &str = "a about above after again all already also an and any are a
     uses using via was we weak were what when where which will with without would wrong you your";
 
 /// Terms that mix letters and digits, and that stand beside the word "password" in any text about security.
-const TERMS: &str = "aes argon argon2i argon2id auth base bcrypt blake chacha curve ecdsa ed es fido hmac hs http ipv \
+const TERMS: &str = "aes argon argon2i argon2id auth base base64url bcrypt blake chacha curve ecdsa ed es fido hmac hs http ipv \
     iso jwt md oauth pbkdf pkcs ps rfc rs rsa scram scrypt sha tls utf uuid v x";
 
 const FILE_ENDINGS: &str = "c cer cfg conf cpp crt cs css csv enc env gif go gpg h html ini java jks jpeg jpg js json \
@@ -63,7 +63,7 @@ pub(super) fn is_file_ending(word: &str) -> bool {
 /// Whether it is a term such as `argon2id` or `AES-256-GCM`.
 pub(super) fn is_term(text: &str) -> bool {
     let name = text.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-    is_in(TERMS, text) || is_in(TERMS, name) && !text[name.len()..].contains(char::is_lowercase)
+    is_in(TERMS, text) || name == "PBKDF" || is_in(TERMS, name) && !text[name.len()..].contains(char::is_lowercase)
 }
 
 /// The runs of letters in a name: `db`, `Api` and `Key` in `db_ApiKey2`, and `HTTP` and `Server` in `HTTPServer`.
@@ -96,5 +96,5 @@ pub(super) fn is_all_ordinary(text: &str) -> bool {
 /// Whether a text would be likely to hold this value in its everyday meaning too, as it would `config` or `test_user`.
 pub(in crate::redact) fn is_ordinary_text(value: &str) -> bool {
     const PRODUCTS: &str = "clickhouse grafana keycloak mariadb minioadmin neo4j rabbitmq wordpress";
-    is_in(PRODUCTS, value) || words(value).len() <= 2 && is_all_ordinary(value)
+    is_in(PRODUCTS, value) || words(value).len() <= 2 && is_all_ordinary(&value.replace(':', " "))
 }
