@@ -20,7 +20,7 @@ pub use json::{OpenError, VERSION, is_report, json, open, schema};
 pub use markdown::markdown;
 pub use otlp::{otlp, otlp_json};
 pub use quote::Quote;
-pub use redact::{Content, Outlined, RedactOptions, Redaction, Replaced, SecretKind, redact};
+pub use redact::{Content, Outlined, RedactOptions, Redaction, Replaced, SecretKind, redact, redact_with_logs};
 pub use report::Report;
 pub use request::{Request, request};
 pub use sarif::{check_sarif, sarif};

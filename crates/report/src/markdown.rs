@@ -22,7 +22,17 @@ pub fn markdown(report: &Report) -> String {
     let mut page = Page { blocks: Vec::new(), room };
     page.add(format!("# {}", prose(&summary.title)));
     page.paragraphs(&report.writeup.summary);
-    page.add(format!("**{}**", summary.headline));
+    if !report.notes.is_empty() {
+        page.add("## The author's notes".into());
+    }
+    report.notes.iter().for_each(|note| page.note(note, &all));
+    // That the rules found nothing must not outweigh what the author found.
+    let is_aside = summary.findings.is_empty() && !(report.writeup.summary.is_empty() && report.notes.is_empty());
+    page.add(if is_aside {
+        "told's own rules add no finding to this.".into()
+    } else {
+        format!("**{}**", summary.headline)
+    });
     if all.len() > 1 {
         page.add(table(&all));
     }
@@ -36,10 +46,6 @@ pub fn markdown(report: &Report) -> String {
         page.blocks.extend(alike[1..].iter().map(again));
     }
     page.more(summary.findings.len(), MOST_FINDINGS, "finding");
-    if !report.notes.is_empty() {
-        page.add("## Notes".into());
-    }
-    report.notes.iter().for_each(|note| page.note(note, &all));
     page.add("## What was handed over".into());
     for account in &summary.accounts {
         if let Some(child) = all.iter().find(|child| child.facts.id == account.delegation) {
@@ -145,6 +151,7 @@ impl Page {
         items.push(format!("- **Withheld:** {}", account.withheld));
         items.extend(account.left_out.iter().map(|line| format!("  - From {}: {}", line.source, code(&line.text))));
         items.push(format!("- **Tools:** {}", prose(&child.worth.permission.text)));
+        items.extend(account.did.iter().map(|did| format!("- **Did:** {}", prose(did))));
         items.extend(facts.refusal.iter().map(|refusal| format!("- **Refused:** {}", code(refusal))));
         self.add(items.join("\n"));
         if let Some(reply) = facts.report.as_ref().filter(|reply| !reply.text.is_empty()) {
@@ -153,6 +160,7 @@ impl Page {
                 &reply.text,
             );
         }
+        account.retold.iter().for_each(|retold| self.quoted("What the parent then said", retold));
         if folded {
             self.add("</details>".into());
         }

@@ -5,10 +5,12 @@ use crate::{Redaction, Report};
 use std::cmp::Reverse;
 use told_core::text::{counted, distinct, listed, outline};
 use told_core::{
-    Boundary, Delegation, FindingGroup, InputSpan, InspectedRun, Inspection, Severity, Span, TurnRole, exported,
+    Activity, Boundary, Delegation, FindingGroup, InputSpan, InspectedRun, Inspection, Severity, Span, TurnRole,
+    exported,
 };
 
 const QUOTE_CHARS: usize = 240;
+const RETOLD_CHARS: usize = 600;
 const MOST_WITHHELD_LINES: usize = 5;
 /// Where the person said less than this, the parent's reasoning makes up the number.
 const FEWEST_WITHHELD_LINES: usize = 2;
@@ -39,6 +41,10 @@ exported! {
         pub crossings: Vec<Crossing>,
         /// A few of the lines that were not copied.
         pub left_out: Vec<LeftOut>,
+        /// What the child's calls came to, in a few sentences. Null without a log of them.
+        pub did: Option<String>,
+        /// The start of the parent's last word on the child's work.
+        pub retold: Option<String>,
     }
 
     pub struct Crossing {
@@ -108,7 +114,12 @@ fn headline(all: &[(&InspectedRun, &Inspection)]) -> String {
 impl Account {
     fn of(run: &InspectedRun, child: &Inspection) -> Self {
         let facts = &child.facts;
-        let mut account = Self { delegation: facts.id.clone(), ..Self::default() };
+        let retold = facts
+            .replies()
+            .filter_map(|reply| reply.retold.as_deref())
+            .last()
+            .map(|words| outline(words, RETOLD_CHARS));
+        let mut account = Self { delegation: facts.id.clone(), did: did(facts), retold, ..Self::default() };
         let Some(boundary) = &child.boundary else {
             account.crossed = "Not known.".into();
             account.withheld = child.worth.context.text.clone();
@@ -130,6 +141,30 @@ impl Account {
         account.withheld = withheld(boundary);
         account
     }
+}
+
+fn did(facts: &Delegation) -> Option<String> {
+    let (activity, calls) = (Activity::of(facts), facts.calls().count());
+    if calls == 0 {
+        return facts.child_log.is_some().then(|| "It made no call.".into());
+    }
+    let quoted = |name: &str| format!("`{}`", outline(name, QUOTE_CHARS).replace('`', "'"));
+    let tools: Vec<_> = activity.tools.iter().map(|used| format!("{} × {}", used.calls, quoted(&used.tool))).collect();
+    let files = |is_certain| {
+        let files = activity.files.iter().filter(|file| file.is_certain == is_certain);
+        Some(listed(&files.map(|file| quoted(&file.path)).collect::<Vec<_>>(), 6)).filter(|names| !names.is_empty())
+    };
+    let some = |count: usize, noun: &str| (count > 0).then(|| counted(count, noun));
+    let sentences = [
+        Some(format!("It made {}: {}.", counted(calls, "call"), listed(&tools, 5))),
+        some(activity.failures.len(), "call").map(|calls| format!("{calls} went wrong.")),
+        files(true).map(|names| format!("It changed {names}.")),
+        files(false).map(|names| format!("It may have changed {names}.")),
+        some(activity.opaque_calls, "call").map(|calls| format!("What {calls} changed, if anything, is not shown.")),
+        some(facts.compactions().count(), "compaction")
+            .map(|times| format!("Its context window went through {times}.")),
+    ];
+    Some(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
 }
 
 fn quoted(facts: &Delegation, at: InputSpan) -> Option<String> {
@@ -168,7 +203,8 @@ fn left_out(run: &InspectedRun, facts: &Delegation, boundary: &Boundary) -> Vec<
     let window: Vec<_> = facts.window_turns().collect();
     let line = |index: usize, span: Option<Span>, closest: Option<InputSpan>| {
         let turn = run.turns.get(index).filter(|turn| Some(&turn.text) != facts.asked.as_ref())?;
-        let span = Some(span.unwrap_or(Span::new(0, turn.text.len()))).filter(|span| !is_outline(span.of(&turn.text)))?;
+        let span =
+            Some(span.unwrap_or(Span::new(0, turn.text.len()))).filter(|span| !is_outline(span.of(&turn.text)))?;
         Some(LeftOut {
             source: turn.role.source().into(),
             position: window.iter().rposition(|&turn| turn == index)?,

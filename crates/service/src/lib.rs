@@ -13,8 +13,8 @@ mod failure;
 pub mod hook;
 pub mod library;
 mod load;
-pub mod recheck;
 mod network;
+pub mod recheck;
 mod target;
 pub mod window;
 

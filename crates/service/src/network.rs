@@ -57,8 +57,8 @@ impl Endpoint {
     /// Replaces any earlier header of that name.
     pub fn set_header(&mut self, name: &str, value: &str) -> Result<()> {
         let header = HeaderName::try_from(name.trim()).ok().zip(HeaderValue::try_from(value.trim()).ok());
-        let (name, value) =
-            header.ok_or_else(|| Failure::new(FailureKind::Invalid, "a header or key has characters that HTTP forbids"))?;
+        let (name, value) = header
+            .ok_or_else(|| Failure::new(FailureKind::Invalid, "a header or key has characters that HTTP forbids"))?;
         self.headers.insert(name, value);
         Ok(())
     }
@@ -81,11 +81,15 @@ impl Endpoint {
             let outcome = self.post_once(content_type, body, deadline.saturating_duration_since(Instant::now()));
             let backoff = (FIRST_PAUSE * 2_u32.pow(attempts - 1)).mul_f64(jitter());
             let pause = match &outcome {
-                Ok(answer) if PASSING_STATUSES.contains(&answer.status().as_u16()) => retry_after(answer).or(Some(backoff)),
+                Ok(answer) if PASSING_STATUSES.contains(&answer.status().as_u16()) => {
+                    retry_after(answer).or(Some(backoff))
+                }
                 Err(ureq::Error::Io(cause)) if is_disconnection(cause.kind()) => Some(backoff),
                 _ => None,
             };
-            match pause.filter(|&pause| attempts < MOST_ATTEMPTS && pause < deadline.saturating_duration_since(Instant::now())) {
+            match pause
+                .filter(|&pause| attempts < MOST_ATTEMPTS && pause < deadline.saturating_duration_since(Instant::now()))
+            {
                 Some(pause) => std::thread::sleep(pause),
                 None => return outcome.map_err(|error| self.unreached(error)),
             }
@@ -100,15 +104,18 @@ impl Endpoint {
     pub fn refusal(&self, answer: &Answer, said: &str) -> Failure {
         let status = answer.status();
         let said = self.quoted(said);
-        let said = if status.to_string().ends_with(&said) || said.starts_with('<') { String::new() } else { format!(": {said}") };
+        let said = if status.to_string().ends_with(&said) || said.starts_with('<') {
+            String::new()
+        } else {
+            format!(": {said}")
+        };
         let failure = self.failure(format_args!("it answered {status}{said}"));
         match (status, retry_after(answer)) {
             (_, Some(pause)) => failure.with_next_step(format!("It asks to wait {}.", duration(pause.as_secs_f64()))),
             (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => failure.with_next_step("Check the key."),
             (StatusCode::NOT_FOUND, _) => failure.with_next_step("Check the path of the address."),
-            _ if status.is_redirection() => {
-                failure.with_next_step("A redirect is not followed, since the key would go along. Name the final address.")
-            }
+            _ if status.is_redirection() => failure
+                .with_next_step("A redirect is not followed, since the key would go along. Name the final address."),
             _ => failure,
         }
     }
@@ -116,7 +123,8 @@ impl Endpoint {
     /// A server's words on one line, without any key that it echoed.
     pub fn quoted(&self, said: &str) -> String {
         let values = self.headers.values().filter_map(|value| value.to_str().ok()?.rsplit(' ').next());
-        let said = values.filter(|value| value.len() >= 12).fold(said.to_owned(), |said, key| said.replace(key, "[key]"));
+        let said =
+            values.filter(|value| value.len() >= 12).fold(said.to_owned(), |said, key| said.replace(key, "[key]"));
         outline(&said.replace(char::is_control, " "), 300)
     }
 
@@ -142,10 +150,16 @@ impl Endpoint {
             _ if detail.contains("lookup address") => format!("no host of the name {place} was found"),
             Protocol(_) => "it does not speak HTTP/1.1, so it may be a gRPC port, or want https://".into(),
             ConnectProxyFailed(cause) => format!("the proxy would not connect to it ({cause})"),
-            _ if detail.contains("NotValidForName") || detail.contains("not valid for name") => "its certificate is for another name".into(),
+            _ if detail.contains("NotValidForName") || detail.contains("not valid for name") => {
+                "its certificate is for another name".into()
+            }
             _ if detail.to_lowercase().contains("expired") => "its certificate has expired".into(),
-            _ if detail.contains("peer certificate") => "its certificate is not from an authority that this machine trusts".into(),
-            _ if detail.contains("corrupt message") => "it does not speak TLS, so its address may start with http://".into(),
+            _ if detail.contains("peer certificate") => {
+                "its certificate is not from an authority that this machine trusts".into()
+            }
+            _ if detail.contains("corrupt message") => {
+                "it does not speak TLS, so its address may start with http://".into()
+            }
             Io(cause) => cause.to_string(),
             _ => detail,
         })
@@ -156,8 +170,16 @@ impl Endpoint {
 impl std::fmt::Display for Endpoint {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         let host = self.address.authority().and_then(|authority| authority.as_str().rsplit('@').next());
-        write!(formatter, "{}://{}{}", self.address.scheme_str().unwrap_or_default(), host.unwrap_or_default(), self.address.path())?;
-        self.proxy.iter().try_for_each(|proxy| write!(formatter, " through the proxy {}:{}", proxy.host(), proxy.port()))
+        write!(
+            formatter,
+            "{}://{}{}",
+            self.address.scheme_str().unwrap_or_default(),
+            host.unwrap_or_default(),
+            self.address.path()
+        )?;
+        self.proxy
+            .iter()
+            .try_for_each(|proxy| write!(formatter, " through the proxy {}:{}", proxy.host(), proxy.port()))
     }
 }
 
@@ -170,10 +192,12 @@ fn proxy_for(address: &Uri, machine: &Machine) -> Result<Option<Proxy>> {
         let with_port = format!("{host}:{}", address.port_u16().unwrap_or_default());
         [&host, &with_port].iter().any(|name| **name == entry || name.ends_with(&format!(".{entry}")))
     };
-    let is_direct = is_loopback(&host) || named("no_proxy").is_some_and(|list| list == "*" || list.split(',').any(is_exempt));
+    let is_direct =
+        is_loopback(&host) || named("no_proxy").is_some_and(|list| list == "*" || list.split(',').any(is_exempt));
     let chosen = named(&format!("{}_proxy", address.scheme_str().unwrap_or_default())).or_else(|| named("all_proxy"));
     let Some(chosen) = chosen.filter(|_| !is_direct) else { return Ok(None) };
-    let proxy = Proxy::new(chosen).ok().filter(|proxy| matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https));
+    let proxy =
+        Proxy::new(chosen).ok().filter(|proxy| matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https));
     proxy.map(Some).ok_or_else(|| {
         Failure::new(FailureKind::Network, "the proxy that the environment names is not an HTTP proxy")
             .with_next_step(format!("Name another, or add {host} to NO_PROXY."))
@@ -220,7 +244,17 @@ mod tests {
 
     #[test]
     fn this_machine_is_never_reached_through_a_proxy() {
-        for host in ["localhost", "LOCALHOST.", "app.localhost", "127.0.0.1", "127.8.0.3", "127.1", "[::1]", "[::ffff:127.0.0.1]", "0.0.0.0"] {
+        for host in [
+            "localhost",
+            "LOCALHOST.",
+            "app.localhost",
+            "127.0.0.1",
+            "127.8.0.3",
+            "127.1",
+            "[::1]",
+            "[::ffff:127.0.0.1]",
+            "0.0.0.0",
+        ] {
             let address = format!("http://{host}:4318/a");
             assert_eq!(shown(&address, &[("ALL_PROXY", "http://gate:3128"), ("http_proxy", "gate:1")]), address);
         }
@@ -229,7 +263,10 @@ mod tests {
     #[test]
     fn a_proxy_is_chosen_by_the_scheme_and_named_without_its_password() {
         let proxy = ("HTTPS_PROXY", "http://ann:secret@gate:3128");
-        assert_eq!(shown("https://bo:secret@a.example/b?key=secret", &[proxy]), "https://a.example/b through the proxy gate:3128");
+        assert_eq!(
+            shown("https://bo:secret@a.example/b?key=secret", &[proxy]),
+            "https://a.example/b through the proxy gate:3128"
+        );
         assert!(shown("https://127.example/b", &[proxy, ("NO_PROXY", "a.example,")]).contains("proxy"));
         assert_eq!(shown("http://a.example/b", &[proxy]), "http://a.example/b");
         assert_eq!(shown("https://a.example/b", &[proxy, ("NO_PROXY", "other, .example")]), "https://a.example/b");

@@ -1,6 +1,6 @@
-import { useEffect, useRef, useState } from "react";
-import { app } from "../backend/tauri";
-import type { ExportPlan, Format, RedactOptions, Scope, Writeup } from "../generated";
+import { useRef, useState } from "react";
+import { app, ask } from "../backend/tauri";
+import type { ExportPlan, Format, RedactOptions, Scope } from "../generated";
 import { Dialog } from "../parts/Dialog";
 import { count } from "../parts/format";
 import { Loaded } from "../parts/States";
@@ -8,9 +8,8 @@ import { asFailure, useQuery } from "../state/query";
 import { visible } from "../text/visible";
 import { PreviewPane } from "./PreviewPane";
 import { Check, hiding, RedactionFields } from "./RedactionFields";
+import { useWriteup } from "./useWriteup";
 import "./export.css";
-
-const TYPING_MILLISECONDS = 400;
 
 const FORMATS: Record<Format, string> = {
   html: "HTML, for any browser",
@@ -18,18 +17,8 @@ const FORMATS: Record<Format, string> = {
   json: "JSON, which told opens again",
   sarif: "SARIF, for code scanning",
   otlp: "OTLP, for a tracing system",
-  request: "Request, to reproduce its window",
+  request: "Request, as the provider takes it",
 };
-
-/** The value as it was when it last stopped changing. */
-function useSettled<T>(value: T): T {
-  const [settled, setSettled] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), TYPING_MILLISECONDS);
-    return () => clearTimeout(timer);
-  }, [value]);
-  return settled;
-}
 
 function Field({
   label,
@@ -51,50 +40,68 @@ function Field({
 interface Props {
   run: string;
   delegation?: string;
-  /** The title and summary that the library keeps. */
-  written: Writeup;
+  /** The words that earlier exports hid. */
+  hidden: string[];
   onClose: () => void;
 }
 
-export function ExportDialog({ run, delegation, written, onClose }: Props) {
+interface Outcome {
+  text: string;
+  failed?: boolean;
+  /** A saved file is news only while its preview is shown. A failure and a sent trace stay until the next attempt. */
+  serial?: number;
+}
+
+export function ExportDialog({ run, delegation, hidden, onClose }: Props) {
   const [format, setFormat] = useState<Format>("html");
   const [wholeRun, setWholeRun] = useState(false);
   const [redacts, setRedacts] = useState(true);
-  const [options, setOptions] = useState<RedactOptions>({ include: [], outline: [], hide: [] });
-  const [writeup, setWriteup] = useState(written);
+  const [options, setOptions] = useState<RedactOptions>({ include: [], outline: [], hide: hidden });
   const [receiver, setReceiver] = useState({ endpoint: "", header: "" });
-  const [outcome, setOutcome] = useState<{ serial?: number; text: string; failed?: boolean }>();
+  const [outcome, setOutcome] = useState<Outcome>();
+  const [isBusy, setBusy] = useState(false);
+  // A double click comes before the button is drawn again as disabled.
+  const busy = useRef(false);
 
-  const settledWriteup = useSettled(writeup);
+  const fail = (error: unknown) => {
+    const { message, next_step } = asFailure(error);
+    setOutcome({ text: [message, next_step].filter(Boolean).join(". "), failed: true });
+  };
   const isAlone = delegation !== undefined && (!wholeRun || format === "request");
   const scope: Scope = isAlone ? { of: "delegation", id: delegation } : { of: "run", id: run };
+  const { writeup, settledWriteup, isSettled, write, save } = useWriteup(scope, fail);
   const plan: ExportPlan = { scope, format, redaction: redacts ? options : null, writeup: settledWriteup };
   const key = JSON.stringify(plan);
   const load = async () => ({ key, isPage: format === "html", preview: await app.preview(plan) });
   const query = useQuery(key, load, { keep: true, live: false });
-  const current = query.data?.key === key && settledWriteup === writeup ? query.data.preview : undefined;
+  const current = query.data?.key === key && isSettled ? query.data.preview : undefined;
 
-  const fail = (error: unknown) =>
-    setOutcome({ serial: current?.serial, text: asFailure(error).message, failed: true });
-  const write = (change: Partial<Writeup>) => setWriteup({ ...writeup, ...change });
-  const kept = useRef(writeup);
-  const keep = () => {
-    if (kept.current !== writeup) app.saveWriteup(delegation ?? run, writeup).catch(fail);
-    kept.current = writeup;
+  const changeOptions = (changed: RedactOptions) => {
+    if (changed.hide !== options.hide) ask({ ask: "save_hidden_words", words: changed.hide }).catch(fail);
+    setOptions(changed);
   };
-  // biome-ignore lint/correctness/useExhaustiveDependencies: it runs when typing pauses
-  useEffect(keep, [settledWriteup]);
   const close = () => {
-    keep();
+    save();
     onClose();
   };
-  const handOver = (how: (serial: number) => Promise<string | null>) => {
-    if (current)
-      how(current.serial).then((text) => setOutcome(text ? { serial: current.serial, text } : undefined), fail);
+  const handOver = (how: (serial: number) => Promise<Outcome | undefined>) => {
+    if (!current || busy.current) return;
+    busy.current = true;
+    setBusy(true);
+    how(current.serial)
+      .then(setOutcome, fail)
+      .finally(() => {
+        busy.current = false;
+        setBusy(false);
+      });
   };
-  const send = (serial: number) => {
-    setOutcome({ serial, text: "Sending…" });
-    return app.send(serial, receiver.endpoint, [receiver.header].filter(Boolean));
+  const send = async (serial: number) => {
+    setOutcome({ text: "Sending…" });
+    return { text: await app.send(serial, receiver.endpoint, [receiver.header].filter(Boolean)) };
+  };
+  const saveFile = async (serial: number) => {
+    const text = await app.saveExport(serial);
+    return text ? { serial, text } : undefined;
   };
 
   return (
@@ -102,7 +109,14 @@ export function ExportDialog({ run, delegation, written, onClose }: Props) {
       <div className="export-options">
         <label className="field">
           Format
-          <select data-autofocus value={format} onChange={(event) => setFormat(event.target.value as Format)}>
+          <select
+            data-autofocus
+            value={format}
+            onChange={(event) => {
+              setFormat(event.target.value as Format);
+              if (!isBusy) setOutcome(undefined);
+            }}
+          >
             {Object.entries(FORMATS).map(([name, label]) => (
               <option key={name} value={name} disabled={name === "request" && !delegation}>
                 {label}
@@ -139,8 +153,14 @@ export function ExportDialog({ run, delegation, written, onClose }: Props) {
           </>
         )}
         <hr />
+        {redacts && format !== "otlp" && (
+          <p className="muted">
+            It holds what each child was told and returned, the start of your messages, the names of files and programs,
+            and what findings and notes point at. The rest is an outline: its size alone.
+          </p>
+        )}
         <Check label="Redact secrets and user names" checked={redacts} onChange={setRedacts} />
-        {redacts && <RedactionFields options={options} onChange={setOptions} />}
+        {redacts && <RedactionFields options={options} onChange={changeOptions} />}
       </div>
       <div className="export-preview" aria-busy={!current && !query.failure}>
         <Loaded query={query}>
@@ -148,14 +168,14 @@ export function ExportDialog({ run, delegation, written, onClose }: Props) {
             <PreviewPane
               preview={preview}
               isPage={isPage}
-              onHide={redacts ? (words) => setOptions(hiding(options, words)) : undefined}
+              onHide={redacts ? (words) => changeOptions(hiding(options, words)) : undefined}
             />
           )}
         </Loaded>
       </div>
       <div className="buttons">
         <output className="grow">
-          {outcome && outcome.serial === current?.serial ? (
+          {outcome && (outcome.serial === undefined || outcome.serial === current?.serial) ? (
             <span className={outcome.failed ? "error" : undefined}>{visible(outcome.text)}</span>
           ) : (
             <span className={redacts ? "muted" : "warning"}>{visible(query.data?.preview.remarks.join(" "))}</span>
@@ -166,13 +186,19 @@ export function ExportDialog({ run, delegation, written, onClose }: Props) {
           <button
             type="button"
             className="button"
-            disabled={!current || !receiver.endpoint}
-            onClick={() => handOver(send)}
+            disabled={!current || isBusy}
+            // A quick receiver answers between the two clicks of a double click.
+            onClick={({ detail }) => detail < 2 && handOver(send)}
           >
             Send
           </button>
         )}
-        <button type="button" className="button primary" disabled={!current} onClick={() => handOver(app.saveExport)}>
+        <button
+          type="button"
+          className="button primary"
+          disabled={!current || isBusy}
+          onClick={() => handOver(saveFile)}
+        >
           Save…
         </button>
       </div>

@@ -6,6 +6,7 @@ import { oneLine } from "../text/visible";
 const INCLUDES: [Content, string][] = [
   ["tool_results", "Tool results and call arguments"],
   ["withheld", "Withheld turns"],
+  ["reasoning", "The child's reasoning between calls"],
   ["later_text", "Later versions of files"],
 ];
 

@@ -20,7 +20,15 @@ crossings: Array<Crossing>,
 /**
  * A few of the lines that were not copied.
  */
-left_out: Array<LeftOut>, };
+left_out: Array<LeftOut>,
+/**
+ * What the child's calls came to, in a few sentences. Null without a log of them.
+ */
+did: string | null,
+/**
+ * The start of the parent's last word on the child's work.
+ */
+retold: string | null, };
 
 /**
  * Working it out parses every command line, so it is kept apart from the timeline.
@@ -81,7 +89,7 @@ delegation: string, };
 
 export type AlertKind = "keeps_inheriting" | "approves_everything";
 
-export type Anchor = { "in": "input", part: number, span: Span, } | { "in": "window", position: number, span: Span, };
+export type Anchor = { "in": "input", part: number, span: Span, } | { "in": "window", position: number, span: Span, } | { "in": "reply", reply: number, span: Span, } | { "in": "step", step: number, in_result: boolean, };
 
 export type Annotations = { writeup: Writeup, notes: Array<Note>,
 /**
@@ -92,7 +100,7 @@ fixed: Array<string>, };
 /**
  * The type of the answer to each request.
  */
-export type Answers = { list: Page, excerpt: Excerpt | null, runs: Array<RunSummary>, facets: Facets, stats: Stats, run: RunOverview, run_outline: RunOutline, delegation: DelegationPage, timeline: Timeline, activity: Activity, step: StepDetail, provenance: Provenance | null, turns: Array<Turn>, forgettable: Forgotten, forgettings: Array<Forgetting>, compare: Comparison | null, tokens: number, rules: Array<RuleInfo>, check: CheckPage, forget: Forgotten, lift: number, recheck: RecheckPage | null, open_examples: null, close_source: null, annotations: Annotations, save_note: null, delete_note: null, save_writeup: null, preview: Preview, send: string, };
+export type Answers = { list: Page, excerpt: Excerpt | null, runs: Array<RunSummary>, facets: Facets, stats: Stats, run: RunOverview, run_outline: RunOutline, delegation: DelegationPage, timeline: Timeline, activity: Activity, step: StepDetail, provenance: Provenance | null, turns: Array<Turn>, forgettable: Forgotten, forgettings: Array<Forgetting>, compare: Comparison | null, tokens: number, rules: Array<RuleInfo>, check: CheckPage, forget: Forgotten, lift: number, recheck: RecheckPage | null, open_examples: null, close_source: null, annotations: Annotations, save_note: null, delete_note: null, save_writeup: null, hidden_words: Array<string>, save_hidden_words: null, preview: Preview, send: string, };
 
 export type Arrival = {
 /**
@@ -277,7 +285,7 @@ summary: string, sections: Array<Section>, };
 /**
  * What goes out as one-line outlines.
  */
-export type Content = "tool_results" | "withheld" | "later_text" | "parts";
+export type Content = "tool_results" | "withheld" | "reasoning" | "later_text" | "parts";
 
 export type Count = { name: string, count: number, };
 
@@ -1111,7 +1119,7 @@ include: Array<Content>,
  */
 outline: Array<PartKind>,
 /**
- * More words to replace, in any letter case.
+ * More words to replace, in any letter case, where they stand as whole words.
  */
 hide: Array<string>, };
 
@@ -1158,7 +1166,7 @@ remedy: string | null,
  */
 retold: string | null, };
 
-export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets", filter: Filter, } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "timeline", id: string, } | { "ask": "activity", id: string, } | { "ask": "step", id: string, step: number, } | { "ask": "provenance", id: string, words: string, moment: Moment, } | { "ask": "turns", id: string, } | { "ask": "forgettable", what: Forget, } | { "ask": "forgettings", } | { "ask": "compare", id: string, other: string | null, } | { "ask": "tokens", text: string, } | { "ask": "rules", } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "lift", number: number, } | { "ask": "recheck", id: string, } | { "ask": "open_examples", } | { "ask": "close_source", } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
+export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets", filter: Filter, } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "timeline", id: string, } | { "ask": "activity", id: string, } | { "ask": "step", id: string, step: number, } | { "ask": "provenance", id: string, words: string, moment: Moment, } | { "ask": "turns", id: string, } | { "ask": "forgettable", what: Forget, } | { "ask": "forgettings", } | { "ask": "compare", id: string, other: string | null, } | { "ask": "tokens", text: string, } | { "ask": "rules", } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "lift", number: number, } | { "ask": "recheck", id: string, } | { "ask": "open_examples", } | { "ask": "close_source", } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "hidden_words", } | { "ask": "save_hidden_words", words: Array<string>, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
 
 export type RequestSize = { step: number,
 /**

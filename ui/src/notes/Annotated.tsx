@@ -9,7 +9,7 @@ import { useRoute } from "../state/route";
 import { byteLength, textAt } from "../text/offsets";
 import { parseSpot } from "../text/section";
 import { selectedPassage } from "../text/selection";
-import { NO_NOTES, NotesContext } from "./context";
+import { anchorAt, NO_NOTES, NotesContext } from "./context";
 import { NoteDialog } from "./NoteDialog";
 
 /** Gives the view inside it the notes on its run or delegation, and lets it edit them. */
@@ -39,17 +39,15 @@ export function AddNoteButton({ inspection: { id, input } }: { inspection: Inspe
     const text = side === "window" ? (await backend.turns(id))[index]?.text : side === "input" && input[index]?.text;
     if (!text) return null;
     const span = spot?.span ?? { start: 0, end: byteLength(text) };
-    const quote = textAt(text, span);
-    return {
-      quote,
-      anchor: side === "input" ? { in: "input", part: index, span } : { in: "window", position: index, span },
-    };
+    return spot ? { section: spot.section, span, quote: textAt(text, span) } : null;
   };
   const add = async () => {
-    const passage = selectedPassage() ?? (await linkedPassage());
-    if (passage)
-      edit?.({ id: crypto.getRandomValues(new Uint32Array(3)).join("-"), delegation: id, text: "", ...passage });
-    else setExplaining(true);
+    // Words that are selected where no note can go must not become a note on something else.
+    const passage = getSelection()?.toString().trim() ? selectedPassage() : await linkedPassage();
+    const anchor = passage && anchorAt(passage.section, passage.span);
+    if (!anchor) return setExplaining(true);
+    const noteId = crypto.getRandomValues(new Uint32Array(3)).join("-");
+    edit?.({ id: noteId, delegation: id, text: "", quote: passage.quote, anchor });
   };
   useCommands([{ title: "Add a note on the selected passage", keys: "m", run: add }]);
   return (
@@ -66,8 +64,8 @@ export function AddNoteButton({ inspection: { id, input } }: { inspection: Inspe
       {explaining && (
         <Dialog title="Add a note" className="note-dialog" onClose={() => setExplaining(false)}>
           <p>
-            First select words in the child's input or the parent's window, or pick a finding's quotation or a withheld
-            turn in the sidebar. Then press <kbd>m</kbd>.
+            First select words in the child's input, the parent's conversation, a step or a reply. Or pick a finding's
+            quotation or a withheld turn in the sidebar. Then press <kbd>m</kbd>.
           </p>
         </Dialog>
       )}

@@ -26,6 +26,12 @@ export function Dialog({ title, className, hasDraft, onClose, children }: Props)
       ref={dialog}
       className={className}
       aria-label={title}
+      // The owner decides whether it closes. A browser does not let a second cancel be refused, so Escape never becomes one.
+      onKeyDown={(event) => {
+        if (event.key !== "Escape" || !hasDraft) return;
+        event.preventDefault();
+        onClose();
+      }}
       onCancel={onClose}
       onPointerDown={(event) => event.target === event.currentTarget && !hasDraft && onClose()}
     >

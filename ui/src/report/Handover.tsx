@@ -107,7 +107,19 @@ export function Handover({ account, child }: { account: Account; child: Child })
           ["Refused", visible(inspection.refusal)],
           ["Tools", inspection.started && <Prose key="tools">{worth.permission.text}</Prose>],
           [
+            "Did",
+            account.did && (
+              <>
+                <Prose>{account.did}</Prose>{" "}
+                <Link className="screen-only" to={to("did")}>
+                  Every step
+                </Link>
+              </>
+            ),
+          ],
+          [
             "Returned",
+
             report && (
               <>
                 {worth.economy.text}{" "}
@@ -117,6 +129,7 @@ export function Handover({ account, child }: { account: Account; child: Child })
               </>
             ),
           ],
+          ["The parent then said", account.retold && <q key="retold">{visible(account.retold)}</q>],
         ]}
       />
     </section>

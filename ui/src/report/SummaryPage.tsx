@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { FindingDetails, MarkQuote } from "../delegation/Findings";
 import type { Author, FindingGroup, PageData, Row } from "../generated";
 import { NoteQuote } from "../notes/NoteQuote";
@@ -9,11 +10,12 @@ import { Link } from "../parts/Link";
 import { Prose } from "../parts/Prose";
 import { FindingTags, SeverityIcon } from "../parts/Tags";
 import { TokenBar } from "../parts/TokenBar";
+import { usePrinting } from "../state/printing";
 import { oneLine, visible } from "../text/visible";
 import type { Child } from "./data";
 import { Handover } from "./Handover";
 
-const MOST_ROWS = 40;
+const FIRST_ROWS = 40;
 /** The reader of a report is not the one who wrote the project's files. */
 const WRITERS: Record<Author, string> = { ...AUTHORS, you: "a person", child: "the sub-agent" };
 const day = new Intl.DateTimeFormat("en", { dateStyle: "long", timeZone: "UTC" });
@@ -59,6 +61,8 @@ function Fault({ group: { finding, occurrences }, above, all }: FaultProps) {
 }
 
 function Roster({ rows }: { rows: Row[] }) {
+  const [showsAll, setShowsAll] = useState(false);
+  const shown = usePrinting() || showsAll ? rows : rows.slice(0, FIRST_ROWS);
   const largest = rows.reduce((largest, row) => Math.max(largest, inputSize(row)), 1);
   return (
     <table className="roster">
@@ -71,7 +75,7 @@ function Roster({ rows }: { rows: Row[] }) {
         </tr>
       </thead>
       <tbody>
-        {rows.slice(0, MOST_ROWS).map(({ id, agent_type, description, figures, findings }) => (
+        {shown.map(({ id, agent_type, description, figures, findings }) => (
           <tr key={id}>
             <td className="cut">
               <Link to={{ view: "delegation", id }}>{visible(agent_type)}</Link>{" "}
@@ -88,7 +92,35 @@ function Roster({ rows }: { rows: Row[] }) {
           </tr>
         ))}
       </tbody>
+      {shown.length < rows.length && (
+        <tfoot>
+          <tr>
+            <td colSpan={5}>
+              These are the first {FIRST_ROWS}.{" "}
+              <button type="button" className="link" onClick={() => setShowsAll(true)}>
+                Show all {count(rows.length)}
+              </button>
+            </td>
+          </tr>
+        </tfoot>
+      )}
     </table>
+  );
+}
+
+function Runs({ runs }: PageData) {
+  return (
+    <ol className="run-list">
+      {runs.map(({ info, delegations }) => (
+        <li key={info.id}>
+          <Link to={{ view: "run", id: info.id }}>{oneLine(info.title) || "Untitled run"}</Link>{" "}
+          <span className="muted">
+            {counted(delegations.length, "delegation")}
+            {info.started_at && `, ${day.format(new Date(info.started_at))}`}
+          </span>
+        </li>
+      ))}
+    </ol>
   );
 }
 
@@ -121,11 +153,23 @@ export function SummaryPage({ data, all }: { data: PageData; all: Children }) {
           shows it, from the logs.
         </p>
       </header>
+      {notes.length > 0 && <h2>The author's notes</h2>}
+      {notes.map((note) => (
+        <div key={note.id} className="remark-on">
+          <p className="note-text">{visible(note.text)}</p>
+          <NoteQuote note={note} agent={all.get(note.delegation)?.inspection.agent_type} />
+        </div>
+      ))}
       {rows.length > 1 && <Roster rows={rows} />}
 
-      <h2>
-        {worst ? "What went wrong" : "Findings"} <span className="muted">{summary.headline}</span>
-      </h2>
+      {/* That the rules found nothing must not outweigh what the author found. */}
+      {worst || !(writeup.summary || notes.length > 0) ? (
+        <h2>
+          {worst ? "What went wrong" : "Findings"} <span className="muted">{summary.headline}</span>
+        </h2>
+      ) : (
+        <p className="aside muted">told's own rules add no finding to this.</p>
+      )}
       {chains.map((chain) => (
         <p key={chain.stages[0]?.delegation} className="chain">
           <Prose>{chain.summary}</Prose>
@@ -135,21 +179,20 @@ export function SummaryPage({ data, all }: { data: PageData; all: Children }) {
         {(group, index) => <Fault key={index} group={group} above={summary.findings[index - 1]} all={all} />}
       </Capped>
 
-      {notes.length > 0 && <h2>Notes</h2>}
-      {notes.map((note) => (
-        <div key={note.id} className="remark-on">
-          <p className="note-text">{visible(note.text)}</p>
-          <NoteQuote note={note} agent={all.get(note.delegation)?.inspection.agent_type} />
-        </div>
-      ))}
-
       <h2>What was handed over</h2>
       {summary.accounts.map((account) => {
         const child = all.get(account.delegation);
         return child && <Handover key={account.delegation} account={account} child={child} />;
       })}
       {rows.length > summary.accounts.length && (
-        <p>{counted(rows.length - summary.accounts.length, "more delegation")} can be opened from the Run view.</p>
+        <p>{counted(rows.length - summary.accounts.length, "more delegation")} can be opened from the table above.</p>
+      )}
+
+      {data.runs.length > 1 && (
+        <>
+          <h2>{counted(data.runs.length, "run")}</h2>
+          <Runs {...data} />
+        </>
       )}
 
       {problems.length > 0 && <h2>What could not be read</h2>}

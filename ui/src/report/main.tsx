@@ -7,7 +7,7 @@ import { DelegationView } from "../delegation/DelegationView";
 import { NO_NOTES, NotesContext } from "../notes/context";
 import { Link } from "../parts/Link";
 import { RunView } from "../run/RunView";
-import { useRoute } from "../state/route";
+import { navigate, useRoute } from "../state/route";
 import { followTheme } from "../state/theme";
 import { oneLine } from "../text/visible";
 import { backendOf, childrenOf, unpack } from "./data";
@@ -40,6 +40,19 @@ function Report() {
             Run
           </Link>
         </nav>
+        {data.runs.length > 1 && detail && (
+          <select
+            aria-label="Run"
+            value={run?.info.id}
+            onChange={(event) => navigate({ view: "run", id: event.target.value })}
+          >
+            {data.runs.map(({ info }, index) => (
+              <option key={info.id} value={info.id}>
+                {index + 1}. {oneLine(info.title, 60)}
+              </option>
+            ))}
+          </select>
+        )}
         <span className="muted cut grow">{detail && oneLine(data.summary.title)}</span>
         {/* A preview's frame may not print. */}
         {self === top && (

@@ -1,6 +1,6 @@
 /** Maps the browser's selection back to the log's own text, which may differ from what is drawn or mounted. */
 
-import type { Anchor } from "../generated";
+import type { Span } from "../generated";
 import { toBytes } from "./offsets";
 import type { Section } from "./section";
 
@@ -54,18 +54,15 @@ export function selectedText(sections: Section[]): string | undefined {
   return texts.map(cut).join("\n\n");
 }
 
-/** The selection in the child's input or the parent's window, up to the end of the part or turn in which it starts. */
-export function selectedPassage(): { anchor: Anchor; quote: string } | null {
+/** The selection, up to the end of the section in which it starts. */
+export function selectedPassage(): { section: string; span: Span; quote: string } | null {
   const ends = selectedEnds();
   if (!ends) return null;
   const [{ section, offset }, to] = ends;
   const end = to.section === section ? to.offset : section.text.length;
   const span = toBytes(section.text, { start: offset, end });
   const quote = section.text.slice(offset, end);
-  const [place, index] = section.key.split(":");
-  if (!quote) return null;
-  if (place === "input") return { anchor: { in: "input", part: Number(index), span }, quote };
-  return place === "window" ? { anchor: { in: "window", position: Number(index), span }, quote } : null;
+  return quote ? { section: section.key, span, quote } : null;
 }
 
 /** The selected words, with a word that is only partly selected made whole, and the key of the section that they start in. */

@@ -105,7 +105,7 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     }
     report.writeup.title = args.title.clone().unwrap_or(report.writeup.title);
     report.writeup.summary = args.summary.clone().unwrap_or(report.writeup.summary);
-    let export = Export::new(report, format, args.redaction().as_ref(), environment)?;
+    let export = Export::new(report, format, args.redaction(environment)?.as_ref(), environment)?;
 
     let delegations = export.report.delegations().count();
     let done = if args.sends() {
@@ -148,7 +148,10 @@ impl Args {
         Ok(format)
     }
 
-    fn redaction(&self) -> Option<RedactOptions> {
+    fn redaction(&self, environment: &Environment) -> anyhow::Result<Option<RedactOptions>> {
+        if self.no_redact {
+            return Ok(None);
+        }
         let include = self.include.iter().map(|include| match include {
             Include::ToolResults => Content::ToolResults,
             Include::Withheld => Content::Withheld,
@@ -163,8 +166,7 @@ impl Args {
             Outline::Task => &[PartKind::Task, PartKind::FollowUp],
             Outline::History => &[PartKind::History],
         });
-        let options =
-            RedactOptions { include: include.collect(), outline: outline.copied().collect(), hide: self.hide.clone() };
-        (!self.no_redact).then_some(options)
+        let hide = [export::hidden_words(environment)?, self.hide.clone()].concat();
+        Ok(Some(RedactOptions { include: include.collect(), outline: outline.copied().collect(), hide }))
     }
 }

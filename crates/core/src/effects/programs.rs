@@ -129,7 +129,8 @@ impl Command {
     }
 
     fn on(&self, kind: EffectKind, files: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Effect> {
-        let effect = |path: String| match path.contains('$') {
+        // A report has an ellipsis where it left out a command's arguments.
+        let effect = |path: String| match path.contains(['$', '…']) {
             true => Effect::anywhere(kind),
             false => Effect { is_certain: !self.is_conditional, ..Effect::certain(kind, path) },
         };

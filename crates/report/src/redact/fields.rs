@@ -23,7 +23,7 @@ const LEAVING: &[(&str, &str)] = &[
     ("definition", "path description front_matter"),
     ("defects", "subject cause remedy"),
     ("unsent_instructions", "paths cause remedy"),
-    ("tools", "names deferred gap vocabulary aliases schemas declared disallowed at_most how_to_grant parent"),
+    ("tools", "names deferred gap vocabulary aliases roles schemas declared disallowed at_most how_to_grant parent"),
     ("barred", "name cause remedy"),
     ("model", "asked_by_call ran overridden_by settings asked_by_definition"),
     ("copies", "source_name"),

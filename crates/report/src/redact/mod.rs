@@ -13,14 +13,14 @@ mod vault;
 
 use crate::Report;
 use crate::places::{move_spans, noted};
-pub(crate) use outline::{is_outline, is_outlined};
 use edits::Edits;
-use outline::Outlines;
+use outline::{FileContent, Outlines};
+pub(crate) use outline::{is_outline, is_outlined};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use told_core::text::{counted, thousands};
-use told_core::{Anchor, PartKind, Step, exported};
-use rustc_hash::FxHashMap;
+use told_core::{Anchor, Delegation, PartKind, Step, exported};
 use vault::{Texts, Vault};
 
 exported! {
@@ -84,11 +84,28 @@ exported! {
 }
 
 /// `home` is the exporting person's home folder, whose name is hidden even where it is not under a usual root.
-pub fn redact(mut report: Report, options: &RedactOptions, home: Option<&str>) -> Report {
+pub fn redact(report: Report, options: &RedactOptions, home: Option<&str>) -> Report {
+    redact_with_logs(report, options, home, &|_| {})
+}
+
+/// Puts back what was cut from a child's calls, as far as its log is at hand.
+type MakeWhole<'a> = &'a (dyn Fn(&mut Delegation) + Sync);
+
+/// The same, and it also finds what a reply quotes from the middle of a result, which only the log holds.
+pub fn redact_with_logs(
+    mut report: Report,
+    options: &RedactOptions,
+    home: Option<&str>,
+    make_whole: MakeWhole,
+) -> Report {
+    let file_content = match options.include.contains(&Content::ToolResults) {
+        true => FileContent::default(),
+        false => FileContent::of(&report, make_whole),
+    };
     let mut record = report.redaction.take().unwrap_or_default();
     write_out_cuts(&mut report);
     let mut staying = strings::distinct(&report);
-    let Outlines { counts, echoes } = outline::apply(&mut report, options);
+    let Outlines { counts, echoes } = outline::apply(&mut report, options, file_content);
     for (content, count) in counts {
         match record.outlined.iter_mut().find(|earlier| earlier.content == content) {
             Some(earlier) => earlier.count += count,
@@ -114,7 +131,8 @@ pub fn redact(mut report: Report, options: &RedactOptions, home: Option<&str>) -
 /// Marks each call's cuts in its text, where they follow it through any edit, and show that a secret was cut in two.
 fn write_out_cuts(report: &mut Report) {
     for child in report.runs.iter_mut().flat_map(|run| &mut run.delegations) {
-        let own = child.facts.steps.iter_mut().filter_map(|step| if let Step::Call(call) = step { Some(call) } else { None });
+        let own =
+            child.facts.steps.iter_mut().filter_map(|step| if let Step::Call(call) = step { Some(call) } else { None });
         for call in own.chain(&mut child.facts.parent_errors) {
             (call.input, call.result) = (call.marked_input().into(), call.marked_result().map(Into::into));
             (call.input_cuts, call.result_cut) = (Vec::new(), None);

@@ -56,6 +56,8 @@ fn unlisted_outlined(value: &impl Serialize, ids: &FxHashSet<&str>) -> String {
 fn json_with(value: &impl Serialize, mut change: impl FnMut(&[&str], &str) -> Option<String>) -> String {
     json_text::edited(value, |piece, path, json| {
         let inside = Some(&json[1..json.len() - 1]).filter(|_| piece != Piece::Group)?;
+        // A key of a map is a text of the field that holds the map.
+        let path = &path[..path.len() - usize::from(piece == Piece::Key)];
         let changed = match inside {
             _ if FORMAT_WORDS.contains(inside) || is_timestamp(inside) => None,
             _ if inside.contains('\\') => change(path, &serde_json::from_str::<String>(json).expect("it is a string")),

@@ -72,7 +72,9 @@ impl Vault {
         let staying = (texts.staying.par_iter())
             .map(|text| (text, secrets::framed(text).into_iter().map(|hit| (hit.span, hit.kind)).collect()));
         let mut found: Vec<_> = (leaving.chain(staying))
-            .flat_map_iter(|(text, hits)| hits.into_iter().map(|(span, kind)| (is_cut(text, span.end), span.of(text), kind)))
+            .flat_map_iter(|(text, hits)| {
+                hits.into_iter().map(|(span, kind)| (is_cut(text, span.end), span.of(text), kind))
+            })
             .collect();
         let own_name = home.and_then(|home| home.rsplit(['/', '\\']).find(|name| !name.is_empty()));
         found.extend(own_name.map(|name| (false, name, SecretKind::User)));
@@ -197,7 +199,9 @@ impl Vault {
         for (finder, secret) in &self.hidden {
             let is_placeholder = |span: &Span| is_in_placeholder(text, *span);
             let found = finder.find_iter(text).map(|found| Span::new(found.start(), found.end()));
-            places.extend(found.filter(|span| is_whole_words(text, *span) && !is_placeholder(span)).map(|span| (span, *secret)));
+            places.extend(
+                found.filter(|span| is_whole_words(text, *span) && !is_placeholder(span)).map(|span| (span, *secret)),
+            );
         }
         for cut in text.match_indices('…').map(|(at, _)| text[..at].trim_end_matches('[').len()).chain([text.len()]) {
             let starts = text[..cut].char_indices().rev().take(64).skip(SHORTEST_SPREAD - 2).map(|(at, _)| at);

@@ -96,7 +96,9 @@ fn a_trace_has_a_span_per_spawn_with_figures_and_no_text() {
     assert!(["invoice", "Deliver", "reviewed", "refunds"].iter().all(|word| !all.to_string().contains(word)));
 
     report.retain(|child| child.facts.id == "nested");
-    assert_eq!(spans(&redacted(report))[1], all[2]);
+    let mut under_the_run = all[2].clone();
+    under_the_run["parentSpanId"] = all[0]["spanId"].clone();
+    assert_eq!(spans(&redacted(report))[1], under_the_run);
 }
 
 #[test]

@@ -40,15 +40,19 @@ fn an_outline_says_what_it_stands_for() {
         "{}",
         turns[0].text
     );
-    assert_eq!((&*turns[1].text, turns[1].subject.as_deref()), ("[outline of 1 line, 13 bytes]", Some("src/ledger.rs")));
+    assert_eq!(
+        (&*turns[1].text, turns[1].subject.as_deref()),
+        ("[outline of 1 line, 13 bytes]", Some("src/ledger.rs"))
+    );
     assert_eq!((&*turns[2].text, turns[2].outlined_from), ("[outline of 3 lines, 68 bytes]\n", Some(SOURCE.len())));
-    assert!(turns[3].text.starts_with("[outline of ") && turns[3].text.ends_with(&format!("bytes]\n\n{PLAN}")), "{}", turns[3].text);
+    assert!(
+        turns[3].text.starts_with("[outline of ") && turns[3].text.ends_with(&format!("bytes]\n\n{PLAN}")),
+        "{}",
+        turns[3].text
+    );
     let calls: Vec<_> = child(&report).facts.calls().map(|(_, call)| (&*call.input, call.result.as_deref())).collect();
     let result = Some("[outline of 4,200 bytes]");
-    assert_eq!(
-        calls,
-        [("[outline of 1 line, 40 bytes]", result), ("[outline of 1 line, 114 bytes]", result)]
-    );
+    assert_eq!(calls, [("[outline of 1 line, 40 bytes]", result), ("[outline of 1 line, 114 bytes]", result)]);
 }
 
 #[test]
@@ -115,18 +119,26 @@ fn shell_call(line: &str, outcome: Outcome) -> Step {
 
 #[test]
 fn a_command_keeps_only_its_program_unless_a_finding_points_at_it() {
-    let lines = ["cd shop && KEY=ledger_canary ./bin/deploy ledger_canary", "A='b ledger_canary c' make", "cat > a.py <<EOF\nledger_canary\nEOF"];
+    let lines = [
+        "cd shop && KEY=ledger_canary ./bin/deploy ledger_canary",
+        "A='b ledger_canary c' make",
+        "cat > a.py <<EOF\nledger_canary\nEOF",
+    ];
     let mut run = sample::run("");
-    let parent_s = |line: &str| Turn { name: Some("Bash".into()), subject: Some(line.into()), ..Turn::new(TurnRole::Call, line) };
-    run.turns[1] = parent_s(lines[0]);
+    run.turns[1] =
+        Turn { name: Some("Bash".into()), subject: Some(lines[0].into()), ..Turn::new(TurnRole::Call, lines[0]) };
     run.delegations[0].steps = lines.map(|line| shell_call(line, Outcome::Failed)).into();
     run.delegations[0].steps.push(shell_call(lines[2], Outcome::Unavailable));
     run.delegations[0].steps.push(Step::Thought { text: "I read ledger_canary.".into() });
     let report = redacted(sample::report_of(run));
 
-    let calls = child(&report).facts.calls().map(|(_, call)| (call.subject.as_deref().unwrap(), call.result.as_deref().unwrap()));
+    let calls = child(&report)
+        .facts
+        .calls()
+        .map(|(_, call)| (call.subject.as_deref().unwrap(), call.result.as_deref().unwrap()));
     let size = "[outline of 29 bytes]";
-    let expected = [("deploy …", size), ("…", size), ("cat …", size), ("cat > a.py …", "It may not run. [outline of 29 bytes]")];
+    let expected =
+        [("deploy …", size), ("…", size), ("cat …", size), ("cat > a.py …", "It may not run. [outline of 29 bytes]")];
     assert_eq!(calls.collect::<Vec<_>>(), expected);
     assert_eq!(report.runs[0].turns[1].subject.as_deref(), Some("deploy …"));
     assert_eq!(canaries(&report), [""; 0]);
@@ -136,13 +148,16 @@ fn a_command_keeps_only_its_program_unless_a_finding_points_at_it() {
 #[test]
 fn file_content_stays_home_with_or_without_the_prefixes_of_its_tool() {
     let lines = |prefix: &str| -> String {
-        (1..5).map(|line| format!("{}ledger_canary {line} owes {line}\n", prefix.replace('#', &line.to_string()))).collect()
+        (1..5)
+            .map(|line| format!("{}ledger_canary {line} owes {line}\n", prefix.replace('#', &line.to_string())))
+            .collect()
     };
     let prefixes = ["", "src/a-2.txt:#:", "   #→", "#\t", "+", "3f2b8c1 (Ann 2026-03-04 #) "];
     for (read, pasted) in prefixes.iter().flat_map(|read| prefixes[..5].iter().map(move |pasted| (read, pasted))) {
         let mut run = sample::run(&format!("\n{}", lines(pasted)));
         run.turns[2].text = lines(read).into();
-        run.delegations[0].report.as_mut().unwrap().text = format!("It says:\n{}\nThat is wrong.", lines(pasted)).into();
+        run.delegations[0].report.as_mut().unwrap().text =
+            format!("It says:\n{}\nThat is wrong.", lines(pasted)).into();
         let report = redacted(sample::report_of(run));
         assert_eq!(canaries(&report), [""; 0], "{read:?} {pasted:?}");
         let reply = &child(&report).facts.report.as_ref().unwrap().text;
@@ -173,4 +188,21 @@ fn what_the_person_cuts_is_cut_wherever_it_recurs() {
     let options = RedactOptions { outline, include: vec![Content::Withheld], ..Default::default() };
     let written = every_format(&redact(sample::report_of(run), &options, None)).concat();
     assert!(!written.contains("quarter closes") && !written.contains("front_canary") && written.contains("I agree."));
+}
+
+#[test]
+fn a_reply_that_quotes_the_middle_of_a_result_is_known_from_the_log() {
+    let middle = "Refunds of ledger_canary wait a week.\nDisputes wait two weeks.\nNothing else waits at all.";
+    let mut run = sample::run("");
+    let Step::Call(read) = &mut run.delegations[0].steps[0] else { panic!() };
+    read.result_cut = Some(told_core::Cut { at: 0, bytes: middle.len() });
+    run.delegations[0].report.as_mut().unwrap().text = format!("The policy says:\n{middle}").into();
+    let make_whole = |child: &mut told_core::Delegation| {
+        child.steps[0] = Step::Call(Call { result: Some(middle.into()), ..Call::default() });
+    };
+    let report = told_report::redact_with_logs(sample::report_of(run), &RedactOptions::default(), None, &make_whole);
+    assert_eq!(
+        &*child(&report).facts.report.as_ref().unwrap().text,
+        "The policy says:\n[outline of 3 lines, 89 bytes]"
+    );
 }

@@ -26,7 +26,10 @@ fn leaves_of(report: &Report) -> Vec<(String, Value)> {
 }
 
 fn everything() -> RedactOptions {
-    RedactOptions { include: vec![Content::ToolResults, Content::Withheld, Content::Reasoning, Content::LaterText], ..Default::default() }
+    RedactOptions {
+        include: vec![Content::ToolResults, Content::Withheld, Content::Reasoning, Content::LaterText],
+        ..Default::default()
+    }
 }
 
 #[test]

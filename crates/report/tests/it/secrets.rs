@@ -228,8 +228,16 @@ fn a_secret_that_was_cut_short_is_still_replaced() {
 
 #[test]
 fn a_word_that_only_a_password_looks_like_is_masked_on_a_line_about_logging_in() {
-    assert_masks("Walnut42!", "[password-1]", "create_superuser('ann', '§')\nsend \"§\" # the password\nTry § for the VPN");
-    assert_masks("", "", "Walnut42! is the name of the release\nThe user's Sha256Hasher and Win32Login fail with Error404");
+    assert_masks(
+        "Walnut42!",
+        "[password-1]",
+        "create_superuser('ann', '§')\nsend \"§\" # the password\nTry § for the VPN",
+    );
+    assert_masks(
+        "",
+        "",
+        "Walnut42! is the name of the release\nThe user's Sha256Hasher and Win32Login fail with Error404",
+    );
 }
 
 #[test]

@@ -1,13 +1,18 @@
 //! Exports, for the command line and the window alike: gather a report, redact it, render it, and hand it over.
 
 mod file;
+mod hidden_words;
 mod trace;
 
+pub use hidden_words::hidden_words;
+pub(crate) use hidden_words::save_hidden_words;
+
 use crate::{Environment, Library};
+use rayon::prelude::*;
 use std::path::PathBuf;
 use told_core::text::listed;
-use told_core::{Inspection, exported};
-use told_report::{RedactOptions, Report};
+use told_core::{Delegation, Inspection, exported};
+use told_report::{Content, RedactOptions, Report};
 
 exported! {
     #[derive(Copy, Eq, clap::ValueEnum)]
@@ -85,7 +90,10 @@ pub fn add_notes(report: &mut Report, library: &Library) -> Result<(), ExportErr
         }
     }
     report.place_notes();
-    let scopes = [(ids.len() == 1).then(|| &ids[0]), (report.runs.len() == 1).then(|| &report.runs[0].info.id)];
+    // A run's title is about all of it, and would mislead above one of its delegations.
+    let is_whole = |run: &&String| store.rows(run).is_ok_and(|rows| rows.len() <= ids.len());
+    let run = (report.runs.len() == 1).then(|| &report.runs[0].info.id).filter(is_whole);
+    let scopes = [(ids.len() == 1).then(|| &ids[0]), run];
     for scope in scopes.into_iter().flatten() {
         if report.writeup == Default::default() {
             report.writeup = store.writeup(scope)?.unwrap_or_default();
@@ -112,8 +120,15 @@ impl Export {
             let children = report.runs.iter_mut().flat_map(|run| &mut run.delegations);
             children.for_each(|child| child.facts.tools.schemas = None);
         }
+        let wants_whole =
+            redaction.map_or(report.runs.len() == 1, |options| options.include.contains(&Content::ToolResults));
+        if wants_whole && !matches!(format, Format::Otlp | Format::Sarif) {
+            let children = report.runs.par_iter_mut().flat_map(|run| &mut run.delegations);
+            children.for_each(|child| _ = told_sources::make_whole(&mut child.facts));
+        }
         if let Some(options) = redaction {
-            report = told_report::redact(report, options, environment.machine.home.to_str());
+            let make_whole = |child: &mut Delegation| _ = format != Format::Otlp && told_sources::make_whole(child);
+            report = told_report::redact_with_logs(report, options, environment.machine.home.to_str(), &make_whole);
         }
         let mut remarks = match format {
             Format::Otlp => vec!["A trace holds names, figures and rules, and no prompt text.".into()],

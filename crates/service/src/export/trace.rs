@@ -46,8 +46,11 @@ impl Export {
             // The variable is about another receiver than the one that was named.
             Some(_) if address.is_some() => ("application/x-protobuf", traces.encode_to_vec()),
             Some(other) => {
-                let failure = invalid(format!("OTEL_EXPORTER_OTLP_PROTOCOL asks for {other}, and told sends over HTTP"));
-                return Err(failure.with_next_step("Name the receiver's HTTP port, which is usually 4318, as the endpoint."));
+                let failure =
+                    invalid(format!("OTEL_EXPORTER_OTLP_PROTOCOL asks for {other}, and told sends over HTTP"));
+                return Err(
+                    failure.with_next_step("Name the receiver's HTTP port, which is usually 4318, as the endpoint.")
+                );
             }
         };
         if settings.get("COMPRESSION") == Some("gzip") {
@@ -90,7 +93,8 @@ fn outcome(endpoint: &Endpoint, answer: &Answer) -> Result<ExportTracePartialSuc
         return Ok(ExportTraceServiceResponse::decode(body).unwrap_or_default().partial_success.unwrap_or_default());
     };
     // Protobuf's JSON allows either spelling of a name, and a 64-bit number as a string.
-    let field = |object: &Value, names: [&str; 2]| names.iter().find_map(|name| object.get(name)).cloned().unwrap_or_default();
+    let field =
+        |object: &Value, names: [&str; 2]| names.iter().find_map(|name| object.get(name)).cloned().unwrap_or_default();
     let partial = field(&json, ["partialSuccess", "partial_success"]);
     let rejected = field(&partial, ["rejectedSpans", "rejected_spans"]);
     Ok(ExportTracePartialSuccess {
@@ -132,8 +136,9 @@ impl Settings<'_> {
             return Ok(Some("OTEL_EXPORTER_OTLP_HEADERS were not sent, as they are for another receiver.".into()));
         }
         for header in headers.split(',').filter(|header| !header.trim().is_empty()) {
-            let (name, value) =
-                header.split_once('=').ok_or_else(|| invalid("OTEL_EXPORTER_OTLP_HEADERS must be NAME=VALUE,NAME=VALUE"))?;
+            let (name, value) = header
+                .split_once('=')
+                .ok_or_else(|| invalid("OTEL_EXPORTER_OTLP_HEADERS must be NAME=VALUE,NAME=VALUE"))?;
             endpoint.set_header(name, &percent_encoding::percent_decode_str(value).decode_utf8_lossy())?;
         }
         Ok(None)
@@ -146,7 +151,8 @@ impl Settings<'_> {
         let read = |name| self.get(name).map(std::fs::read).transpose().map_err(|cause| unusable(name, &cause));
         let certificates = |name| {
             let Some(pem) = read(name)? else { return Ok(None) };
-            let found = parse_pem(&pem).filter_map(|item| if let Ok(PemItem::Certificate(it)) = item { Some(it) } else { None });
+            let found = parse_pem(&pem)
+                .filter_map(|item| if let Ok(PemItem::Certificate(it)) = item { Some(it) } else { None });
             let found: Vec<_> = found.collect();
             if found.is_empty() { Err(unusable(name, &"it holds no PEM certificate")) } else { Ok(Some(found)) }
         };

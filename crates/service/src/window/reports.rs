@@ -82,6 +82,14 @@ impl Window {
         self.annotate(source, |store| store.save_writeup(scope, writeup))
     }
 
+    pub(super) fn hidden_words(&self, _source: usize) -> Result<Vec<String>> {
+        export::hidden_words(&self.environment)
+    }
+
+    pub(super) fn save_hidden_words(&self, _source: usize, words: &[String]) -> Result<()> {
+        export::save_hidden_words(words, &self.environment)
+    }
+
     /// Changes the person's own library, whichever source is on screen.
     fn annotate(&self, source: usize, change: impl FnOnce(&Store) -> told_store::Result<()>) -> Result<()> {
         change(&self.library()?.store)?;

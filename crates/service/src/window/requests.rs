@@ -81,6 +81,8 @@ requests! {
         save_note(note: Note) -> ();
         delete_note(id: String) -> ();
         save_writeup(scope: String, writeup: Writeup) -> ();
+        hidden_words() -> Vec<String>;
+        save_hidden_words(words: Vec<String>) -> ();
         preview(plan: ExportPlan) -> Preview;
         send(serial: usize, endpoint: String, headers: Vec<String>) -> String;
     }

@@ -30,7 +30,9 @@ pub(super) fn outline_call(call: &mut Call, is_marked: bool) -> bool {
         let first_line = result.trim().lines().next().unwrap_or_default();
         *result = match call.outcome {
             outcome if !is_marked || outcome == Outcome::Worked => size.into(),
-            _ if first_line == result.trim() && (first_line.len() <= QUOTED_CHARS || first_line.ends_with(&size)) => result.clone(),
+            _ if first_line == result.trim() && (first_line.len() <= QUOTED_CHARS || first_line.ends_with(&size)) => {
+                result.clone()
+            }
             _ => format!("{} {size}", outline(first_line, QUOTED_CHARS)).into(),
         };
     }
@@ -82,11 +84,14 @@ fn program(line: &str) -> Option<String> {
 
 /// A subject that is a path, or the host of one that is an address. A pattern or a query is a quotation, and goes.
 fn named_place(subject: &str) -> Option<String> {
-    if let Some((scheme, rest)) = subject.split_once("://").filter(|(scheme, _)| scheme.chars().all(char::is_alphabetic)) {
+    if let Some((scheme, rest)) =
+        subject.split_once("://").filter(|(scheme, _)| scheme.chars().all(char::is_alphabetic))
+    {
         let host = rest.split(['/', '?', '#', ' ']).next()?.rsplit('@').next()?;
         return Some(format!("{scheme}://{host}"));
     }
     let is_rooted = subject.starts_with(['/', '~']) || subject.get(1..3) == Some(":\\");
     let is_part = |c: char| c.is_alphanumeric() || "/\\._-*~@[]".contains(c) || is_rooted && " :()".contains(c);
-    (subject.contains(['/', '\\', '.']) && subject.chars().all(is_part) && !is_outlined(subject)).then(|| subject.into())
+    (subject.contains(['/', '\\', '.']) && subject.chars().all(is_part) && !is_outlined(subject))
+        .then(|| subject.into())
 }

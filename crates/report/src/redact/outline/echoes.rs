@@ -35,7 +35,8 @@ impl Echoes {
         let (spans, words) = words(text);
         let mut echoes = Vec::new();
         for &length in &self.lengths {
-            let found = words.windows(length).enumerate().filter(|(_, run)| self.runs.contains(&FxBuildHasher.hash_one(run)));
+            let found =
+                words.windows(length).enumerate().filter(|(_, run)| self.runs.contains(&FxBuildHasher.hash_one(run)));
             echoes.extend(found.map(|(first, _)| Span::new(spans[first].start, spans[first + length - 1].end)));
         }
         sizes(text, echoes, Vec::new())

@@ -4,6 +4,8 @@
 //! A line or two is a quotation, and stays.
 
 use crate::Report;
+use crate::redact::MakeWhole;
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::BuildHasher;
 use told_core::text::start_of;
@@ -19,12 +21,12 @@ const ENDINGS: [usize; 2] = [24, 12];
 const LONGEST_ALTERATION: usize = 160;
 
 #[derive(Default)]
-pub(super) struct FileContent {
+pub(in crate::redact) struct FileContent {
     endings: FxHashSet<u64>,
 }
 
 impl FileContent {
-    pub fn of(report: &Report) -> Self {
+    pub fn of(report: &Report, make_whole: MakeWhole) -> Self {
         let mut known = Self::default();
         for run in &report.runs {
             for turn in &run.turns {
@@ -33,6 +35,9 @@ impl FileContent {
             for child in &run.delegations {
                 known.learn_life(run, &child.facts);
             }
+            let quoted =
+                run.delegations.par_iter().flat_map_iter(|child| quoted_from_cuts(run, &child.facts, make_whole));
+            quoted.collect::<Vec<_>>().iter().for_each(|quoted| known.learn(quoted));
         }
         known
     }
@@ -45,7 +50,9 @@ impl FileContent {
             self.endings.contains(&FxBuildHasher.hash_one(&line[line.len() - length..]))
         };
         let runs = runs(text, is_known).into_iter();
-        runs.filter(|&(span, lines)| lines >= FEWEST_PASTED_LINES || span.len() > FEWEST_PASTED_BYTES).map(|run| run.0).collect()
+        runs.filter(|&(span, lines)| lines >= FEWEST_PASTED_LINES || span.len() > FEWEST_PASTED_BYTES)
+            .map(|run| run.0)
+            .collect()
     }
 
     fn learn_turn(&mut self, role: TurnRole, text: &str) {
@@ -62,7 +69,9 @@ impl FileContent {
         for part in &facts.input {
             match (part.turn_role, part.text.as_deref()) {
                 (Some(role), Some(text)) => self.learn_turn(role, text),
-                (None, Some(text)) if part.kind == PartKind::Harness && part.late => self.learn_code(text, FEWEST_PASTED_LINES),
+                (None, Some(text)) if part.kind == PartKind::Harness && part.late => {
+                    self.learn_code(text, FEWEST_PASTED_LINES)
+                }
                 _ => {}
             }
         }
@@ -72,9 +81,11 @@ impl FileContent {
         }
         let children = run.delegations.iter().filter(|child| child.facts.parent.as_ref() == Some(&facts.id));
         let replies = children.flat_map(|child| child.facts.replies()).filter(|reply| !reply.text.is_empty());
-        let openings: Vec<_> = replies.map(|reply| start_of(reply.text.lines().next().unwrap_or_default(), 200)).collect();
+        let openings: Vec<_> =
+            replies.map(|reply| start_of(reply.text.lines().next().unwrap_or_default(), 200)).collect();
         let brings_reply = |call: &Call, result: &str| {
-            call.effects.is_empty() && (call.spawned.is_some() || openings.iter().any(|opening| result.contains(opening)))
+            call.effects.is_empty()
+                && (call.spawned.is_some() || openings.iter().any(|opening| result.contains(opening)))
         };
         for step in &facts.steps {
             let Step::Call(call) = step else { continue };
@@ -88,7 +99,8 @@ impl FileContent {
     fn learn(&mut self, text: &str) {
         for line in lines(text).filter(|line| !line.trim_start().starts_with("```")) {
             let line = squeezed(without_prefix(line));
-            let lengths = ENDINGS.into_iter().chain([line.len()]).filter(|&length| length <= line.len().min(ENDINGS[0]));
+            let lengths =
+                ENDINGS.into_iter().chain([line.len()]).filter(|&length| length <= line.len().min(ENDINGS[0]));
             self.endings.extend(lengths.map(|length| FxBuildHasher.hash_one(&line[line.len() - length..])));
         }
     }
@@ -97,7 +109,8 @@ impl FileContent {
         let mut is_fenced = false;
         let is_code = |line: &str| match line.trim_start().strip_prefix("```") {
             Some(language) => {
-                is_fenced = !matches!(language.trim(), "" | "json" | "markdown" | "md" | "text" | "txt" | "xml" | "yaml");
+                is_fenced =
+                    !matches!(language.trim(), "" | "json" | "markdown" | "md" | "text" | "txt" | "xml" | "yaml");
                 false
             }
             None => is_fenced || looks_like_code(line),
@@ -105,6 +118,20 @@ impl FileContent {
         let runs = runs(text, is_code).into_iter().filter(|&(_, lines)| lines >= fewest_lines);
         runs.for_each(|(span, _)| self.learn(span.of(text)));
     }
+}
+
+/// What a child's replies quote from its whole results. Those are dropped again, since together they are most of a log.
+fn quoted_from_cuts<'a>(run: &InspectedRun, facts: &'a Delegation, make_whole: MakeWhole) -> Vec<&'a str> {
+    let replies = || facts.replies().map(|reply| &*reply.text);
+    let is_long = |text: &str| text.len() > FEWEST_PASTED_BYTES || text.lines().count() >= FEWEST_PASTED_LINES;
+    if !replies().any(is_long) || facts.calls().all(|(_, call)| call.result_cut.is_none() && call.input_cuts.is_empty())
+    {
+        return Vec::new();
+    }
+    let (mut whole, mut own) = (facts.clone(), FileContent::default());
+    make_whole(&mut whole);
+    own.learn_life(run, &whole);
+    replies().flat_map(|text| own.within(text).into_iter().map(|span| span.of(text))).collect()
 }
 
 /// The stretches of a part that the boundary found to be copied from tool traffic, however they were wrapped.
@@ -116,7 +143,8 @@ pub(super) fn pastes<'a>(text: &str, copies: impl Iterator<Item = &'a Passage>) 
         first.end = if continues { first.end.max(next.end) } else { first.end };
         continues
     });
-    let is_long = |span: &Span| span.len() > FEWEST_PASTED_BYTES || span.of(text).lines().count() >= FEWEST_PASTED_LINES;
+    let is_long =
+        |span: &Span| span.len() > FEWEST_PASTED_BYTES || span.of(text).lines().count() >= FEWEST_PASTED_LINES;
     stretches.into_iter().map(|(span, _)| span).filter(is_long).collect()
 }
 
@@ -135,7 +163,8 @@ fn runs(text: &str, mut is_chosen: impl FnMut(&str) -> bool) -> Vec<(Span, usize
         }
         // Brackets, and a path on its own, say nothing about where a text comes from.
         let content = without_prefix(line).trim();
-        let is_path = content.contains(['/', '.']) && content.chars().all(|c| c.is_alphanumeric() || "/\\._-`".contains(c));
+        let is_path =
+            content.contains(['/', '.']) && content.chars().all(|c| c.is_alphanumeric() || "/\\._-`".contains(c));
         if content.matches(char::is_alphanumeric).nth(3).is_none() || is_path && content.len() < FEWEST_PASTED_BYTES {
             continue;
         }
@@ -157,10 +186,11 @@ fn without_prefix(line: &str) -> &str {
     let line = line.trim_start_matches([' ', '>', '+', '-']);
     let first = &line[..start_of(line, 200).find(char::is_whitespace).unwrap_or(start_of(line, 200).len())];
     let is_number_at = |at: usize| at == 0 || first[..at].ends_with([':', '-']);
-    let numbered = first.char_indices().filter(|&(at, c)| c.is_ascii_digit() && is_number_at(at)).find_map(|(at, _)| {
-        let rest = line[at..].trim_start_matches(|c: char| c.is_ascii_digit());
-        [":", "-", "→", "\t", "\\t", "|", " |", " │"].iter().find_map(|separator| rest.strip_prefix(separator))
-    });
+    let numbered =
+        first.char_indices().filter(|&(at, c)| c.is_ascii_digit() && is_number_at(at)).find_map(|(at, _)| {
+            let rest = line[at..].trim_start_matches(|c: char| c.is_ascii_digit());
+            [":", "-", "→", "\t", "\\t", "|", " |", " │"].iter().find_map(|separator| rest.strip_prefix(separator))
+        });
     numbered.unwrap_or(line)
 }
 
@@ -183,8 +213,11 @@ fn looks_like_code(line: &str) -> bool {
         return is_listed;
     }
     is_listed
-        || words.first().is_some_and(|first| KEYWORDS.split(' ').any(|keyword| keyword == *first)) && !code.ends_with('.')
+        || words.first().is_some_and(|first| KEYWORDS.split(' ').any(|keyword| keyword == *first))
+            && !code.ends_with('.')
         || matches!(words[..], [_, "=" | ":=" | "+=" | "-="])
         || (code.ends_with(['{', '(', '[']) || code.ends_with("):") || code.ends_with(';') && code.contains(['(', '=']))
-        || line.starts_with(['\t', ' ']) && words.first().is_some_and(|first| first.contains('(')) && code.ends_with([')', ','])
+        || line.starts_with(['\t', ' '])
+            && words.first().is_some_and(|first| first.contains('('))
+            && code.ends_with([')', ','])
 }

@@ -9,6 +9,7 @@ mod file_content;
 mod shorten;
 
 pub(super) use echoes::Echoes;
+pub(super) use file_content::FileContent;
 pub(super) use shorten::size;
 pub(crate) use shorten::{is_outline, is_outlined};
 
@@ -16,7 +17,7 @@ use super::edits::Edits;
 use super::{Content, RedactOptions};
 use crate::Report;
 use crate::places::{Site, marked_span, move_spans, noted};
-use file_content::{FileContent, pastes};
+use file_content::pastes;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shorten::{first_words, sizes, whole, without};
 use std::collections::BTreeMap;
@@ -54,11 +55,10 @@ struct Marks {
     front_matter_lines: FxHashSet<usize>,
 }
 
-pub(super) fn apply(report: &mut Report, options: &RedactOptions) -> Outlines {
-    let sends_files = options.include.contains(&Content::ToolResults);
+pub(super) fn apply(report: &mut Report, options: &RedactOptions, file_content: FileContent) -> Outlines {
     let mut outliner = Outliner {
         options,
-        file_content: if sends_files { FileContent::default() } else { FileContent::of(report) },
+        file_content,
         done: Outlines { counts: BTreeMap::new(), echoes: Echoes::default() },
         edits: FxHashMap::default(),
     };
@@ -75,7 +75,9 @@ pub(super) fn apply(report: &mut Report, options: &RedactOptions) -> Outlines {
         let owner = if matches!(site, Site::Turn(_)) { &facts.run } else { &facts.id };
         outliner.edits.get(owner).and_then(|edits| edits.get(&site)).map_or(span, |edits| edits.moved(span))
     });
-    for boundary in report.runs.iter_mut().flat_map(|run| &mut run.delegations).filter_map(|child| child.boundary.as_mut()) {
+    for boundary in
+        report.runs.iter_mut().flat_map(|run| &mut run.delegations).filter_map(|child| child.boundary.as_mut())
+    {
         boundary.withheld_lines.dedup_by_key(|line| (line.turn, line.span));
         boundary.crossed.iter_mut().for_each(|crossed| crossed.spans.dedup());
     }
@@ -128,7 +130,8 @@ impl Outliner<'_> {
         let (mut crossed, mut marked) = (vec![Vec::new(); run.turns.len()], vec![Vec::new(); run.turns.len()]);
         for child in &run.delegations {
             for copy in child.boundary.iter().flat_map(|boundary| &boundary.copies) {
-                let is_cut = child.facts.input.get(copy.child.part).is_none_or(|part| self.options.outline.contains(&part.kind));
+                let is_cut =
+                    child.facts.input.get(copy.child.part).is_none_or(|part| self.options.outline.contains(&part.kind));
                 match (run.turns.get(copy.turn), is_cut) {
                     (Some(turn), true) => self.done.echoes.add(copy.turn_span.of(&turn.text)),
                     (Some(_), false) => crossed[copy.turn].push(copy.turn_span),
@@ -142,7 +145,8 @@ impl Outliner<'_> {
             }
         }
         let requests: FxHashSet<_> = run.delegations.iter().filter_map(|child| child.facts.asked.clone()).collect();
-        for (index, (turn, (crossed, marked))) in run.turns.iter_mut().zip(crossed.into_iter().zip(marked)).enumerate() {
+        for (index, (turn, (crossed, marked))) in run.turns.iter_mut().zip(crossed.into_iter().zip(marked)).enumerate()
+        {
             if is_traffic(turn.role) && !self.includes(Content::ToolResults) {
                 turn.subject = calls::turn_subject(turn);
             }
@@ -152,7 +156,9 @@ impl Outliner<'_> {
                 _ if turn.outlined_from.is_some() => continue,
                 role if is_traffic(role) => (Content::ToolResults, sizes(text, whole(text), marked)),
                 _ if self.includes(Content::Withheld) => (Content::ToolResults, self.without_files(text, marked)),
-                TurnRole::Person if requests.contains(text) => (Content::Withheld, first_words(text, kept(), REQUEST_CHARS)),
+                TurnRole::Person if requests.contains(text) => {
+                    (Content::Withheld, first_words(text, kept(), REQUEST_CHARS))
+                }
                 TurnRole::Person => (Content::Withheld, first_words(text, kept(), MESSAGE_CHARS)),
                 _ => (Content::Withheld, sizes(text, whole(text), kept())),
             };
@@ -171,7 +177,8 @@ impl Outliner<'_> {
         let facts = &mut child.facts;
         for (index, part) in facts.input.iter_mut().enumerate() {
             if let Some(later) = &mut part.later_text {
-                let content = if self.options.outline.contains(&part.kind) { Content::Parts } else { Content::LaterText };
+                let content =
+                    if self.options.outline.contains(&part.kind) { Content::Parts } else { Content::LaterText };
                 self.shorten_whole(content, later);
             }
             let (Some(text), site) = (&mut part.text, Site::Part(index)) else { continue };
@@ -181,7 +188,9 @@ impl Outliner<'_> {
                 // These are files too, but reading them is what a report is for.
                 PartKind::Definition | PartKind::Instructions | PartKind::Skill => Vec::new(),
                 PartKind::Harness if !part.late => Vec::new(),
-                _ => [self.file_content.within(text), pastes(text, pasted.remove(&index).into_iter().flatten())].concat(),
+                _ => {
+                    [self.file_content.within(text), pastes(text, pasted.remove(&index).into_iter().flatten())].concat()
+                }
             };
             files = without(files, marks.quotations(site));
             let (content, edits) = if self.options.outline.contains(&part.kind) {
@@ -196,7 +205,9 @@ impl Outliner<'_> {
         if self.options.outline.contains(&PartKind::Harness) {
             facts.tools.schemas = None;
         }
-        if let Some(definition) = facts.definition.as_mut().filter(|_| self.options.outline.contains(&PartKind::Definition)) {
+        if let Some(definition) =
+            facts.definition.as_mut().filter(|_| self.options.outline.contains(&PartKind::Definition))
+        {
             self.definition(definition, marks);
         }
     }
@@ -252,7 +263,8 @@ impl Outliner<'_> {
             }
         }
         for (index, reply) in facts.earlier_replies.iter_mut().chain(&mut facts.report).enumerate() {
-            let pointed_at = [(Site::Reply(index), Some(&mut reply.text)), (Site::Retold(index), reply.retold.as_mut())];
+            let pointed_at =
+                [(Site::Reply(index), Some(&mut reply.text)), (Site::Retold(index), reply.retold.as_mut())];
             for (site, text) in pointed_at.into_iter().filter_map(|(site, text)| Some((site, text?))) {
                 let edits = self.without_files(text, marks.quotations(site));
                 self.shorten_at(&facts.id, site, Content::ToolResults, text, edits);

@@ -15,11 +15,15 @@ const LONGEST_HEADING: usize = 32;
 pub(super) fn under(text: &str, name: &Name) -> Vec<Hit> {
     let before = just_before(text, name.range.start).rsplit('\n').next().unwrap_or_default();
     let after = start_of(&text[name.range.end..], LONGEST_HEADING_ROW).split('\n').next().unwrap_or_default();
-    let cells = inserted(text, name, before).or_else(|| tabled(text, name, before, after)).or_else(|| aligned(text, name, before, after)).unwrap_or_default();
+    let cells = inserted(text, name, before)
+        .or_else(|| tabled(text, name, before, after))
+        .or_else(|| aligned(text, name, before, after))
+        .unwrap_or_default();
     let secrets = cells.into_iter().filter_map(|cell| {
         let start = Span::within(text, cell).start;
         let is_quoted = cell.starts_with(['"', '\'', '`']);
-        let value = if is_quoted { Value::starting_at(text, start) } else { Value::exactly(text, start..start + cell.len()) };
+        let value =
+            if is_quoted { Value::starting_at(text, start) } else { Value::exactly(text, start..start + cell.len()) };
         let is_certain = name.meaning == Meaning::Secret && (is_quoted || !cell.contains([' ', '(']));
         value?.secret(if is_certain { Trust::Certain } else { Trust::Doubtful }, name.meaning, Some(name))
     });
@@ -50,8 +54,13 @@ fn tabled<'a>(text: &'a str, name: &Name, before: &str, after: &str) -> Option<V
 
 /// The cells of a table whose columns are lined up with spaces, as command-line tools print them.
 fn aligned<'a>(text: &'a str, name: &Name, before: &str, after: &str) -> Option<Vec<&'a str>> {
-    let are_headings = [before, after].iter().all(|side| side.chars().all(|c| c.is_ascii_alphabetic() || " _\r".contains(c)));
-    if !are_headings || !before.ends_with("  ") || before.trim().is_empty() || !after.trim_end().is_empty() && !after.starts_with("  ") {
+    let are_headings =
+        [before, after].iter().all(|side| side.chars().all(|c| c.is_ascii_alphabetic() || " _\r".contains(c)));
+    if !are_headings
+        || !before.ends_with("  ")
+        || before.trim().is_empty()
+        || !after.trim_end().is_empty() && !after.starts_with("  ")
+    {
         return None;
     }
     let rows = text[name.range.end + after.len()..].strip_prefix('\n')?.lines();

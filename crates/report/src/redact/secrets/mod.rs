@@ -12,9 +12,9 @@ mod values;
 mod words;
 
 use super::SecretKind;
-pub(super) use words::is_ordinary_text;
 use regex::bytes::{Regex, RegexBuilder};
 use told_core::Span;
+pub(super) use words::is_ordinary_text;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Hit {
@@ -56,7 +56,8 @@ pub(super) fn is_cut(text: &str, offset: usize) -> bool {
 pub(super) fn starts_word(text: &str, offset: usize) -> bool {
     let before = &text[..offset];
     let is_colour = || {
-        let codes = before.strip_suffix('m').map(|rest| rest.trim_end_matches(|c: char| c.is_ascii_digit() || c == ';'));
+        let codes =
+            before.strip_suffix('m').map(|rest| rest.trim_end_matches(|c: char| c.is_ascii_digit() || c == ';'));
         codes.is_some_and(|rest| rest.ends_with('['))
     };
     !before.ends_with(|c: char| c.is_alphanumeric() && !told_core::text::is_unspaced(c))

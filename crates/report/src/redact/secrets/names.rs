@@ -81,7 +81,9 @@ impl Name {
             return Some(Self { range, meaning: Meaning::Secret, kind: SecretKind::Password });
         }
         // In an ARN, it names the kind of the resource.
-        if text[..range.start].strip_suffix(':').is_some_and(|before| before.ends_with(char::is_numeric)) && name == "secret" {
+        if text[..range.start].strip_suffix(':').is_some_and(|before| before.ends_with(char::is_numeric))
+            && name == "secret"
+        {
             return None;
         }
         let own = words(name);
@@ -90,7 +92,10 @@ impl Name {
         let spaced = spaced.and_then(|before| before.rsplit(|c: char| !c.is_ascii_alphabetic()).next()).unwrap_or("");
         let (index, (mut meaning, kind)) = (0..own.len()).rev().find_map(|index| {
             let before = index.checked_sub(1).map_or(spaced, |before| own[before]);
-            Some((index, meaning_of(&own[index].to_ascii_lowercase(), before, own.len() == 1 && !name.starts_with('-'))?))
+            Some((
+                index,
+                meaning_of(&own[index].to_ascii_lowercase(), before, own.len() == 1 && !name.starts_with('-'))?,
+            ))
         })?;
         let is_key_id = name.to_ascii_lowercase().replace(['_', '-'], "").ends_with("secretid") && own.len() > 2;
         let suffix = &own[index + 1..];

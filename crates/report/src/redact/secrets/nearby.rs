@@ -9,7 +9,8 @@ use told_core::text::start_of;
 /// Like the name of a password, each of these says that a line is likely to hold one, even within a longer word.
 pub(super) const STRONG_CUES: &str = "chpasswd credential crypt identified keychain keystore login logon pfx unlock";
 /// These only allow it.
-pub(super) const WEAK_CUES: &str = "admin auth community connect ftp imap ldap mysql postgres root smtp ssid sudo user vpn wifi";
+pub(super) const WEAK_CUES: &str =
+    "admin auth community connect ftp imap ldap mysql postgres root smtp ssid sudo superuser user vpn wifi";
 
 /// Products whose names are written with their versions.
 const PRODUCTS: &str = "android chrome debian java mac node pad phone postgres python safari ubuntu windows";
@@ -46,7 +47,9 @@ fn is_password_like(word: &str, is_strong: bool, is_quoted: bool) -> bool {
     }
     let parts = words(word);
     let numbers = || word.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty());
-    let has_sign = word.contains(['!', '#', '$', '^', '&', '*', '@']) && word.contains(char::is_uppercase) && !word.starts_with("RFC");
+    let has_sign = word.contains(['!', '#', '$', '^', '&', '*', '@'])
+        && word.contains(char::is_uppercase)
+        && !word.starts_with("RFC");
     let has_long_number = numbers().any(|number| number.len() >= 2 && !is_in(SIZES, number));
     let is_from_code = |part: &&str| is_code_word(part) || is_type(part) || is_in("error http status test", part);
     let is_named = parts.iter().any(|part| part.len() > 2 && is_term(part) || is_in(PRODUCTS, part))
@@ -57,5 +60,11 @@ fn is_password_like(word: &str, is_strong: bool, is_quoted: bool) -> bool {
         || parts.iter().all(is_from_code) && numbers().all(|number| number.len() == 1);
     let is_cased = word.contains(char::is_uppercase);
     parts.iter().any(|part| part.len() >= 4)
-        && (has_sign || !is_named && if is_strong { is_cased || is_quoted || has_long_number } else { is_cased && (has_long_number || is_quoted) })
+        && (has_sign
+            || !is_named
+                && if is_strong {
+                    is_cased || is_quoted || has_long_number
+                } else {
+                    is_cased && (has_long_number || is_quoted)
+                })
 }

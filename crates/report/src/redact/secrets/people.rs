@@ -102,11 +102,18 @@ pub(super) fn emails(text: &str, hits: &mut Vec<Hit>) {
         let ending = text[at..end].rsplit_once('.').map_or("", |(_, ending)| ending);
         // These endings of files are also those of countries.
         let is_file = is_file_ending(ending) && !is_in("md py rs sh pub zip", ending);
-        let is_version = domain.split('.').next().is_some_and(|major| major.trim_start_matches('v').parse::<u32>().is_ok())
+        let is_version = domain
+            .split('.')
+            .next()
+            .is_some_and(|major| major.trim_start_matches('v').parse::<u32>().is_ok())
             && domain.split('.').nth(1).is_some_and(|minor| minor.starts_with(|c: char| c.is_numeric() || c == 'x'));
         let is_whole = ending.len() >= 2 && ending.chars().all(char::is_alphabetic) && !is_file;
         let is_begun = text[end..].starts_with('…') || is_cut(text, end) && local.contains('.');
-        if !local.is_empty() && local != "git" && !is_version && (is_whole || is_begun && !domain.starts_with(char::is_numeric)) {
+        if !local.is_empty()
+            && local != "git"
+            && !is_version
+            && (is_whole || is_begun && !domain.starts_with(char::is_numeric))
+        {
             // In `scheme://user:password@host` and `scheme://token@host`, it is no address.
             let authority = just_before(text, before.len())
                 .rsplit(char::is_whitespace)

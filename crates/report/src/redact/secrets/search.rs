@@ -22,15 +22,18 @@ enum Start {
     Name,
     /// The fixed frame with this index.
     Fixed(usize),
-    Cue { is_strong: bool },
+    Cue {
+        is_strong: bool,
+    },
 }
 
 static STARTS: LazyLock<(AhoCorasick, Vec<Start>)> = LazyLock::new(|| {
-    let lists = [(STEMS, Start::Name), (FOREIGN_NAMES, Start::Name), ];
+    let lists = [(STEMS, Start::Name), (FOREIGN_NAMES, Start::Name)];
     let cues = [(STRONG_CUES, Start::Cue { is_strong: true }), (WEAK_CUES, Start::Cue { is_strong: false })];
     let lists = lists.into_iter().chain(cues);
     let lists = lists.chain(FIXED.iter().enumerate().map(|(index, frame)| (frame.leads, Start::Fixed(index))));
-    let (words, starts): (Vec<_>, _) = lists.flat_map(|(list, start)| list.split(' ').map(move |word| (word, start))).unzip();
+    let (words, starts): (Vec<_>, _) =
+        lists.flat_map(|(list, start)| list.split(' ').map(move |word| (word, start))).unzip();
     (AhoCorasick::builder().ascii_case_insensitive(true).build(words).expect("the words are few"), starts)
 });
 
@@ -77,7 +80,9 @@ fn named_by(text: &str, index: usize, name: &Name) -> Option<Hit> {
     let spelling = &text[name.range.clone()];
     // These two marks are conditions on the name itself.
     let fits_name = (!frame.before.contains("<option>") || spelling.starts_with('-'))
-        && (!frame.before.contains("<compound>") || words(spelling).len() > 1 || spelling.len() >= 6 && !is_ordinary(spelling));
+        && (!frame.before.contains("<compound>")
+            || words(spelling).len() > 1
+            || spelling.len() >= 6 && !is_ordinary(spelling));
     let before = before.get_or_init(|| compiled(&format!("(?:{})$", frame.before)));
     if !fits_name || !before.is_match(just_before(text, name.range.start).as_bytes()) {
         return None;
@@ -89,7 +94,8 @@ fn named_by(text: &str, index: usize, name: &Name) -> Option<Hit> {
 fn fixed(text: &str, index: usize, lead_end: usize) -> Option<Hit> {
     static PATTERNS: [OnceLock<Regex>; FIXED.len()] = [const { OnceLock::new() }; FIXED.len()];
     let frame = &FIXED[index];
-    let value = value_after(text, lead_end, PATTERNS[index].get_or_init(|| compiled(&format!("^(?:{})", frame.pattern))))?;
+    let value =
+        value_after(text, lead_end, PATTERNS[index].get_or_init(|| compiled(&format!("^(?:{})", frame.pattern))))?;
     let meaning = if frame.trust == Trust::Doubtful { Meaning::Token } else { Meaning::Secret };
     Some(Hit::new(frame.kind, value.secret(frame.trust, meaning, None)?))
 }

@@ -64,7 +64,10 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
     for found in PREFIXED.captures_iter(bytes) {
         let whole = found.get_match();
         let shortest = if is_cut(text, whole.end()) { SHORTEST_CUT_BODY } else { SHORTEST_BODY };
-        if found[1].len() >= shortest && !reads_as_words(&found[1]) && found[1].iter().any(|byte| !b"xX0-_".contains(byte)) {
+        if found[1].len() >= shortest
+            && !reads_as_words(&found[1])
+            && found[1].iter().any(|byte| !b"xX0-_".contains(byte))
+        {
             hits.push(Hit::new(SecretKind::Key, whole.range()));
         }
     }

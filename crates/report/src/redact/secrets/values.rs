@@ -2,7 +2,8 @@
 
 use super::names::{Meaning, Name};
 use super::words::{
-    is_all_ordinary, is_code_word, is_file_ending, is_in, is_no_value, is_ordinary, is_prose_word, is_term, is_type, words,
+    is_all_ordinary, is_code_word, is_file_ending, is_in, is_no_value, is_ordinary, is_prose_word, is_term, is_type,
+    words,
 };
 use super::{is_cut, just_before};
 use std::ops::Range;
@@ -14,7 +15,8 @@ const COMMANDS: &str = "bash bundle cargo curl docker dotnet env exec export go 
     pg_dump php pnpm poetry psql pytest python rails rake ruby sh sudo terraform uv yarn";
 
 /// How "password" ends in the languages that labels are translated to.
-const TRANSLATIONS: &str = "contraseña hasło kennwort lösenord passe passwort senha wachtwoord Пароль パスワード 密码 비밀번호";
+const TRANSLATIONS: &str =
+    "contraseña hasło kennwort lösenord passe passwort senha wachtwoord Пароль パスワード 密码 비밀번호";
 
 /// How far a frame vouches for its value.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,18 +47,31 @@ impl<'a> Value<'a> {
     pub fn starting_at(text: &'a str, start: usize) -> Option<Self> {
         let rest = start_of(text.get(start..)?, LONGEST_VALUE);
         let unprefixed = rest.strip_prefix(['b', 'r', 'u', 'f', 'N', 'L', 'E', '@', '$']).unwrap_or(rest);
-        let quotes = [("\"\"\"", "\"\"\""), ("'''", "'''"), ("\"", "\""), ("'", "'"), ("`", "`"), ("q{", "}"), ("“", "”"), ("‘", "’")];
+        let quotes = [
+            ("\"\"\"", "\"\"\""),
+            ("'''", "'''"),
+            ("\"", "\""),
+            ("'", "'"),
+            ("`", "`"),
+            ("q{", "}"),
+            ("“", "”"),
+            ("‘", "’"),
+        ];
         let Some((opening, closing)) = quotes.into_iter().find(|(opening, _)| unprefixed.starts_with(opening)) else {
             return Some(Self { text, range: start..start + bare_length(rest), is_quoted: false });
         };
         let start = start + rest.len() - unprefixed.len() + opening.len();
         let line = unprefixed[opening.len()..].split(['\n', '\r']).next()?.split("[…").next()?.split('…').next()?;
         let mut closings = line.match_indices(closing).map(|(at, _)| at);
-        let end = closings.clone().find(|&at| {
-            let rest = &line[at + closing.len()..];
-            // SQL and YAML write a quote within a string twice.
-            ends_value(rest) && !(rest.starts_with(closing) && rest[closing.len()..].starts_with(char::is_alphanumeric))
-        }).or(closings.next());
+        let end = closings
+            .clone()
+            .find(|&at| {
+                let rest = &line[at + closing.len()..];
+                // SQL and YAML write a quote within a string twice.
+                ends_value(rest)
+                    && !(rest.starts_with(closing) && rest[closing.len()..].starts_with(char::is_alphanumeric))
+            })
+            .or(closings.next());
         Some(Self { text, range: start..start + end.unwrap_or(line.len()), is_quoted: true })
     }
 
@@ -79,7 +94,9 @@ impl<'a> Value<'a> {
                 Trust::Doubtful => !self.looks_secret(meaning),
                 _ if self.is_quoted => name.is_some_and(|name| repeats(&self.text[name.range.clone()], value)),
                 Trust::Quoted => true,
-                Trust::Certain => value.starts_with('-') || is_prose_word(value) || is_variable_name(value) || is_type(value),
+                Trust::Certain => {
+                    value.starts_with('-') || is_prose_word(value) || is_variable_name(value) || is_type(value)
+                }
                 Trust::UnlessCode if is_bare_setting => is_expression(value) && is_code_word(words(value).first()?),
                 Trust::UnlessCode => self.is_code_or_prose(name?),
             };
@@ -108,7 +125,9 @@ impl<'a> Value<'a> {
     fn is_setting(&self, name: &Name) -> bool {
         let (spelling, before) = (&self.text[name.range.clone()], &self.text[..name.range.start]);
         &self.text[name.range.end..self.range.start] == "="
-            && (!spelling.contains(char::is_lowercase) || spelling.starts_with('-') || before.ends_with(['?', '&', ';']))
+            && (!spelling.contains(char::is_lowercase)
+                || spelling.starts_with('-')
+                || before.ends_with(['?', '&', ';']))
     }
 
     /// Extends a bare value over the words after it, where the line is a passphrase and no sentence or command.
@@ -117,7 +136,8 @@ impl<'a> Value<'a> {
         let line = &self.text[self.range.start..self.range.end + rest.len()];
         let all: Vec<_> = line.split(' ').collect();
         let is_plain = |word: &&str| !word.is_empty() && word.chars().all(char::is_alphanumeric);
-        let is_sentence = all.iter().filter(|word| is_prose_word(word) || is_in(COMMANDS, word)).count() > all.len() / 12;
+        let is_sentence =
+            all.iter().filter(|word| is_prose_word(word) || is_in(COMMANDS, word)).count() > all.len() / 12;
         let fewest = if meaning == Meaning::Phrase { 2 } else { 3 };
         if all.len() >= fewest && all.iter().all(is_plain) && !is_sentence && !is_jumbled(all[0], 8) {
             self.range.end += rest.len();
@@ -128,7 +148,10 @@ impl<'a> Value<'a> {
     fn is_code_or_prose(&self, name: &Name) -> bool {
         let (value, after) = (self.value(), self.after());
         let value = value.trim_start_matches(['&', '*', '@', ':', '$', '!']).trim_end_matches(['?', '!', ':']);
-        if is_expression(value) || value.starts_with(['=', '>', '|', '(', '{', '[']) && (!is_jumbled(value, 8) || value.contains(['"', '\''])) {
+        if is_expression(value)
+            || value.starts_with(['=', '>', '|', '(', '{', '['])
+                && (!is_jumbled(value, 8) || value.contains(['"', '\'']))
+        {
             return true;
         }
         let parts = words(value);
@@ -142,18 +165,23 @@ impl<'a> Value<'a> {
         }
         let next = after.trim_start();
         // In a list of options, the next one follows its comma without a space.
-        let is_option = after.strip_prefix(',').is_some_and(|rest| rest.starts_with(char::is_alphabetic)) && !after.contains(')');
+        let is_option =
+            after.strip_prefix(',').is_some_and(|rest| rest.starts_with(char::is_alphabetic)) && !after.contains(')');
         let is_in_code = !is_option && next.starts_with([',', ';', ')', '}', '=', '|', '?', '+', '<', '{'])
             || next.is_empty() && start_of(&self.text[self.range.end..], 80).trim_start().starts_with(['}', ')']);
-        let is_in_sentence = next.starts_with(char::is_alphanumeric) && !next.split(' ').next().unwrap_or("").contains(['=', ':']);
+        let is_in_sentence =
+            next.starts_with(char::is_alphanumeric) && !next.split(' ').next().unwrap_or("").contains(['=', ':']);
         let is_assigned = self.text[name.range.end..self.range.start].contains(" =");
         // Settings files do not indent their lines, and most code does.
-        let is_indented = just_before(self.text, name.range.start).rsplit('\n').next().is_some_and(|lead| !lead.is_empty());
+        let is_indented =
+            just_before(self.text, name.range.start).rsplit('\n').next().is_some_and(|lead| !lead.is_empty());
         let is_statement = is_assigned && (is_indented && is_all_ordinary(value) || name.meaning == Meaning::Token);
         let is_boast = is_in("my super top very", parts[0]);
-        let is_named_for_role = is_in("hash key pass password pw pwd secret str string token type value", parts[parts.len() - 1])
-            || parts.iter().all(|word| is_code_word(word) || is_type(word));
-        !value.contains('-') && (is_in_code || is_statement || !is_boast && (is_named_for_role || is_variable_name(value)))
+        let is_named_for_role =
+            is_in("hash key pass password pw pwd secret str string token type value", parts[parts.len() - 1])
+                || parts.iter().all(|word| is_code_word(word) || is_type(word));
+        !value.contains('-')
+            && (is_in_code || is_statement || !is_boast && (is_named_for_role || is_variable_name(value)))
             || is_assigned && value.contains('_') && !is_boast && is_all_ordinary(value)
             || (is_in_sentence || is_prose_word(value)) && (is_all_ordinary(value) || is_inflected(value))
     }
@@ -168,17 +196,24 @@ impl<'a> Value<'a> {
         let is_made_up = || {
             let is_set_apart = self.is_quoted
                 || self.after().trim_start().starts_with('|')
-                || [" is ", ": "].iter().any(|lead| just_before(self.text, self.range.start).ends_with(lead)) && ends_value(self.after().trim_start());
-            let is_name = words(value).into_iter().any(|word| is_code_word(word) || is_type(word)) || is_inflected(value);
+                || [" is ", ": "].iter().any(|lead| just_before(self.text, self.range.start).ends_with(lead))
+                    && ends_value(self.after().trim_start());
+            let is_name =
+                words(value).into_iter().any(|word| is_code_word(word) || is_type(word)) || is_inflected(value);
             let is_long = value.split('-').count() >= 3 && !value.split('-').any(is_prose_word);
             is_set_apart && !is_name && (is_long || value.chars().all(char::is_alphabetic) && !is_all_ordinary(value))
         };
         let is_numbered_phrase = || {
             let pieces: Vec<_> = value.split(['-', '_']).collect();
-            pieces.len() >= 3 && pieces[0].starts_with(char::is_alphabetic) && pieces.iter().any(|piece| is_number(piece))
+            pieces.len() >= 3
+                && pieces[0].starts_with(char::is_alphabetic)
+                && pieces.iter().any(|piece| is_number(piece))
         };
         let is_fields = value.contains('=') && meaning == Meaning::Token;
-        (is_one_word && !value.contains("=\"") || is_fields) && value.len() >= 6 && !is_term(value) && is_jumbled(value, 6)
+        (is_one_word && !value.contains("=\"") || is_fields)
+            && value.len() >= 6
+            && !is_term(value)
+            && is_jumbled(value, 6)
             || is_one_word && value.len() >= 6 && meaning == Meaning::Secret && (is_made_up() || is_numbered_phrase())
             || meaning == Meaning::Digits
     }
@@ -203,7 +238,8 @@ fn bare_length(text: &str) -> usize {
     });
     let mut word = &text[..end.map_or(text.len(), |(at, _)| at)];
     loop {
-        let is_unpaired = |open, close| word.ends_with(close) && word.matches(open).count() < word.matches(close).count();
+        let is_unpaired =
+            |open, close| word.ends_with(close) && word.matches(open).count() < word.matches(close).count();
         let is_closing = is_unpaired('(', ')') || is_unpaired('{', '}') || is_unpaired('[', ']');
         if !is_closing && !word.ends_with([',', ';', '.', '\\']) {
             return word.len();
@@ -226,11 +262,13 @@ fn is_stand_in(value: &str) -> bool {
             || !name.contains(char::is_numeric) && words(name).into_iter().all(is_known)
     });
     let inside = |(open, close)| value.strip_prefix(open).and_then(|rest: &str| rest.strip_suffix(close));
-    let is_template = [("<", ">"), ("[", "]"), ("{", "}"), ("%", "%"), ("%(", ")s"), ("#{", "}"), ("__", "__")]
-        .into_iter()
-        .any(|pair| inside(pair).is_some_and(|name| !is_jumbled(name, 8) || is_expression(name) || name.ends_with("!r")))
-        || ["{{", "<%", "[outline", "!ref", "!sub", "!vault", "!secret", "!env"].iter().any(|open| value.to_lowercase().starts_with(open))
-        || value.starts_with('<') && value[1..].chars().all(char::is_alphabetic);
+    let is_template =
+        [("<", ">"), ("[", "]"), ("{", "}"), ("%", "%"), ("%(", ")s"), ("#{", "}"), ("__", "__")].into_iter().any(
+            |pair| inside(pair).is_some_and(|name| !is_jumbled(name, 8) || is_expression(name) || name.ends_with("!r")),
+        ) || ["{{", "<%", "[outline", "!ref", "!sub", "!vault", "!secret", "!env"]
+            .iter()
+            .any(|open| value.to_lowercase().starts_with(open))
+            || value.starts_with('<') && value[1..].chars().all(char::is_alphabetic);
     let parts = words(value);
     let is_request = parts.len() > 1
         && value.chars().all(|c| c.is_alphabetic() || " _-".contains(c))
@@ -245,7 +283,9 @@ fn is_sentence(value: &str) -> bool {
     let all: Vec<_> = value.split_whitespace().collect();
     let common = all.iter().filter(|word| is_prose_word(word)).count();
     let has_digits = value.contains(char::is_numeric);
-    value.starts_with([' ', ',']) || value.ends_with([' ', ':']) || all.len() > 1 && common * 3 >= all.len() + usize::from(has_digits)
+    value.starts_with([' ', ','])
+        || value.ends_with([' ', ':'])
+        || all.len() > 1 && common * 3 >= all.len() + usize::from(has_digits)
 }
 
 /// A path or an address, which says where the secret is kept.
@@ -253,7 +293,8 @@ fn is_location(value: &str) -> bool {
     let is_path = ["/", "~/", "./", "../"].iter().any(|root| value.starts_with(root))
         && value.split('/').all(|name| !is_jumbled(name, 8))
         && (value.rfind('/') > Some(0) || is_all_ordinary(&value[1..]));
-    let is_file = value.rsplit_once('.').is_some_and(|(_, ending)| is_file_ending(ending.split(':').next().unwrap_or("")));
+    let is_file =
+        value.rsplit_once('.').is_some_and(|(_, ending)| is_file_ending(ending.split(':').next().unwrap_or("")));
     let scheme = value.split_once(':').map_or("", |(scheme, _)| scheme);
     is_path || is_file || value.contains("://") || is_in("arn env file md5 sha256 unix vault", scheme)
 }
@@ -269,9 +310,13 @@ fn is_expression(value: &str) -> bool {
     let is_chain = head.split(['.', ':', '?', '!', '-', '>', '$']).all(is_name) && !head.is_empty();
     let opened = &value[head.len()..];
     let is_call = !opened.is_empty()
-        && (opened.ends_with([')', ']', '>', '}', '(']) || opened.contains(['"', '\'', '.', '=']) || is_all_ordinary(&opened[1..]));
+        && (opened.ends_with([')', ']', '>', '}', '('])
+            || opened.contains(['"', '\'', '.', '='])
+            || is_all_ordinary(&opened[1..]));
     let is_member = [".", "::", "->"].iter().any(|step| head.contains(step)) && words(head).iter().any(is_known);
-    let is_function = opened.starts_with('(') && head.contains(['.', '_']) && head.chars().all(|c| c.is_alphanumeric() || "._".contains(c));
+    let is_function = opened.starts_with('(')
+        && head.contains(['.', '_'])
+        && head.chars().all(|c| c.is_alphanumeric() || "._".contains(c));
     is_function || is_chain && (is_call || is_member)
 }
 
@@ -287,7 +332,9 @@ fn repeats(name: &str, value: &str) -> bool {
     let is_named = |word: &&str| name.to_lowercase().contains(&word.to_lowercase());
     is_variable_name(value)
         || own.last().is_some_and(|word| is_in(TRANSLATIONS, word) && !value.contains(char::is_numeric))
-        || !value.contains(char::is_numeric) && own.iter().all(is_named) && own.iter().any(|word| word.eq_ignore_ascii_case(last))
+        || !value.contains(char::is_numeric)
+            && own.iter().all(is_named)
+            && own.iter().any(|word| word.eq_ignore_ascii_case(last))
 }
 
 fn is_version(value: &str) -> bool {
@@ -308,25 +355,35 @@ fn is_inflected(word: &str) -> bool {
 fn is_name_like(value: &str) -> bool {
     let parts = words(value);
     let is_known = |word: &&str| word.len() <= 2 || is_code_word(word) || is_ordinary(word);
-    !parts.is_empty() && parts.iter().all(is_known) && (parts.len() <= 2 || !value.contains('-')) && !is_jumbled(value, 8)
+    !parts.is_empty()
+        && parts.iter().all(is_known)
+        && (parts.len() <= 2 || !value.contains('-'))
+        && !is_jumbled(value, 8)
 }
 
 /// Whether some piece of it, of at least `shortest` bytes, mixes letters with digits or signs as no name does.
 fn is_jumbled(value: &str, shortest: usize) -> bool {
     let is_mixed = |piece: &str| {
         let inner = piece.trim_end_matches(['!', '?', '*', ')']).trim_start_matches(['(', '*', '@', '#', '$']);
-        let is_unit = inner.starts_with(char::is_numeric) && is_in(
-            "bit bits byte bytes chars days digits hours min minutes ms px sec seconds",
-            inner.trim_start_matches(char::is_numeric),
-        );
+        let is_unit = inner.starts_with(char::is_numeric)
+            && is_in(
+                "bit bits byte bytes chars days digits hours min minutes ms px sec seconds",
+                inner.trim_start_matches(char::is_numeric),
+            );
         let has_signs = inner.contains(|c: char| c.is_numeric() || "!@#$%^&*~".contains(c));
         let common = || words(piece).into_iter().filter(|word| word.len() > 2 && is_ordinary(word));
         let is_long_name = || piece.matches(|c: char| !c.is_alphabetic()).count() == 1 && common().count() >= 4;
-        piece.len() >= shortest && has_signs && !is_long_name() && inner.contains(char::is_alphabetic) && !is_term(inner) && !is_unit
+        piece.len() >= shortest
+            && has_signs
+            && !is_long_name()
+            && inner.contains(char::is_alphabetic)
+            && !is_term(inner)
+            && !is_unit
             || piece.len() >= 16 && common().map(str::len).sum::<usize>() * 2 < piece.len()
     };
     let pieces: Vec<_> = start_of(value, 200).split(['-', '_', '.', '/', ':', ',', '=', ' ']).collect();
     // Licence keys and UUIDs come in short groups.
-    let is_group = |piece: &&&str| piece.len() >= 4 && piece.contains(char::is_numeric) && piece.contains(char::is_alphabetic);
+    let is_group =
+        |piece: &&&str| piece.len() >= 4 && piece.contains(char::is_numeric) && piece.contains(char::is_alphabetic);
     pieces.iter().any(|piece| is_mixed(piece)) || pieces.len() >= 3 && pieces.iter().filter(is_group).count() >= 2
 }
