@@ -2,6 +2,7 @@
 //!
 //! A parser stops at every escape, and tool output has one on each line. Only the closing quote matters here.
 
+use std::ops::Range;
 use told_core::Span;
 
 pub const SHORTEST_WORTHWHILE: usize = 2 << 10;
@@ -21,18 +22,14 @@ impl<'a> Abridged<'a> {
         if whole.len() < SHORTEST_WORTHWHILE {
             return None;
         }
-        let (bytes, mut short, mut cuts) = (whole.as_bytes(), String::with_capacity(4 << 10), Vec::new());
-        let (mut at, mut copied) = (0, 0);
-        while let Some(opening) = bytes[at..].iter().position(|&byte| byte == b'"').map(|found| at + found) {
-            let closing = closing_quote(bytes, opening)?;
-            let is_clean_cut =
-                |&cut: &usize| whole.is_char_boundary(cut) && !bytes[cut - LONGEST_ESCAPE..cut].contains(&b'\\');
-            if let Some(cut) = (opening + kept_bytes.max(LONGEST_ESCAPE)..closing).find(is_clean_cut) {
+        let (mut short, mut cuts, mut copied) = (String::with_capacity(4 << 10), Vec::new(), 0);
+        for string in strings(whole) {
+            let Range { start, end } = string?;
+            if let Some(cut) = (start + kept_bytes..end).find(|&cut| is_outside_escapes(whole, cut)) {
                 short.push_str(&whole[copied..cut]);
-                cuts.push((short.len(), closing - cut));
-                copied = closing;
+                cuts.push((short.len(), end - cut));
+                copied = end;
             }
-            at = closing + 1;
         }
         short.push_str(&whole[copied..]);
         Some(Self { whole, short, cuts })
@@ -50,9 +47,28 @@ impl<'a> Abridged<'a> {
     }
 }
 
+/// Where each string of a JSON text is, without its quotes. A damaged one comes as nothing, and is the last.
+pub fn strings(json: &str) -> impl Iterator<Item = Option<Range<usize>>> {
+    let (bytes, mut next) = (json.as_bytes(), Some(0));
+    std::iter::from_fn(move || {
+        let opening = next? + bytes[next?..].iter().position(|&byte| byte == b'"')?;
+        let closing = closing_quote(bytes, opening);
+        next = closing.map(|closing| closing + 1);
+        Some(closing.map(|closing| opening + 1..closing))
+    })
+}
+
+/// Whether a string can surely be cut here, because no escape is near enough to reach it.
+pub fn is_outside_escapes(json: &str, at: usize) -> bool {
+    at >= LONGEST_ESCAPE && json.is_char_boundary(at) && !json.as_bytes()[at - LONGEST_ESCAPE..at].contains(&b'\\')
+}
+
+pub fn is_escaped(json: &[u8], at: usize) -> bool {
+    json[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
+}
+
 fn closing_quote(bytes: &[u8], opening: usize) -> Option<usize> {
-    let is_escaped = |at: usize| bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
-    let is_end = |&at: &usize| bytes[at] <= b'"' && (bytes[at] < b' ' || bytes[at] == b'"' && !is_escaped(at));
+    let is_end = |&at: &usize| bytes[at] <= b'"' && (bytes[at] < b' ' || bytes[at] == b'"' && !is_escaped(bytes, at));
     let mut from = opening + 1;
     loop {
         let until = (from + BLOCK).min(bytes.len());

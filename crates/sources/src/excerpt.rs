@@ -1,5 +1,8 @@
 //! Keeps the start and the end of a call's long texts, and says what was cut where.
 
+use crate::abridge;
+use memchr::memmem;
+use std::ops::Range;
 use told_core::{Cut, EXCERPT_BYTES, Text};
 
 /// A shorter text is kept whole, since a cut would save little more than its mark takes.
@@ -17,41 +20,17 @@ pub fn of_text(text: &Text) -> (Text, Option<Cut>) {
 ///
 /// Children's results are a third of all logs, and decoding them whole adds a tenth to the time of an index.
 pub fn of_json_string(json: &str) -> Option<(Text, Option<Cut>)> {
-    const LONGEST_ESCAPE: usize = 6;
     const END_BYTES: usize = SHORTEST_CUT * 2 / 3;
     if json.len() < 3 * END_BYTES || !json.starts_with('"') {
         return None;
     }
-    let is_between_characters =
-        |&at: &usize| json.is_char_boundary(at) && !json.as_bytes()[at - LONGEST_ESCAPE..at].contains(&b'\\');
-    let from = (END_BYTES..json.len() - END_BYTES).find(is_between_characters)?;
-    let to = (from..json.len() - END_BYTES).rfind(is_between_characters)?;
-    let (start, end) = (&json[..from], &json[to..]);
+    let middle = middle(json, END_BYTES)?;
+    let (start, end) = (&json[..middle.start], &json[middle.end..]);
     if decoded_bytes(start).min(decoded_bytes(end)) <= SHORTEST_CUT / 2 {
         return None;
     }
     let (ends, cut) = of_text(&crate::json::text(&[start, end].concat())?);
-    Some((ends, cut.map(|cut| Cut { bytes: cut.bytes + decoded_bytes(&json[from..to]), ..cut })))
-}
-
-/// How long a piece of a JSON string is once its escapes are decoded.
-fn decoded_bytes(json: &str) -> usize {
-    let (mut bytes, mut next) = (json.len(), 0);
-    for at in memchr::memchr_iter(b'\\', json.as_bytes()) {
-        if at >= next {
-            next = next_character(json, at).unwrap_or(at);
-            let unit =
-                json.get(at + 2..next).filter(|hex| hex.len() == 4).and_then(|hex| u32::from_str_radix(hex, 16).ok());
-            bytes -= next - at;
-            bytes += match (next - at, unit) {
-                (12, _) => 4,
-                // Half of a surrogate pair becomes the replacement character.
-                (_, Some(unit)) => char::from_u32(unit).unwrap_or(char::REPLACEMENT_CHARACTER).len_utf8(),
-                _ => 1,
-            };
-        }
-    }
-    bytes
+    Some((ends, cut.map(|cut| Cut { bytes: cut.bytes + decoded_bytes(&json[middle]), ..cut })))
 }
 
 /// Arguments with the middle of each long string cut out, so that JSON stays JSON.
@@ -60,21 +39,26 @@ pub fn of_arguments(json: &Text) -> (Text, Vec<Cut>) {
         let (text, cut) = of_text(json);
         return (text, cut.into_iter().collect());
     }
-    let (mut kept, mut cuts, mut copied, mut at) = (String::new(), Vec::new(), 0, 0);
-    while let Some(start) = json[at..].find('"').map(|quote| at + quote + 1) {
-        let boundaries = || std::iter::successors(Some(start), |&at| next_character(json, at));
-        let end = boundaries().last().unwrap_or(start);
-        if end - start >= SHORTEST_CUT {
-            let first_from = |byte| boundaries().find(|&at| at >= byte).unwrap_or(end);
-            let (from, to) = (first_from(start + EXCERPT_BYTES), first_from(end - EXCERPT_BYTES));
-            kept.push_str(&json[copied..from]);
-            cuts.push(Cut { at: kept.len(), bytes: to - from });
-            copied = to;
-        }
-        at = json.ceil_char_boundary(end + 1);
+    let (mut kept, mut cuts, mut copied) = (String::new(), Vec::new(), 0);
+    for string in abridge::strings(json).map_while(|string| string).filter(|string| string.len() >= SHORTEST_CUT) {
+        let Some(middle) = middle(&json[string.clone()], EXCERPT_BYTES) else { continue };
+        kept.push_str(&json[copied..string.start + middle.start]);
+        cuts.push(Cut { at: kept.len(), bytes: middle.len() });
+        copied = string.start + middle.end;
     }
     kept.push_str(&json[copied..]);
     (kept.into(), cuts)
+}
+
+/// What lies between about `end_bytes` at each end of a JSON string. It starts and ends between characters.
+fn middle(json: &str, end_bytes: usize) -> Option<Range<usize>> {
+    let first_from = |known: usize, byte: usize| {
+        // Stepping may begin at any place that no escape reaches, which saves going through the whole string.
+        let start = (known..=byte).rfind(|&at| abridge::is_outside_escapes(json, at)).unwrap_or(known);
+        std::iter::successors(Some(start), |&at| next_character(json, at)).find(|&at| at >= byte)
+    };
+    let start = first_from(usize::from(json.starts_with('"')), end_bytes)?;
+    Some(start..first_from(start, json.len() - end_bytes)?)
 }
 
 /// Where the character or escape at `at` of a JSON string ends. Nothing at the string's end.
@@ -87,6 +71,25 @@ fn next_character(json: &str, at: usize) -> Option<usize> {
         _ => 1,
     };
     Some(json.ceil_char_boundary(at + length))
+}
+
+/// How long a piece of a JSON string is once it is decoded. Tool output has an escape on each line, so they are counted
+/// in bulk.
+fn decoded_bytes(json: &str) -> usize {
+    let bytes = json.as_bytes();
+    let escapes = memchr::memchr_iter(b'\\', bytes).count() - memmem::find_iter(bytes, br"\\").count();
+    let (mut length, mut next) = (bytes.len() - escapes, 0);
+    for at in memmem::find_iter(bytes, br"\u") {
+        if at >= next && !abridge::is_escaped(bytes, at) {
+            next = next_character(json, at).unwrap_or(at);
+            let unit = json.get(at + 2..next).and_then(|hex| u32::from_str_radix(hex, 16).ok());
+            // Half of a surrogate pair becomes the replacement character.
+            let decoded = unit.map(|unit| char::from_u32(unit).unwrap_or(char::REPLACEMENT_CHARACTER).len_utf8());
+            let (counted, decoded) = if next - at == 12 { (10, 4) } else { (5, decoded.unwrap_or(5)) };
+            length = (length + decoded).saturating_sub(counted);
+        }
+    }
+    length
 }
 
 #[cfg(test)]
@@ -110,7 +113,7 @@ mod tests {
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), cases: 64, ..ProptestConfig::default() })]
         #[test]
-        fn a_json_string_is_cut_as_its_text_is(text in "((plain words ){12}|\"|\\\\|\n|\u{1}|é|😀){150,250}") {
+        fn a_json_string_is_cut_as_its_text_is(text in "((plain words ){12}|\"|\\\\|\n|\u{1}|é|😀|u){150,250}") {
             let json = json!(text).to_string().replace('😀', r"\ud83d\ude00").replace("éé", r"\u00e9é");
             let ends = of_json_string(&json);
             prop_assume!(ends.is_some());

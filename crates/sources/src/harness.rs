@@ -66,7 +66,8 @@ pub struct Place(pub Vec<u8>);
 /// The delegations that are new, or may have changed, since a place.
 ///
 /// Each is complete, and comes with its ancestors. One may come again in a later portion, and its last account is what
-/// a whole read gives. A run may have no delegations here, when only its own details moved.
+/// a whole read gives. A run may have no delegations here, when only its own details moved. The last
+/// portion has the problems of the whole set.
 #[derive(Debug)]
 pub struct Portion {
     pub reading: Reading,

@@ -4,6 +4,7 @@
 //!
 //! Invariant: bad content never fails a read. It becomes a `Problem` with its line number.
 
+use crate::abridge::is_escaped;
 use crate::json::mend_surrogates;
 use serde::de::IgnoredAny;
 use std::collections::BTreeMap;
@@ -221,11 +222,10 @@ fn read_long_line(stream: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<b
 
 /// The object that ends a line. It is matched backwards, because what precedes it may stop anywhere.
 fn last_object(line: &[u8]) -> Option<&[u8]> {
-    let is_escaped = |at: usize| line[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
     let (mut depth, mut is_in_string) = (0_usize, false);
     for at in memchr::memchr3_iter(b'"', b'{', b'}', line).rev() {
         match line[at] {
-            b'"' => is_in_string ^= !is_escaped(at),
+            b'"' => is_in_string ^= !is_escaped(line, at),
             _ if is_in_string => {}
             b'}' => depth += 1,
             _ if depth > 1 => depth -= 1,

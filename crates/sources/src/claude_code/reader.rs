@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use std::ffi::OsStr;
 use std::path::Path;
-use told_core::{Delegation, RunInfo};
+use told_core::{Delegation, RunInfo, Timestamp};
 
 /// How the ids begin of the agents that the harness starts for its own ends. Their logs repeat the lead's records.
 const HELPERS: [&str; 3] = ["acompact", "aprompt_suggestion", "aside_question"];
@@ -22,6 +22,8 @@ const HELPERS: [&str; 3] = ["acompact", "aprompt_suggestion", "aside_question"];
 pub struct SessionReader {
     logs: Followed<Log>,
     metas: Followed<Meta>,
+    /// When each child started, by the stamp of its files. Every portion asks about all the children still to come.
+    pub start_times: FxHashMap<u64, Option<Timestamp>>,
 }
 
 /// The file beside a child's log.

@@ -2,7 +2,7 @@
 
 use crate::excerpt;
 use crate::json::{self, argument_text, call_subject};
-use crate::tool_table::ToolTable;
+use crate::tool_table::{ToolKind, ToolTable};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use told_core::{Call, Effect, Outcome, Part, PartKind, Reply, RequestUsage, Text, Timestamp, Turn, TurnRole};
@@ -202,9 +202,12 @@ impl ToolCall {
 
     /// The call as a step. Its long texts are cut, unless it failed.
     pub fn step(&self, tool_table: ToolTable, at: Option<Timestamp>) -> Call {
-        let (arguments, is_whole) = (self.parsed(), self.outcome.is_error());
+        let is_whole = self.outcome.is_error();
         let (input, input_cuts) =
             if is_whole { (self.arguments.clone(), Vec::new()) } else { excerpt::of_arguments(&self.arguments) };
+        // A written file's content is the bulk of all arguments, and says nothing of the subject or the effects.
+        let arguments =
+            json::arguments(if tool_table.kind(&self.tool) == ToolKind::Write { &input } else { &self.arguments });
         let kept = |result: &Text| if is_whole { (result.clone(), None) } else { excerpt::of_text(result) };
         let (result, result_cut) = self.result.as_ref().map(kept).unzip();
         Call {

@@ -20,7 +20,7 @@ use serde_json::Value;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::path::Path;
-use told_core::Timestamp;
+use told_core::{Problem, Timestamp};
 
 /// A session smaller than this share of a portion is read whole faster than a place is kept for it.
 const SMALLEST_SHARE: u64 = 16;
@@ -30,6 +30,12 @@ struct ChildFiles<'a> {
     log: &'a LogFile,
     meta: Option<&'a LogFile>,
     stamp: u64,
+}
+
+impl<'a> ChildFiles<'a> {
+    fn files(&self) -> impl Iterator<Item = &'a LogFile> + use<'a> {
+        self.meta.into_iter().chain([self.log])
+    }
 }
 
 /// One call of `read`.
@@ -77,7 +83,7 @@ pub fn read(
     }
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
     fn is_last(&self) -> bool {
         self.end == self.lead.bytes
     }
@@ -104,10 +110,12 @@ impl Pass<'_> {
             return None;
         }
         let children = reader.agents(self.set);
-        let mut named: FxHashSet<Key> = agents.iter().flat_map(|agent| agent.mentions(self.progress.read_to)).collect();
-        named.extend(children.iter().flat_map(|child| child.keys().chain(child.mentions(0))));
-        if self.progress.reopen(&named, false) {
-            return Some(Attempt::GoBack);
+        if self.progress.has_settled() {
+            let in_lead = agents.iter().flat_map(|agent| agent.mentions(self.progress.read_to));
+            let named = in_lead.chain(children.iter().flat_map(|child| child.keys().chain(child.mentions(0))));
+            if self.progress.reopen(&named.collect(), false) {
+                return Some(Attempt::GoBack);
+            }
         }
         agents.extend(&children);
 
@@ -130,37 +138,43 @@ impl Pass<'_> {
         let due = drafts.into_iter().zip(&is_open).filter(|(_, is_open)| self.is_last() || !**is_open);
         let run = session.run(due.map(|(draft, _)| draft), info);
 
+        self.forget_reopened_problems();
         self.progress.start = session.next_window_start(start);
         self.settle(footprints.into_iter().zip(is_open), &children);
-        self.keep_own_problems(&mut reading);
         tail.report(&self.lead.path, &mut reading);
         let progress = &mut self.progress;
         (progress.read_to, progress.lines_read) = tail.position();
         (progress.started_at, progress.ended_at) = (run.info.started_at, run.info.ended_at);
         progress.typed_lines.extend(session.typed_lines());
         progress.lasting_lines.extend(session.lasting_lines());
-        if !run.delegations.is_empty() || !settled.keys.is_empty() {
+        if !run.delegations.is_empty() || progress.has_settled() {
             reading.runs.push(run);
             reading.note_files(&project.disk);
         }
+        self.carry_problems(&mut reading);
         Some(Attempt::Read(reading))
     }
 
     /// Reads the needed lines of the lead's log, and has the reader load the children that are not settled.
     fn load(&self, reader: &mut SessionReader, reading: &mut Reading) -> Option<Tail<Log>> {
         let settled = self.progress.settled_logs();
-        let mut load_children = |is_due: &dyn Fn(&LogFile) -> bool| {
-            let due = self.children.iter().filter(|child| !settled.contains(&child.stamp) && is_due(child.log));
-            let due: Vec<&LogFile> = due.flat_map(|child| child.meta.into_iter().chain([child.log])).collect();
-            reader.load(due, reading);
-        };
+        let unsettled = self.children.iter().filter(|child| !settled.contains(&child.stamp));
         if self.is_last() {
             let (progress, file, lead, end) = (&self.progress, &self.file, self.lead, self.end);
-            return rayon::join(|| read_lead(progress, file, lead, end), || load_children(&|_| true)).0.ok();
+            return rayon::join(
+                || read_lead(progress, file, lead, end),
+                || reader.load(unsettled.flat_map(ChildFiles::files), reading),
+            )
+            .0
+            .ok();
         }
         let tail = read_lead(&self.progress, &self.file, self.lead, self.end).ok()?;
         let now: Option<Timestamp> = tail.records.threads.iter().filter_map(|thread| thread.ended_at()).max();
-        load_children(&|log| files::started_at(&log.path) < now);
+        let has_started = |child: &&ChildFiles| {
+            *reader.start_times.entry(child.stamp).or_insert_with(|| files::started_at(&child.log.path)) < now
+        };
+        let due: Vec<&LogFile> = unsettled.filter(has_started).flat_map(ChildFiles::files).collect();
+        reader.load(due, reading);
         Some(tail)
     }
 
@@ -193,14 +207,32 @@ impl Pass<'_> {
         }
     }
 
-    /// Drops the problems of the children's logs that a later portion will load again.
-    fn keep_own_problems(&self, reading: &mut Reading) {
-        if !self.is_last() && !reading.problems.is_empty() {
-            let settled = self.progress.settled_logs();
-            let done = self.children.iter().filter(|child| settled.contains(&child.stamp));
-            let done: FxHashSet<&Path> =
-                done.flat_map(|child| child.meta.into_iter().chain([child.log])).map(|file| &*file.path).collect();
-            reading.problems.retain(|problem| done.contains(Path::new(&problem.file)));
+    /// A child's log that was loaded again has just given its own problems.
+    fn forget_reopened_problems(&mut self) {
+        let done = self.settled_files();
+        self.progress.problems.retain(|problem| {
+            let file = Path::new(&problem.file);
+            file == self.lead.path || done.contains(file)
+        });
+    }
+
+    fn settled_files(&self) -> FxHashSet<&'a Path> {
+        let settled = self.progress.settled_logs();
+        let children = self.children.iter().filter(|child| settled.contains(&child.stamp));
+        children.flat_map(ChildFiles::files).map(|file| &*file.path).collect()
+    }
+
+    /// Keeps the problems of what will not be read again, and gives all of them in the last portion, as a whole read would.
+    fn carry_problems(&mut self, reading: &mut Reading) {
+        let (done, lines_read) = (self.settled_files(), self.progress.lines_read);
+        let is_final = |problem: &Problem| match Path::new(&problem.file) {
+            file if file == self.lead.path => problem.line.is_none_or(|line| line <= lines_read),
+            file => done.contains(file),
+        };
+        let (lasting, passing): (Vec<_>, Vec<_>) = reading.problems.drain(..).partition(is_final);
+        self.progress.problems.extend(lasting);
+        if self.is_last() {
+            reading.problems = self.progress.problems.iter().cloned().chain(passing).collect();
         }
     }
 }

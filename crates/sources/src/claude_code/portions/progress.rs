@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::hash::{Hash, Hasher};
 use std::io::{self, Read, Seek, SeekFrom};
-use told_core::Timestamp;
+use told_core::{Problem, Timestamp};
 
 /// Hashing all that was read would cost as much as the session again, so this many blocks of it are compared.
 const SAMPLES: u64 = 64;
@@ -28,6 +28,8 @@ pub struct Progress {
     pub lasting_lines: BTreeSet<u64>,
     pub started_at: Option<Timestamp>,
     pub ended_at: Option<Timestamp>,
+    /// Those of the lead's lines that were read, and of the settled children's files.
+    pub problems: Vec<Problem>,
     settled: Vec<SettledDelegation>,
     /// Stands for the log up to `read_to`.
     fingerprint: u64,
@@ -66,6 +68,10 @@ impl Progress {
     pub fn earlier_lines(&self) -> BTreeSet<u64> {
         let typed: Vec<u64> = self.typed_lines.range(..self.start).copied().collect();
         family::remembered(&typed).chain(self.lasting_lines.range(..self.start)).copied().collect()
+    }
+
+    pub fn has_settled(&self) -> bool {
+        !self.settled.is_empty()
     }
 
     pub fn settled(&self) -> Settled {

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use std::collections::BTreeMap;
-use told_core::{RunInfo, Turn};
+use told_core::{Problem, RunInfo, Turn};
 use told_sources::Place;
 
 /// A delegation with the turns of its window, which each portion numbers in its own way.
@@ -24,7 +24,7 @@ struct Keeper {
     place: Option<Place>,
     accounts: BTreeMap<String, Account>,
     info: Option<RunInfo>,
-    problem_lines: Vec<Option<usize>>,
+    problems: Vec<Problem>,
 }
 
 impl Keeper {
@@ -33,6 +33,7 @@ impl Keeper {
         let machine = Machine::at("/nowhere");
         let set = discover(Some(home.0.path()), &machine).unwrap().remove(0);
         let mut handed = Vec::new();
+        self.problems.clear();
         loop {
             let portion =
                 set.harness.reader().read_on(&set, &Context::new(&machine), self.place.as_ref(), portion_bytes);
@@ -40,7 +41,7 @@ impl Keeper {
             handed.push(runs.iter().flat_map(accounts).map(|(id, _)| id).collect());
             self.accounts.extend(runs.iter().flat_map(accounts));
             self.info = runs.first().map(|run| run.info.clone()).or(self.info.take());
-            self.problem_lines.extend(portion.reading.problems.iter().map(|problem| problem.line));
+            self.problems.extend(portion.reading.problems);
             self.place = portion.place;
             if portion.is_last {
                 return handed;
@@ -49,7 +50,10 @@ impl Keeper {
     }
 
     fn assert_agrees_with_a_whole_read(&self, home: &Home) {
-        for run in home.read().runs {
+        let whole = home.read();
+        assert_eq!(self.problems.len(), whole.problems.len());
+        assert!(whole.problems.iter().all(|problem| self.problems.contains(problem)));
+        for run in whole.runs {
             assert_eq!(self.info.as_ref(), Some(&run.info));
             for (id, account) in accounts(&run) {
                 assert_eq!(self.accounts.get(&id), Some(&account));
@@ -104,14 +108,20 @@ fn a_changed_start_is_noticed_even_when_the_log_grew() {
 }
 
 #[test]
-fn a_broken_line_is_reported_once_with_its_number_and_an_unfinished_one_ends_the_read() {
+fn broken_lines_keep_their_numbers_and_an_unfinished_one_ends_the_read() {
     let (home, mut keeper) = (Home::new(), Keeper::default());
     let lead = long_session(&home);
     let (before, after) = (lines(&lead.records[..100]), lines(&lead.records[100..]));
     home.write_later(&lead.path(), format!("{before}{{\"torn\n{after}{{\"type\":\"{}", "x".repeat(50_000)));
-    keeper.catch_up(&home, 8000);
-    assert_eq!(keeper.problem_lines, [Some(101), Some(lead.records.len() + 2)]);
-    keeper.assert_agrees_with_a_whole_read(&home);
+    let child = &told_sources::LogFile::under(&home.path(FOLDER), |name| name.starts_with("agent-"))[0].path;
+    let whole = std::fs::read_to_string(child).unwrap();
+    let (torn, mended) = (format!("{{\n{whole}"), whole);
+    for (log, problems) in [(Some(torn), 3), (None, 3), (Some(mended), 2)] {
+        log.into_iter().for_each(|log| std::fs::write(child, log).unwrap());
+        keeper.catch_up(&home, 8000);
+        assert_eq!(keeper.problems.len(), problems);
+        keeper.assert_agrees_with_a_whole_read(&home);
+    }
 }
 
 /// A session that grows by random events.
