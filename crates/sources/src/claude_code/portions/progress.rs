@@ -43,6 +43,7 @@ struct SettledDelegation {
     keys: Vec<Key>,
     addresses: Vec<Key>,
     agent_type: String,
+    call: Option<u64>,
     start: Option<u64>,
     lacks_log: bool,
     /// The `stamp` of each of its child's logs, with the file beside it.
@@ -75,14 +76,15 @@ impl Progress {
     }
 
     pub fn settled(&self) -> Settled {
-        let agent_types = self
-            .settled
-            .iter()
-            .rev()
-            .flat_map(|settled| settled.addresses.iter().map(|&address| (address, settled.agent_type.clone())));
+        let mut agent_types: FxHashMap<Key, Vec<_>> = FxHashMap::default();
+        for SettledDelegation { addresses, call, agent_type, .. } in &self.settled {
+            addresses
+                .iter()
+                .for_each(|&address| agent_types.entry(address).or_default().push((*call, agent_type.clone())));
+        }
         Settled {
             keys: self.settled.iter().flat_map(|settled| &settled.keys).copied().collect(),
-            agent_types: agent_types.collect(),
+            agent_types,
             started_at: self.started_at,
             ended_at: self.ended_at,
         }
@@ -93,8 +95,8 @@ impl Progress {
     }
 
     pub fn settle(&mut self, footprint: Footprint, logs: Vec<u64>) {
-        let Footprint { keys, addresses, agent_type, start, lacks_log, .. } = footprint;
-        self.settled.push(SettledDelegation { keys, addresses, agent_type, start, lacks_log, logs });
+        let Footprint { keys, addresses, agent_type, call, start, lacks_log, .. } = footprint;
+        self.settled.push(SettledDelegation { keys, addresses, agent_type, call, start, lacks_log, logs });
     }
 
     /// Reopens the delegations of which a log has changed or gone. `logs` has the stamps of those that exist.

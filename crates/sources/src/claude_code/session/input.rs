@@ -120,13 +120,13 @@ impl Case<'_> {
     /// A fork's first request: the parent's window as it stood, then the fork's own opening.
     fn inherited(&self, own: &[Entry]) -> Vec<Group> {
         let mut groups = Vec::new();
-        let Some(parent) = self.parent else {
+        let Some((parent, site)) = self.parent.zip(self.site) else {
             let gap =
                 Part::unknown(PartKind::History, "A fork's history is only in its parent's log, which was not found.");
             return [Group::Message(vec![gap])].into_iter().chain(self.opening(own)).collect();
         };
         for entry in self.window.iter().map(|&index| &parent.thread.entries[index]) {
-            let history = entry.blocks().iter().filter_map(|block| self.history(parent.thread, block)).collect();
+            let history = entry.blocks().iter().filter_map(|block| self.history(parent.thread, entry, block)).collect();
             groups.push(match &entry.body {
                 Body::Attached(attachment) if attachment.block.is_none() => {
                     Group::Attached(parts::attachment(attachment))
@@ -135,13 +135,14 @@ impl Case<'_> {
             });
         }
         let results = own.iter().flat_map(Entry::blocks).filter(|block| matches!(block, Block::Result(_)));
-        groups.push(Group::Message(results.filter_map(|result| self.history(parent.thread, result)).collect()));
+        let history = |result| self.history(parent.thread, &parent.thread.entries[site.entry], result);
+        groups.push(Group::Message(results.filter_map(history).collect()));
         groups.extend(self.opening(own).into_iter().map(|group| Group::Message(group.into_parts())));
         groups
     }
 
-    fn history(&self, parent: &Thread, block: &Block) -> Option<Part> {
-        if let Some(turn) = turns::turn(parent, block, |id| self.session.agent_type(id)) {
+    fn history(&self, parent: &Thread, entry: &Entry, block: &Block) -> Option<Part> {
+        if let Some(turn) = turns::turn(parent, block, |id| self.session.agent_type(id, parent, entry)) {
             return (!turn.text.is_empty()).then(|| Part { label: turn.name, ..Part::history(turn.role, turn.text) });
         }
         let harness = |text: &Text| Part::recorded(PartKind::Harness, text.clone()).labelled("reminder");

@@ -19,7 +19,7 @@ mod window;
 pub use link::Agent;
 pub use settling::{Footprint, Settled};
 
-use super::log::{Block, Owner, Thread, key};
+use super::log::{Block, Entry, Owner, Thread, key};
 use super::project::Project;
 use crate::disk::Period;
 use crate::family::{self, Member};
@@ -129,7 +129,10 @@ impl<'a> Session<'a> {
         let block = |&(_, entry, block): &(usize, usize, usize)| &thread.entries[entry].blocks()[block];
         let is_the_call = |block: &Block| matches!(block, Block::Call(call) if std::ptr::eq(&**call, site.call));
         let seen = case.window.iter().flat_map(blocks_of).take_while(|key| !is_the_call(block(key)));
-        child.window = Some(pool.window(seen, |key| turns::turn(thread, block(key), |id| self.agent_type(id))));
+        let turn = |key: &(usize, usize, usize)| {
+            turns::turn(thread, block(key), |id| self.agent_type(id, thread, &thread.entries[key.1]))
+        };
+        child.window = Some(pool.window(seen, turn));
         child.parent_errors = parent.events.errors(site.entry, case.returned(site));
         child.person_said = parent.person_said(&case.window);
     }
@@ -195,11 +198,18 @@ impl<'a> Session<'a> {
         in_meta.or(in_result).filter(|logged| !is_name(logged)).or(asked_for).or(usual)
     }
 
-    fn agent_type(&self, address: &str) -> Option<String> {
-        match self.names.get(address).and_then(|bearers| bearers.first()) {
-            Some(&first) => Some(self.shown_type(&self.links.spawns[first]).into()),
-            None => self.settled.agent_types.get(&key(address)).cloned(),
-        }
+    /// The type of the child that an address stands for in an entry of a parent's. A gateway may give an id again.
+    fn agent_type(&self, address: &str, parent: &Thread, entry: &Entry) -> Option<String> {
+        let spawns = self.names.get(address).into_iter().flatten().map(|&number| &self.links.spawns[number]);
+        let open = spawns.map(|spawn| {
+            let own = spawn.site.filter(|site| std::ptr::eq(self.agents[site.parent].thread, parent));
+            (own.map(|site| parent.entries[site.entry].offset), self.shown_type(spawn))
+        });
+        let settled = self.settled.agent_types.get(&key(address)).into_iter().flatten();
+        let mut bearers =
+            open.chain(settled.map(|(call, name)| (call.filter(|_| parent.owner == Owner::Lead), &**name)));
+        let latest_own = bearers.clone().filter(|(call, _)| call.is_some_and(|call| call <= entry.offset)).max();
+        latest_own.or_else(|| bearers.next()).map(|(_, name)| name.into())
     }
 
     /// The name that its reply goes by among its parent's turns.

@@ -13,8 +13,8 @@ use told_core::{Status, Timestamp};
 #[derive(Default)]
 pub struct Settled {
     pub keys: FxHashSet<Key>,
-    /// Their replies may be in a later window, under their agent's type.
-    pub agent_types: FxHashMap<Key, String>,
+    /// Their replies may be in a later window, under their agent's type. Each has its `Footprint::call`.
+    pub agent_types: FxHashMap<Key, Vec<(Option<u64>, String)>>,
     pub started_at: Option<Timestamp>,
     pub ended_at: Option<Timestamp>,
 }
@@ -26,6 +26,8 @@ pub struct Footprint {
     /// The names under which its replies arrive, and the agent type that they are shown under.
     pub addresses: Vec<Key>,
     pub agent_type: String,
+    /// Where its call is, if that is in the lead's log.
+    pub call: Option<u64>,
     /// The first byte of the lead's log that it needs. Nothing if a child spawned it.
     pub start: Option<u64>,
     /// No call was found for its log.
@@ -47,8 +49,9 @@ impl<'a> Session<'a> {
             keys.extend(mentioned.filter(|key| all.contains(key)));
             keys.sort_unstable();
             keys.dedup();
+            let in_lead = spawn.site.filter(|site| self.agents[site.parent].thread.owner == Owner::Lead);
             let (start, is_answered) = match spawn.site {
-                Some(site) if self.agents[site.parent].thread.owner == Owner::Lead => {
+                Some(site) if in_lead.is_some() => {
                     let lead = self.parent(site.parent);
                     let has_moved_on = lead.events.end_of_turn(last_mention(draft, site, lead.thread)).is_some();
                     (Some(lead.branches.first_byte(&case.window, start)), has_moved_on)
@@ -61,6 +64,7 @@ impl<'a> Session<'a> {
                 keys,
                 addresses: self.addresses(spawn).map(key).collect(),
                 agent_type: self.shown_type(spawn).into(),
+                call: in_lead.map(|site| self.agents[site.parent].thread.entries[site.entry].offset),
                 start,
                 lacks_call: spawn.site.is_none(),
                 lacks_log: spawn.child.is_none(),

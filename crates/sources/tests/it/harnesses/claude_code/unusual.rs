@@ -186,3 +186,12 @@ fn a_refused_spawn_says_who_refused_it() {
     let refusers: Vec<_> = home.run().delegations.iter().map(|child| child.refused_by).collect();
     assert_eq!(refusers, [Some(Author::Harness), Some(Author::You), None]);
 }
+
+#[test]
+fn a_reply_in_a_window_is_named_for_the_latest_spawn_with_its_id() {
+    let (home, mut lead) = (Home::new(), Log::lead("2.1.145"));
+    lead.delegates(&home, "same", "planner", "Plan.").delegates(&home, "same", "builder", "Build.");
+    lead.delegates(&home, "last", "tester", "Test.").save(&home);
+    let names: Vec<_> = home.run().turns.into_iter().filter_map(|turn| turn.name).collect();
+    assert_eq!(names, ["planner", "builder"]);
+}
