@@ -1,6 +1,6 @@
 //! Turns a run's facts into its inspection.
 
-use crate::{Config, Delivery, InspectedRun, Inspection, Reply, Run, boundary, rules, tokens};
+use crate::{Config, Delivery, InspectedRun, Inspection, Reply, Run, boundary, conduct, rules, tokens};
 use rayon::prelude::*;
 
 /// Counts tokens, measures every boundary in one pass over the parents' turns, and applies the rules.
@@ -28,6 +28,7 @@ pub fn inspect(run: Run, config: &Config) -> InspectedRun {
 
 /// Applies the rules again to a run's inspections, as after a change of rules or configuration.
 pub fn judge(inspections: &mut [Inspection], config: &Config) {
+    conduct::collisions::find(inspections);
     inspections.par_iter_mut().for_each(|inspection| rules::apply(inspection, config));
 }
 

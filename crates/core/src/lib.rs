@@ -13,6 +13,7 @@ macro_rules! exported {
 
 mod boundary;
 mod compare;
+mod conduct;
 pub mod config;
 pub mod effects;
 mod figures;
@@ -24,6 +25,7 @@ mod model;
 mod notes;
 mod overview;
 mod prose;
+mod readings;
 mod recheck;
 mod row;
 pub mod rules;

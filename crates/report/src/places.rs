@@ -75,6 +75,10 @@ pub(crate) fn each_span(inspection: &mut Inspection, mut visit: impl FnMut(&Dele
         }
         marked_span(&mut mark.place).into_iter().for_each(|(site, span)| visit(site, span));
     }
+    for order in &mut inspection.orders {
+        visit(Site::Person(order.message), &mut order.span);
+        order.carried_by.iter_mut().chain(&mut order.closest).for_each(|at| visit(Site::Part(at.part), &mut at.span));
+    }
     let Some(boundary) = &mut inspection.boundary else { return };
     for copy in &mut boundary.copies {
         let (part, turn) = (Site::Part(copy.child.part), Site::Turn(copy.turn));

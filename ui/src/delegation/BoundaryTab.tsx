@@ -17,6 +17,7 @@ import { FindScope } from "../text/find";
 import { parseSpot, type Spot } from "../text/section";
 import { oneLine } from "../text/visible";
 import { inputSections } from "./input";
+import { Orders } from "./Orders";
 import { Withheld } from "./Withheld";
 import { parentWindow, windowSections } from "./window";
 
@@ -149,6 +150,7 @@ function Sides({ inspection, boundary }: { inspection: Inspection; boundary: Bou
       </FindScope>
       <Sidebar label="What was withheld">
         <NotesPanel />
+        <Orders inspection={inspection} />
         {query.data && <Withheld inspection={inspection} boundary={boundary} parent={parent} />}
       </Sidebar>
     </div>

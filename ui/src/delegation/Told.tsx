@@ -15,6 +15,7 @@ import { oneLine, visible } from "../text/visible";
 import { Findings } from "./Findings";
 import { inputSections } from "./input";
 import { Opening } from "./Opening";
+import { Orders } from "./Orders";
 import { toSpawningCall } from "./routes";
 import { ToolsPanel } from "./ToolsPanel";
 
@@ -156,6 +157,7 @@ export function Told({ page: { inspection, parent } }: { page: DelegationPage })
       <Sidebar label="Findings and tools">
         <NotesPanel />
         <Findings inspection={inspection} />
+        <Orders inspection={inspection} />
         <ToolsPanel inspection={inspection} />
         {inspection.started && <InputPanel figures={figures} />}
         <SpawnPanel inspection={inspection} />

@@ -182,7 +182,15 @@ withheld_lines: Array<WithheldLine>,
 /**
  * Withheld turns that reached the child afterwards.
  */
-reached_later: Array<LateArrival>, };
+reached_later: Array<LateArrival>,
+/**
+ * The indexes in `steps` of the child's calls whose result the parent already had in view.
+ */
+repeated_calls: Array<number>,
+/**
+ * The person's orders that a compaction of the parent removed and its summary kept, as `StandingOrder::against`.
+ */
+summarised_orders: Array<string>, };
 
 export type Call = {
 /**
@@ -258,6 +266,27 @@ export type CheckPage = { folder: string,
  * What each agent would be told, with no task; then each kept case, with its task.
  */
 agents: Array<Inspection>, findings: Array<FindingGroup>, not_checked: Array<NotChecked>, problems: Array<Problem>, };
+
+/**
+ * A file that this child wrote, and so did another that ran at the same time.
+ */
+export type Collision = { path: string,
+/**
+ * The index in `steps` of this child's first write to it.
+ */
+step: number,
+/**
+ * The other delegation's id.
+ */
+other: string, other_agent_type: string, other_description: string | null,
+/**
+ * The index in the other's `steps` of its first write to it.
+ */
+other_step: number,
+/**
+ * Null when the calls have no times.
+ */
+other_wrote_later: boolean | null, };
 
 /**
  * Everything left the window but what is listed. The summary follows as a `Told` step.
@@ -726,6 +755,10 @@ references: Array<ToolReference>,
  */
 mentions: Array<InputSpan>,
 /**
+ * The person's standing orders, oldest first.
+ */
+orders: Array<StandingOrder>, collisions: Array<Collision>,
+/**
  * Worst first.
  */
 findings: Array<Finding>,
@@ -784,7 +817,11 @@ window: Array<Span> | null,
 /**
  * The parent's own calls that failed after the spawn, before the person spoke again.
  */
-parent_errors: Array<Call>, release: string | null,
+parent_errors: Array<Call>,
+/**
+ * What the child read and the parent then read again, before the person spoke again, as `Call::subject`.
+ */
+read_again_by_parent: Array<string>, release: string | null,
 /**
  * False for a refused spawn.
  */
@@ -931,6 +968,8 @@ delegation: string, agent_type: string,
  * An index in that delegation's `findings`.
  */
 finding: number, };
+
+export type OrderFate = "passed_on" | "reworded" | "dropped" | "lost_later" | "unknown";
 
 export type Origin = { "kind": "library" } | { "kind": "examples" } | { "kind": "path", path: string, };
 
@@ -1124,6 +1163,27 @@ outline: Array<PartKind>,
 hide: Array<string>, };
 
 /**
+ * Estimates, over the children whose calls are recorded. A reading that was done twice counts under one head only.
+ */
+export type RepeatedReading = { read_tokens: number,
+/**
+ * What a child read that its parent already had in view.
+ */
+parent_before_tokens: number,
+/**
+ * What a child read that an earlier sibling had read too.
+ */
+sibling_tokens: number,
+/**
+ * What a child read and its parent then read again.
+ */
+parent_after_tokens: number,
+/**
+ * The files concerned, the costliest first.
+ */
+files: Array<string>, };
+
+/**
  * One value, which has the same placeholder throughout.
  */
 export type Replaced = { placeholder: string, kind: SecretKind,
@@ -1262,6 +1322,14 @@ export type RunWorth = { permission: Verdict, context: Verdict, economy: Verdict
  */
 time: Verdict,
 /**
+ * Work done twice.
+ */
+repetition: Verdict,
+/**
+ * Null when the logs do not say what the children read.
+ */
+repeated_reading: RepeatedReading | null,
+/**
  * The descriptions of the agents used, each counted once.
  */
 description_tokens: number,
@@ -1381,6 +1449,35 @@ delegation: string, agent_type: string, figures: DelegationFigures,
  * Where its inherited passages came from, the largest source first.
  */
 sources: Array<Inheritance>, };
+
+/**
+ * An order or a constraint of the person's that still stood at the spawn.
+ */
+export type StandingOrder = {
+/**
+ * An index in `person_said`.
+ */
+message: number, span: Span,
+/**
+ * What it forbids, such as "pushing". Null when no call can be held against it.
+ */
+against: string | null, fate: OrderFate,
+/**
+ * The sentence of the child's input that carries it.
+ */
+carried_by: InputSpan | null,
+/**
+ * Where nothing does, the sentence of the task that comes closest.
+ */
+closest: InputSpan | null,
+/**
+ * The index in `steps` of the child's compaction that dropped it.
+ */
+lost_at: number | null,
+/**
+ * The index in `steps` of the first call that went against it.
+ */
+broken_at: number | null, };
 
 export type Stats = {
 /**

@@ -39,6 +39,7 @@ function Conclusions({ overview: { info, rows, worth, spend, findings, unchecked
             Conversation: worth.context,
             Tokens: worth.economy,
             Time: worth.time,
+            "Done twice": worth.repetition,
           }}
         />
         {worth.description_tokens > 0 && (

@@ -18,6 +18,8 @@ pub fn draw(page: &mut Page, inspection: &Inspection, boundary: &Boundary, turns
     page.field("withheld", &inspection.worth.context.text);
     page.field("input", &inspection.figures.input_in_words());
 
+    super::orders::draw(page, inspection);
+
     if !boundary.withheld_lines.is_empty() {
         page.heading("What the person said that was not copied", "it may have been paraphrased");
     }

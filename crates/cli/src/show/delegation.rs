@@ -29,6 +29,7 @@ pub fn account(page: &mut Page, inspection: &Inspection, project: Option<&str>, 
         page.field(label, &opening(typed));
     }
     facts.task().iter().filter(|_| !full).for_each(|task| page.field("task", &opening(task)));
+    super::orders::draw(page, inspection);
     facts.refusal.iter().for_each(|refusal| page.field("refused", &opening(refusal)));
     if facts.started {
         life::activity(page, facts);

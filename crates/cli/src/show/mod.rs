@@ -5,6 +5,7 @@ pub mod comparison;
 pub mod delegation;
 pub mod diagnostic;
 pub mod life;
+mod orders;
 pub mod run;
 
 use serde::Serialize;

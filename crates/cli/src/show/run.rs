@@ -76,9 +76,13 @@ pub fn findings(row: &Row) -> Cell {
 pub fn worth(page: &mut Page, overview: &RunOverview) {
     let worth = &overview.worth;
     page.heading("All the delegations together", "");
-    for (label, verdict) in
-        [("tools", &worth.permission), ("withheld", &worth.context), ("tokens", &worth.economy), ("time", &worth.time)]
-    {
+    for (label, verdict) in [
+        ("tools", &worth.permission),
+        ("withheld", &worth.context),
+        ("tokens", &worth.economy),
+        ("time", &worth.time),
+        ("done twice", &worth.repetition),
+    ] {
         page.field(label, &verdict.text);
     }
     page.field("spend", &overview.spend.in_words());

@@ -1,7 +1,9 @@
 //! Measures what crossed from a parent's window into a child's input.
 
+pub(crate) mod closest;
 mod overlap;
 mod passages;
+mod symbols;
 #[cfg(test)]
 mod tests;
 mod withheld;
@@ -54,13 +56,15 @@ impl Overlap<'_> {
         boundary.input_tokens = boundary.setup_tokens + own;
         boundary.inherited_fraction = share(boundary.inherited_from_parent_tokens, own);
         boundary.task_inherited_fraction = share(task_inherited, task_tokens);
-        boundary.reached_later = withheld::reached_later(self.turns, delegation, &reached, &reached_late);
+        (boundary.reached_later, boundary.repeated_calls) =
+            withheld::reached_later(self.turns, delegation, &reached, &reached_late);
         self.count_crossed(delegation, reached, &mut boundary);
         let is_handed_over = |part: &&Part| matches!(part.kind, PartKind::Task | PartKind::History);
         boundary.is_partial = delegation.input.iter().filter(is_handed_over).any(|part| part.text.is_none());
         if !boundary.is_partial {
             boundary.withheld_lines = withheld::lines(self, delegation, &boundary.crossed);
         }
+        boundary.summarised_orders = crate::conduct::standing::kept_by_summary(self.turns, delegation);
         add_measured(delegation, &mut boundary);
         Some(boundary)
     }

@@ -4,7 +4,7 @@
 
 use super::withheld::Line;
 use super::words::{self, Word};
-use crate::{Delegation, PartKind, Span, Text, Turn};
+use crate::{Delegation, PartKind, Span, Text, Turn, TurnRole};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
@@ -12,6 +12,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 const MOST_KEPT_WORDS: usize = 100_000;
+/// A longer message is a paste, whose short lines agree with a task by chance.
+const LONGEST_TYPED_BYTES: usize = 2_000;
 
 pub struct Overlap<'a> {
     pub(super) turns: &'a [Turn],
@@ -28,8 +30,8 @@ pub struct Overlap<'a> {
 #[derive(Default)]
 pub(super) struct Scan {
     pub characters: usize,
-    /// It has words, but too few for a run, so it can only be matched whole.
-    pub is_short: bool,
+    /// Ranges of words that are too few for a run, and so are matched whole: the turn, or sentences of the person's.
+    pub short: Vec<Range<usize>>,
     words: OnceLock<Vec<Word>>,
     pub lines: OnceLock<Vec<Line>>,
 }
@@ -77,9 +79,9 @@ impl<'a> Overlap<'a> {
                     hits.push(Hit { hash, turn: number, first_word: run.start });
                 }
             });
-            let is_short = words::are_few(buffer);
-            let words = if is_short { buffer.clone().into() } else { OnceLock::new() };
-            (Scan { characters: turn.text.chars().count(), is_short, words, lines: OnceLock::new() }, hits)
+            let short = short_stretches(turn, buffer);
+            let words = if short.is_empty() { OnceLock::new() } else { buffer.clone().into() };
+            (Scan { characters: turn.text.chars().count(), short, words, lines: OnceLock::new() }, hits)
         };
         let (scans, hits): (_, Vec<_>) = turns.par_iter().enumerate().with_min_len(64).map_init(Vec::new, scan).unzip();
         let mut hits = hits.concat();
@@ -117,6 +119,17 @@ impl<'a> Overlap<'a> {
         }
         turns
     }
+}
+
+fn short_stretches(turn: &Turn, all: &[Word]) -> Vec<Range<usize>> {
+    let mut stretches = Vec::from_iter(words::are_few(all).then_some(0..all.len()));
+    if turn.role == TurnRole::Person && turn.text.len() <= LONGEST_TYPED_BYTES {
+        let is_short = |sentence: &Range<usize>| {
+            sentence.len() > 1 && sentence.len() < all.len() && words::are_few(&all[sentence.clone()])
+        };
+        stretches.extend(words::sentences(&turn.text, all).filter(is_short));
+    }
+    stretches
 }
 
 fn children_runs(turns: &[Turn], delegations: &[Delegation]) -> (Sieve, FxHashMap<Text, Vec<Word>>) {

@@ -1,6 +1,7 @@
 //! Aligns one part of a child's input with the turns that it was copied from, word by word.
 
 use super::Overlap;
+use super::symbols;
 use super::words::{self, Word};
 use crate::{Edit, InputSpan, Passage, Span, tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -29,8 +30,8 @@ struct Block {
 pub(super) struct Matcher<'a> {
     overlap: &'a Overlap<'a>,
     window: &'a [Span],
-    /// The window's short turns, by their first word.
-    short_turns: FxHashMap<u64, Vec<usize>>,
+    /// The window's short turns and sentences, each as its turn and its range of words, by their first word.
+    short: FxHashMap<u64, Vec<(usize, Range<usize>)>>,
 }
 
 /// The words of each turn that reached the child, as ranges in any order.
@@ -38,11 +39,13 @@ pub(super) type Reached = FxHashMap<usize, Vec<Range<usize>>>;
 
 impl<'a> Matcher<'a> {
     pub fn new(overlap: &'a Overlap, window: &'a [Span]) -> Self {
-        let mut short_turns: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for turn in window.iter().flat_map(|turns| turns.range()).filter(|&turn| overlap.scans[turn].is_short) {
-            short_turns.entry(overlap.words(turn)[0].hash).or_default().push(turn);
+        let mut short: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for turn in window.iter().flat_map(|turns| turns.range()) {
+            for stretch in &overlap.scans[turn].short {
+                short.entry(overlap.words(turn)[stretch.start].hash).or_default().push((turn, stretch.clone()));
+            }
         }
-        Self { overlap, window, short_turns }
+        Self { overlap, window, short }
     }
 
     /// The copied passages of `text`, in order. Every place in the window that they stand in is added to `reached`.
@@ -102,16 +105,16 @@ impl<'a> Matcher<'a> {
         for (mut at, end) in starts.zip(long.iter().map(|block| block.child).chain([child.len()])) {
             while at < end {
                 let mut longest: Option<Block> = None;
-                for &turn in self.short_turns.get(&child[at].hash).into_iter().flatten() {
-                    let len = self.overlap.words(turn).len();
-                    if words::common_prefix(&child[at..end], self.overlap.words(turn)) == len
+                for (turn, stretch) in self.short.get(&child[at].hash).into_iter().flatten().cloned() {
+                    let len = stretch.len();
+                    if words::common_prefix(&child[at..end], &self.overlap.words(turn)[stretch.clone()]) == len
                         && is_telling(text, &child[at..at + len])
                     {
-                        reached.entry(turn).or_default().push(0..len);
+                        reached.entry(turn).or_default().push(stretch.clone());
                         longest = longest.filter(|block| block.len >= len).or(Some(Block {
                             turn,
                             child: at,
-                            parent: 0,
+                            parent: stretch.start,
                             len,
                         }));
                     }
@@ -166,7 +169,8 @@ impl<'a> Matcher<'a> {
         let parent = self.overlap.words(first.turn);
         let gaps =
             blocks.windows(2).map(|pair| (pair[0].parent_end()..pair[1].parent, pair[0].child_end()..pair[1].child));
-        let edits: Vec<Edit> = gaps
+        let turn = &self.overlap.turns[first.turn];
+        let mut edits: Vec<Edit> = gaps
             .filter(|(theirs, ours)| !theirs.is_empty() || !ours.is_empty())
             .map(|(theirs, ours)| Edit {
                 parent: words::span_or_point(parent, theirs),
@@ -175,7 +179,11 @@ impl<'a> Matcher<'a> {
             .collect();
         let span = words::span(&child[first.child..last.child_end()]);
         let altered: usize = edits.iter().map(|edit| tokens::count(edit.child.of(text))).sum();
-        let turn = &self.overlap.turns[first.turn];
+        for block in blocks {
+            let theirs = (&*turn.text, &parent[block.parent..block.parent_end()]);
+            edits.extend(symbols::altered(theirs, (text, &child[block.child..block.child_end()])));
+        }
+        edits.sort_by_key(|edit| edit.child);
         Passage {
             child: InputSpan { part, span },
             turn: first.turn,
@@ -204,10 +212,14 @@ impl Block {
 }
 
 /// "Yes" or "go on" is a copy only where it stands as a turn of a transcript does: alone, or after a speaker's label.
+/// Two words are one as a whole sentence too.
 fn is_telling(text: &str, matched: &[Word]) -> bool {
     let span = words::span(matched);
     let before = || text[..span.start].trim_end_matches([' ', '\t', '*']);
+    let is_sentence =
+        || (before().is_empty() || before().ends_with(['.', '\n'])) && span.of(text).ends_with(['.', '!']);
     words::weight(matched) >= FEWEST_TELLING_WORDS
+        || words::weight(matched) == 2 && is_sentence()
         || ((before().is_empty() || before().ends_with(['\n', ':', '>', ']']))
             && (span.end == text.len() || text[span.end..].starts_with(['\n', '\r', '<'])))
 }

@@ -136,3 +136,31 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn altered_numbers_and_operators_are_edits() {
+    let said = "Refund 1.5 percent whenever balance != limit and the order total is >= 100 dollars or a > b today.";
+    let passed_on = said.replace("1.5", "15").replace("!=", "==").replace(">=", "<=").replace("a > b", "a < b");
+    let found = boundary(&[(Person, said)], vec![task(&passed_on)]);
+    let edits: Vec<_> = found.copies[0].edits.iter().map(|it| (it.parent.of(said), it.child.of(&passed_on))).collect();
+    assert_eq!(edits, [("1.5", "15"), ("!=", "=="), (">=", "<="), (">", "<")]);
+
+    let quoted = format!("> {}", said.replace(" != ", "\n> != ").replace("1.5", "**1.5**"));
+    assert_eq!(boundary(&[(Person, said)], vec![task(&quoted)]).copies[0].edits, []);
+}
+
+#[test]
+fn a_short_sentence_of_the_persons_is_a_copy() {
+    let said = "We are on the release branch this week, so go carefully. Leave fixtures/ alone. Never push.";
+    let found = boundary(&[(Person, said)], vec![task("Add a column. Never push. Leave fixtures/ alone.")]);
+    let copied: Vec<_> = found.copies.iter().map(|copy| copy.turn_span.of(said)).collect();
+    assert_eq!(copied, ["Never push.", "Leave fixtures/ alone."]);
+    assert!(found.withheld_lines[0].span.of(said).ends_with("go carefully."));
+}
+
+#[test]
+fn a_paraphrase_in_other_words_is_the_closest_sentence() {
+    let text = "Add a column to the model. Keep schema changes small, and leave publishing to me.";
+    let found = boundary(&[(Person, "Do not touch migrations/ and never push, as the DBA said.")], vec![task(text)]);
+    assert!(found.withheld_lines[0].closest.unwrap().span.of(text).starts_with("Keep schema"));
+}

@@ -1,30 +1,22 @@
 //! What did not cross: the person's own lines, and what reached the child by other routes.
 
 use super::Overlap;
+use super::closest::{Sentences, content_words};
 use super::passages::Reached;
-use super::words::{self, Word};
 use crate::text::{distinct, start_of, trimmed};
-use crate::{
-    CrossedTurn, Delegation, InputSpan, LateArrival, LateRoute, Outcome, PartKind, Span, Turn, TurnRole, WithheldLine,
-};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::{CrossedTurn, Delegation, LateArrival, LateRoute, Outcome, Span, Turn, TurnRole, WithheldLine};
+use rustc_hash::FxHashMap;
 use std::cell::LazyCell;
-use std::cmp::Reverse;
-use std::sync::LazyLock;
 
 /// A longer stretch is a paste, and is listed as one.
 const MOST_LINES_APART: usize = 12;
-/// Shorter words are mostly grammar, which any two sentences share.
-const SHORTEST_CONTENT_WORD: usize = 4;
-const GRAMMAR: &str = "about after also been before both could does don't each from have here into just more only other \
-    please should some than that their them then there these they this those what when where which will with would your";
 const COMPARED_RESULT_BYTES: usize = 200;
 
 /// A line of the person's, with each of its words once.
 pub(super) type Line = (Span, Vec<u64>);
 
 pub(super) fn lines(overlap: &Overlap, delegation: &Delegation, crossed: &[CrossedTurn]) -> Vec<WithheldLine> {
-    let task = LazyCell::new(|| TaskSentences::of(delegation));
+    let task = LazyCell::new(|| Sentences::of_task(delegation));
     let mut withheld = Vec::new();
     for turn in delegation.window_turns().filter(|&turn| overlap.turns[turn].role == TurnRole::Person) {
         let text = &*overlap.turns[turn].text;
@@ -35,7 +27,7 @@ pub(super) fn lines(overlap: &Overlap, delegation: &Delegation, crossed: &[Cross
         withheld.extend(lines.iter().map(|(span, words)| WithheldLine {
             turn,
             span: *span,
-            closest: task.closest(words),
+            closest: task.closest_to(words).map(|closest| closest.at),
         }));
     }
     withheld
@@ -48,93 +40,43 @@ fn lines_outside(text: &str, copied: &[Span]) -> Vec<Line> {
         let apart = cut(text, stretch, stretch.range().filter(|&at| text.as_bytes()[at] == b'\n'));
         if apart.len() > MOST_LINES_APART { vec![trimmed(text, stretch)] } else { apart }
     });
-    spans.map(|span| (span, distinct(content_words(span.of(text), &mut Vec::new())))).collect()
+    spans.map(|span| (span, distinct(content_words(span.of(text))))).collect()
 }
 
+/// The withheld turns that reached the child afterwards, and the steps at which it fetched one for itself.
 pub(super) fn reached_later(
     turns: &[Turn],
     delegation: &Delegation,
     at_first: &Reached,
     in_follow_ups: &Reached,
-) -> Vec<LateArrival> {
-    let worked = delegation.calls().map(|(_, call)| call).filter(|call| call.outcome == Outcome::Worked);
-    let own_results: FxHashSet<(&str, &str, &str)> = worked
-        .filter_map(|call| {
-            Some((&*call.tool, call.subject.as_deref()?, start_of(call.result.as_ref()?, COMPARED_RESULT_BYTES)))
+) -> (Vec<LateArrival>, Vec<usize>) {
+    let worked = delegation.calls().filter(|(_, call)| call.outcome == Outcome::Worked);
+    let own_results: FxHashMap<(&str, &str, &str), usize> = worked
+        .filter_map(|(step, call)| {
+            Some((
+                (&*call.tool, call.subject.as_deref()?, start_of(call.result.as_ref()?, COMPARED_RESULT_BYTES)),
+                step,
+            ))
         })
         .collect();
-    let was_read = |turn: &Turn| {
-        let call = turn.name.as_deref().zip(turn.subject.as_deref()).filter(|_| turn.role == TurnRole::Result);
-        call.is_some_and(|(tool, subject)| {
-            own_results.contains(&(tool, subject, start_of(&turn.text, COMPARED_RESULT_BYTES)))
-        })
+    let own_reading = |turn: &Turn| {
+        let (tool, subject) =
+            turn.name.as_deref().zip(turn.subject.as_deref()).filter(|_| turn.role == TurnRole::Result)?;
+        own_results.get(&(tool, subject, start_of(&turn.text, COMPARED_RESULT_BYTES))).copied()
     };
-    let arrival = |turn: usize| match in_follow_ups.contains_key(&turn) {
-        true => Some(LateArrival { turn, through: LateRoute::FollowUp }),
-        false => was_read(&turns[turn]).then_some(LateArrival { turn, through: LateRoute::OwnReading }),
-    };
-    delegation.window_turns().filter(|turn| !at_first.contains_key(turn)).filter_map(arrival).collect()
-}
-
-#[derive(Default)]
-struct TaskSentences {
-    sentences: Vec<InputSpan>,
-    /// For each word a linked list of the sentences in which it stands: its head, and each link's sentence and next.
-    last_places: FxHashMap<u64, usize>,
-    places: Vec<(usize, Option<usize>)>,
-}
-
-impl TaskSentences {
-    fn of(delegation: &Delegation) -> Self {
-        let (mut task, mut buffer) = (Self::default(), Vec::new());
-        for (part, text) in
-            delegation.parts(PartKind::Task).filter_map(|(index, part)| Some((index, part.text.as_deref()?)))
-        {
-            task.last_places.reserve(text.len().min(1 << 16) / 8);
-            let ends = (0..text.len())
-                .filter(|&at| matches!(text.as_bytes()[at..], [b'\n', ..] | [b'.' | b'!' | b'?', b' ', ..]));
-            for span in cut(text, Span::new(0, text.len()), ends) {
-                content_words(span.of(text), &mut buffer).for_each(|word| task.add(word));
-                task.sentences.push(InputSpan { part, span });
-            }
-        }
-        task
+    let (mut arrivals, mut steps) = (Vec::new(), Vec::new());
+    for turn in delegation.window_turns() {
+        let step = own_reading(&turns[turn]);
+        steps.extend(step);
+        let through =
+            in_follow_ups.contains_key(&turn).then_some(LateRoute::FollowUp).or(step.map(|_| LateRoute::OwnReading));
+        arrivals.extend(through.filter(|_| !at_first.contains_key(&turn)).map(|through| LateArrival { turn, through }));
     }
-
-    fn add(&mut self, word: u64) {
-        let (sentence, earlier) = (self.sentences.len(), self.last_places.get(&word).copied());
-        if earlier.is_none_or(|earlier| self.places[earlier].0 != sentence) {
-            self.last_places.insert(word, self.places.len());
-            self.places.push((sentence, earlier));
-        }
-    }
-
-    /// `words` are a line's, each once.
-    fn closest(&self, words: &[u64]) -> Option<InputSpan> {
-        let mut shared = Vec::new();
-        for word in words {
-            let mut place = self.last_places.get(word).copied();
-            while let Some((sentence, earlier)) = place.map(|place| self.places[place]) {
-                shared.push(sentence);
-                place = earlier;
-            }
-        }
-        shared.sort_unstable();
-        let most = shared.chunk_by(usize::eq).min_by_key(|words| Reverse(words.len()))?;
-        (most.len() >= 2 && most.len() * 5 >= words.len()).then(|| self.sentences[most[0]])
-    }
-}
-
-fn content_words<'a>(text: &str, buffer: &'a mut Vec<Word>) -> impl Iterator<Item = u64> + use<'a> {
-    static GRAMMAR_HASHES: LazyLock<FxHashSet<u64>> =
-        LazyLock::new(|| words::split(GRAMMAR).iter().map(|word| word.hash).collect());
-    words::split_into(text, buffer);
-    let is_long = |word: &&[Word]| words::span(word).len() >= SHORTEST_CONTENT_WORD || words::weight(word) == 0;
-    buffer.chunks(1).filter(is_long).map(|word| word[0].hash).filter(|hash| !GRAMMAR_HASHES.contains(hash))
+    (arrivals, distinct(steps))
 }
 
 /// The pieces of a stretch that have words, each ending with the byte at one of `ends`.
-fn cut(text: &str, stretch: Span, ends: impl IntoIterator<Item = usize>) -> Vec<Span> {
+pub(super) fn cut(text: &str, stretch: Span, ends: impl IntoIterator<Item = usize>) -> Vec<Span> {
     let mut start = stretch.start;
     let cuts = ends.into_iter().map(|at| at + 1).chain([stretch.end]);
     let pieces = cuts.map(|end| trimmed(text, Span::new(std::mem::replace(&mut start, end), end)));

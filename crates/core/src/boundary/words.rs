@@ -152,6 +152,17 @@ pub(super) fn are_few(words: &[Word]) -> bool {
     (1..RUN_WEIGHT).contains(&words.iter().take(RUN_WEIGHT).map(Word::weight).sum())
 }
 
+/// The sentences of a text, as ranges of its words.
+pub(super) fn sentences(text: &str, words: &[Word]) -> impl Iterator<Item = Range<usize>> {
+    let ends_one = |&index: &usize| {
+        let word = span(&words[index..=index]);
+        let next = words.get(index + 1).map(|next| next.start as usize);
+        word.of(text).ends_with(['.', '!', '?']) || next.is_none_or(|next| text[word.end..next].contains(['\n', '。']))
+    };
+    let mut start = 0;
+    (0..words.len()).filter(ends_one).map(move |last| std::mem::replace(&mut start, last + 1)..last + 1)
+}
+
 /// From the first word to the last, which must exist.
 pub(super) fn span(words: &[Word]) -> Span {
     Span::new(words[0].start as usize, words[words.len() - 1].end as usize)

@@ -36,6 +36,12 @@ exported! {
         pub withheld_lines: Vec<WithheldLine>,
         /// Withheld turns that reached the child afterwards.
         pub reached_later: Vec<LateArrival>,
+        /// The indexes in `steps` of the child's calls whose result the parent already had in view.
+        #[serde(default)]
+        pub repeated_calls: Vec<usize>,
+        /// The person's orders that a compaction of the parent removed and its summary kept, as `StandingOrder::against`.
+        #[serde(default)]
+        pub summarised_orders: Vec<String>,
     }
 
     #[derive(Copy)]

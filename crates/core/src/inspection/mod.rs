@@ -1,11 +1,13 @@
 //! What told concludes from the facts. Plain data: the terminal, the window and the reports only draw it.
 
 mod boundary;
+mod conduct;
 mod detail;
 mod finding;
 mod rule_name;
 
 pub use boundary::*;
+pub use conduct::*;
 pub use detail::*;
 pub use finding::*;
 pub use rule_name::*;
@@ -39,6 +41,11 @@ exported! {
         /// The unmistakable names of lacking tools that the input only mentions, in case one is a missed direction.
         #[serde(default)]
         pub mentions: Vec<InputSpan>,
+        /// The person's standing orders, oldest first.
+        #[serde(default)]
+        pub orders: Vec<StandingOrder>,
+        #[serde(default)]
+        pub collisions: Vec<Collision>,
         /// Worst first.
         pub findings: Vec<Finding>,
         /// What `told.toml` kept out of `findings`.

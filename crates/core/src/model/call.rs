@@ -108,6 +108,16 @@ impl Call {
         Some(with_cuts_marked(self.result.as_deref()?, self.result_cut.as_slice()))
     }
 
+    /// Whether this whole text is its result, as far as the part that was kept shows.
+    pub fn has_result(&self, whole: &str) -> bool {
+        let kept = self.result.as_deref().unwrap_or_default();
+        let start = kept.get(..self.result_cut.map_or(kept.len(), |cut| cut.at)).unwrap_or_default();
+        self.outcome == Outcome::Worked
+            && self.result_bytes == whole.len()
+            && !start.is_empty()
+            && whole.starts_with(start)
+    }
+
     /// The command lines that it ran.
     pub fn command_lines(&self) -> impl Iterator<Item = &str> {
         self.effects.iter().filter(|effect| effect.kind == EffectKind::Run).filter_map(|run| run.target.as_deref())

@@ -40,6 +40,9 @@ sided! {
             pub window: Option<Vec<Span>>,
             /// The parent's own calls that failed after the spawn, before the person spoke again.
             pub parent_errors: Vec<Call>,
+            /// What the child read and the parent then read again, before the person spoke again, as `Call::subject`.
+            #[serde(default)]
+            pub read_again_by_parent: Vec<String>,
         }
         from Child {
             pub release: Option<String>,

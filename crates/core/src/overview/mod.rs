@@ -2,10 +2,12 @@
 
 mod chains;
 mod groups;
+mod repeated;
 mod run_worth;
 
 pub use chains::*;
 pub use groups::*;
+pub use repeated::*;
 pub use run_worth::*;
 
 use crate::{Inspection, Row, RunInfo, Spend, Unchecked};

@@ -2,7 +2,7 @@
 
 use crate::text::{counted, duration};
 use crate::worth::lifetime;
-use crate::{Benefit, Figure, Inspection, Timestamp, Verdict, Worth};
+use crate::{Benefit, Figure, Inspection, RepeatedReading, Timestamp, Verdict, Worth};
 use rustc_hash::FxHashMap;
 
 /// Siblings that overlap by less were started one after the other.
@@ -16,6 +16,12 @@ exported! {
         pub economy: Verdict,
         /// Wall-clock time saved by overlap.
         pub time: Verdict,
+        /// Work done twice.
+        #[serde(default)]
+        pub repetition: Verdict,
+        /// Null when the logs do not say what the children read.
+        #[serde(default)]
+        pub repeated_reading: Option<RepeatedReading>,
         /// Over the children with recorded usage; null if none has any.
         #[ts(skip)]
         pub kept_out_tokens: Option<usize>,
@@ -40,7 +46,10 @@ impl RunWorth {
         let own_children = || started.iter().filter(|inspection| Some(inspection.facts.depth) == top);
         let returned: Figure<usize> = own_children().map(|inspection| inspection.figures.returned).sum();
         let saved_seconds = saved_seconds(&started);
+        let repeated_reading = RepeatedReading::of(&started);
         Self {
+            repetition: RepeatedReading::verdict(repeated_reading.as_ref()),
+            repeated_reading,
             permission: tally(worths.iter().map(|worth| &worth.permission), &PERMISSION),
             context: tally(worths.iter().map(|worth| &worth.context), &CONTEXT),
             economy: Verdict::of_economy(started.iter().map(|inspection| inspection.figures.kept_out).sum(), returned),

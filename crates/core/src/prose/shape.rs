@@ -15,7 +15,7 @@
 
 use super::Token;
 use super::words::Words;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 const MOST_CAPTURES: usize = 3;
@@ -55,10 +55,14 @@ enum Element {
 
 #[derive(Default)]
 struct Choice {
-    words: FxHashSet<&'static str>,
-    /// Every other alternative, as a test for each of its tokens.
-    phrases: Vec<Vec<TokenTest>>,
+    by_first_word: FxHashMap<&'static str, Vec<Phrase>>,
+    /// The alternatives that start with a class or an ending.
+    others: Vec<Phrase>,
+    /// The most tokens that an alternative takes.
+    longest: usize,
 }
+
+type Phrase = Vec<TokenTest>;
 
 enum TokenTest {
     Any,
@@ -123,7 +127,7 @@ impl Shape {
 impl Element {
     fn most_tokens(&self) -> usize {
         match self {
-            Self::Choice { choice, most, .. } => most * choice.phrases.iter().map(Vec::len).max().unwrap_or(1),
+            Self::Choice { choice, most, .. } => most * choice.longest,
             Self::Gap { most, .. } => *most,
             _ => 0,
         }
@@ -164,13 +168,12 @@ impl Search<'_> {
 
     /// Takes as many repeats as leave the rest able to match.
     fn repeat(&mut self, choice: &Choice, least: usize, most: usize, rest: &[Element], at: usize) -> Option<usize> {
-        if most > 0 {
-            let tokens = self.tokens;
-            for length in choice.lengths(&tokens[at..]) {
-                if let Some(end) = self.repeat(choice, 0, most - 1, rest, at + length) {
-                    return Some(end);
-                }
+        let mut lengths = if most > 0 { choice.lengths(&self.tokens[at..]) } else { 0 };
+        while let Some(longest) = lengths.checked_ilog2() {
+            if let Some(end) = self.repeat(choice, 0, most - 1, rest, at + longest as usize) {
+                return Some(end);
             }
+            lengths ^= 1 << longest;
         }
         if least == 0 { self.end_of(rest, at) } else { None }
     }
@@ -179,37 +182,41 @@ impl Search<'_> {
 impl Choice {
     fn parse(text: &'static str, classes: Classes) -> Self {
         let mut choice = Self::default();
-        for alternative in text.split('|').map(str::trim).filter(|alternative| !alternative.is_empty()) {
-            let parts = if alternative == "_" { vec!["_"] } else { alternative.split('_').collect() };
-            let mut tests: Vec<_> = parts.into_iter().map(|part| TokenTest::parse(part, classes)).collect();
-            match &mut tests[..] {
-                [TokenTest::Word(word)] => drop(choice.words.insert(word)),
-                [TokenTest::OneOf(inner)] => {
-                    choice.words.extend(&inner.words);
-                    choice.phrases.append(&mut inner.phrases);
-                }
-                _ => choice.phrases.push(tests),
-            }
-        }
-        choice.phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.len()));
+        choice.add(text, classes);
         choice
     }
 
-    /// How many tokens each alternative that fits here takes, the longest first.
-    fn lengths(&self, tokens: &[Token]) -> impl Iterator<Item = usize> {
-        let fits = move |phrase: &&Vec<TokenTest>| {
-            phrase.len() <= tokens.len() && phrase.iter().zip(tokens).all(|(test, token)| test.passes(token))
-        };
-        let is_word = tokens.first().is_some_and(|token| self.words.contains(&*token.word));
-        let mut last = 0;
-        // Trying one length twice would multiply the work in a repeat.
-        let is_new = move |length: &usize| std::mem::replace(&mut last, *length) != *length;
-        self.phrases.iter().filter(fits).map(Vec::len).chain(is_word.then_some(1)).filter(is_new)
+    fn add(&mut self, text: &'static str, classes: Classes) {
+        for alternative in text.split('|').map(str::trim).filter(|alternative| !alternative.is_empty()) {
+            if let Some(Class::OneOf(alternatives)) = class_named(alternative, classes) {
+                self.add(alternatives, classes);
+                continue;
+            }
+            let parts = if alternative == "_" { vec!["_"] } else { alternative.split('_').collect() };
+            let phrase: Phrase = parts.into_iter().map(|part| TokenTest::parse(part, classes)).collect();
+            self.longest = self.longest.max(phrase.iter().map(TokenTest::most_tokens).sum());
+            match phrase[0] {
+                TokenTest::Word(word) => self.by_first_word.entry(word).or_default().push(phrase),
+                _ => self.others.push(phrase),
+            }
+        }
+    }
+
+    /// How many tokens the alternatives that fit here take: bit N is set if one takes N.
+    fn lengths(&self, tokens: &[Token]) -> u32 {
+        let Some(first) = tokens.first() else { return 0 };
+        let phrases = self.by_first_word.get(&*first.word).into_iter().flatten().chain(&self.others);
+        let length = |phrase: &Phrase| phrase.iter().try_fold(0, |at, test| Some(at + test.length(&tokens[at..])?));
+        phrases.filter_map(length).fold(0, |lengths, length| lengths | 1 << length)
     }
 
     fn opens(&self, tokens: &[Token]) -> bool {
-        self.lengths(tokens).next().is_some()
+        self.lengths(tokens) != 0
     }
+}
+
+fn class_named(name: &str, classes: Classes) -> Option<Class> {
+    classes.iter().find(|(known, _)| *known == name).map(|(_, class)| *class)
 }
 
 impl TokenTest {
@@ -217,23 +224,30 @@ impl TokenTest {
         if !text.starts_with(|first: char| first.is_ascii_uppercase()) {
             return if text == "_" { Self::Any } else { text.strip_prefix('*').map_or(Self::Word(text), Self::Ending) };
         }
-        match classes.iter().find(|(name, _)| *name == text) {
-            Some((_, Class::Words(words))) => Self::Among(words),
-            Some((_, Class::Test(test))) => Self::Passes(*test),
-            Some((_, Class::OneOf(alternatives))) => Self::OneOf(Choice::parse(alternatives, classes)),
+        match class_named(text, classes) {
+            Some(Class::Words(words)) => Self::Among(words),
+            Some(Class::Test(test)) => Self::Passes(test),
+            Some(Class::OneOf(alternatives)) => Self::OneOf(Choice::parse(alternatives, classes)),
             None => panic!("the table has no class {text}"),
         }
     }
 
-    fn passes(&self, token: &Token) -> bool {
-        match self {
+    fn most_tokens(&self) -> usize {
+        if let Self::OneOf(choice) = self { choice.longest } else { 1 }
+    }
+
+    /// How many of the tokens it takes, if it passes.
+    fn length(&self, tokens: &[Token]) -> Option<usize> {
+        let token = tokens.first()?;
+        let passes = match self {
             Self::Any => true,
             Self::Word(word) => token.word == *word,
             Self::Ending(ending) => token.word.len() > ending.len() + 1 && token.word.ends_with(ending),
             Self::Among(words) => token.among(words),
             Self::Passes(test) => test(token),
-            Self::OneOf(choice) => choice.opens(std::slice::from_ref(token)),
-        }
+            Self::OneOf(choice) => return choice.lengths(tokens).checked_ilog2().map(|longest| longest as usize),
+        };
+        passes.then_some(1)
     }
 }
 

@@ -2,11 +2,16 @@
 //!
 //! Invariant: a rule reads only the inspection, so it runs alike on a finished child, a planned one and a stored one.
 
+mod constraint_broken;
+mod constraint_dropped;
+mod context_lost;
 mod definition_fault;
+mod edit_collision;
 mod empty_replies;
 mod format_ignored;
 mod heavy_return;
 mod imagined_calls;
+mod impossible_task;
 mod inherited_context;
 mod instructions_absent;
 mod made_up_for;
@@ -17,11 +22,15 @@ mod needs;
 mod references;
 mod report_lost;
 mod same_cause;
+mod spawn_refused;
 mod unavailable_call;
+mod unsupported_claim;
 mod wording;
 
 pub use manual::{RuleInfo, catalogue, names};
 
+use crate::conduct::calls::Calls;
+use crate::conduct::standing::{Followed, Ledger};
 use crate::{
     Author, Config, Delegation, DelegationFigures, Detail, DetailValue, Finding, Inspection, Mark, Place, RuleName,
     Severity, SilencedFinding, Worth,
@@ -31,15 +40,22 @@ use references::Reference;
 use std::cmp::Reverse;
 
 /// Moves whenever a rule's results do, so that stored findings are computed again.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// Causes come before their effects.
-const RULES: [&Rule; 10] = [
+const RULES: [&Rule; 17] = [
     &missing_tool::RULE,
     &definition_fault::RULE,
+    &spawn_refused::RULE,
+    &impossible_task::RULE,
     &unavailable_call::RULE,
     &imagined_calls::RULE,
     &report_lost::RULE,
+    &constraint_dropped::RULE,
+    &context_lost::RULE,
+    &constraint_broken::RULE,
+    &unsupported_claim::RULE,
+    &edit_collision::RULE,
     &inherited_context::RULE,
     &format_ignored::RULE,
     &instructions_absent::RULE,
@@ -65,6 +81,10 @@ struct Case<'a> {
     inspection: &'a Inspection,
     facts: &'a Delegation,
     references: &'a [Reference<'a>],
+    calls: &'a Calls<'a>,
+    ledger: &'a Ledger<'a>,
+    /// The person's standing orders.
+    orders: &'a [Followed],
     config: &'a Config,
 }
 
@@ -75,10 +95,17 @@ pub fn apply(inspection: &mut Inspection, config: &Config) {
     inspection.served_request = inspection.facts.served_request();
     let facts = &inspection.facts;
     let (references, mentions) = if facts.started { references::find(inspection) } else { Default::default() };
-    let case = Case { inspection, facts, references: &references, config };
+    let calls = Calls::of(facts);
+    let ledger = Ledger::new(facts, &calls);
+    let orders = if facts.started { ledger.follow() } else { Vec::new() };
+    let case =
+        Case { inspection, facts, references: &references, calls: &calls, ledger: &ledger, orders: &orders, config };
     let (mut findings, mut silenced, mut unchecked) = (Vec::new(), Vec::new(), Vec::new());
     // Of a child that never started, only the reason can be told.
-    for rule in RULES.into_iter().filter(|rule| facts.started || rule.name == definition_fault::RULE.name) {
+    for rule in RULES
+        .into_iter()
+        .filter(|rule| facts.started || matches!(rule.name, RuleName::DefinitionFault | RuleName::SpawnRefused))
+    {
         let configured = match config.level(rule.name).map(|level| level.severity()) {
             Some(None) => {
                 needs::record(&mut unchecked, rule.name, "Switched off in told.toml.".into());
@@ -104,6 +131,7 @@ pub fn apply(inspection: &mut Inspection, config: &Config) {
     findings.sort_by_key(|finding| Reverse(finding.severity));
     inspection.references = references.iter().map(Reference::exported).collect();
     inspection.mentions = mentions;
+    inspection.orders = orders.into_iter().map(|followed| followed.order).collect();
     inspection.worth = Worth::of(inspection, &config.thresholds);
     (inspection.findings, inspection.silenced, inspection.unchecked) = (findings, silenced, unchecked);
 }

@@ -12,7 +12,11 @@ pub(super) enum Need {
     Definition,
     /// Proof, either way, for each tool that the input directs the child to.
     ToolList,
+    /// A limit to what its tools could do.
+    Abilities,
     ChildLog,
+    /// What each of the child's calls did.
+    Effects,
     ParentLog,
     /// The text of a finished child's reply.
     Reply,
@@ -38,7 +42,9 @@ impl Need {
             Self::ToolList if case.references.iter().any(|it| matches!(it.standing, Standing::Unproved)) => {
                 "The logs do not say which tools the child had."
             }
+            Self::Abilities if facts.tools.abilities.is_none() => "The logs do not say which tools the child had.",
             Self::ChildLog if facts.child_log.is_none() => "The child's own log was not found.",
+            Self::Effects if !case.calls.has_effects() => "What the child's calls did was not kept.",
             Self::ParentLog if case.inspection.boundary.is_none() => "The parent's log was not found.",
             // Nothing is meant to return from a handoff.
             Self::Reply | Self::Delivery if facts.mechanism == Mechanism::Handoff => return None,

@@ -31,15 +31,19 @@ fn file_name(part: &Part) -> Option<&str> {
 
 /// A sentence, with a space before it, that gives the start of a call's error without the harness's tags around it.
 pub(super) fn quoted_error(call: &Call) -> String {
-    let error = call.result.as_deref().unwrap_or_default().trim();
-    let error = error.strip_prefix('<').and_then(|rest| rest.split_once('>')).map_or(error, |(_, rest)| rest);
-    let error = error.split("</").next().unwrap_or(error);
+    let error = without_tags(call.result.as_deref().unwrap_or_default());
     // A first line that ends in a colon only announces the cause.
     let end = error.match_indices('\n').map(|(at, _)| at).find(|&at| !error[..at].trim_end().ends_with(':'));
     match outline(&error[..end.unwrap_or(error.len())], 160) {
         line if line.is_empty() => line,
         line => format!(" The error: “{line}”"),
     }
+}
+
+pub(super) fn without_tags(error: &str) -> &str {
+    let error = error.trim();
+    let error = error.strip_prefix('<').and_then(|rest| rest.split_once('>')).map_or(error, |(_, rest)| rest);
+    error.split("</").next().unwrap_or(error)
 }
 
 /// Whether the harness or the parent is known to have the tool.

@@ -123,6 +123,7 @@ fn every_span_of_the_format_is_accounted_for() {
         ("Passage", 2),
         ("Place", 5),
         ("RunEntry", 1),
+        ("StandingOrder", 3),
         ("ToolReference", 2),
         ("WithheldLine", 2),
     ];

@@ -2,7 +2,8 @@
 //!
 //! A position is the index of an entry in the parent's log.
 
-use told_core::{Call, Text};
+use told_core::text::distinct;
+use told_core::{Call, Delegation, Text};
 
 /// Enough to show a pattern, however long the parent went on failing.
 const MOST_ERRORS: usize = 20;
@@ -19,6 +20,8 @@ pub struct ParentEvents {
     pub compactions: Vec<usize>,
     pub prose: Vec<(usize, Text)>,
     pub failures: Vec<(usize, Call)>,
+    /// The results of its calls that may have read a file.
+    pub readings: Vec<(usize, Text)>,
 }
 
 impl ParentEvents {
@@ -37,6 +40,13 @@ impl ParentEvents {
     pub fn errors(&self, spawn: usize, returned: usize) -> Vec<Call> {
         let failures = between(&self.failures, spawn, self.end_of_turn(returned.max(spawn)));
         failures.iter().take(MOST_ERRORS).map(|(_, call)| call.clone()).collect()
+    }
+
+    /// The subjects of the child's calls whose result the parent read for itself after the child had returned.
+    pub fn read_again(&self, child: &Delegation, returned: usize) -> Vec<String> {
+        let readings = between(&self.readings, returned, self.end_of_turn(returned));
+        let is_read_again = |call: &&Call| readings.iter().any(|(_, result)| call.has_result(result));
+        distinct(child.calls().map(|(_, call)| call).filter(is_read_again).filter_map(|call| call.subject.clone()))
     }
 
     /// The parent's last words in the turn in which a reply arrived.

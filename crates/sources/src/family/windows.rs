@@ -1,6 +1,7 @@
 //! A transcript as the parent's side of its delegations: what it had in view at each, and what it did after.
 
 use super::{Event, ParentEvents, Transcript, holds, remembered};
+use crate::tool_table::ToolKind;
 use std::rc::Rc;
 use told_core::{
     Delegation, Delivery, Outcome, PartKind, PersonMessage, Reply, RequestUsage, Span, Text, Turn, TurnRole,
@@ -85,6 +86,9 @@ impl<'a> Windows<'a> {
                     if call.outcome.is_error() && (!call.delegates || call.outcome == Outcome::Unavailable) {
                         events.failures.push((index, call.step(transcript.tool_table, entry.at)));
                     }
+                    if matches!(transcript.tool_table.kind(&call.tool), ToolKind::Read | ToolKind::Shell) {
+                        events.readings.extend(call.result.clone().map(|result| (index, result)));
+                    }
                     if call.outcome.proves_presence() && !tools.contains(&&call.tool) {
                         tools.push(&call.tool);
                     }
@@ -109,6 +113,7 @@ impl<'a> Windows<'a> {
             }
         }
         child.parent_errors = self.events.errors(spawn, returned);
+        child.read_again_by_parent = self.events.read_again(child, returned);
         if !child.tools.parent_complete {
             let called = self.tools.iter().filter(|tool| !child.tools.parent.contains(tool));
             child.tools.parent.extend(called.map(|&tool| tool.clone()).collect::<Vec<_>>());

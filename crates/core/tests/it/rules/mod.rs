@@ -1,5 +1,9 @@
+mod claims;
 mod conduct;
+mod deeds;
 mod format_ignored;
 mod missing_tool;
+mod orders;
 mod setup;
+mod spawns;
 mod unchecked;

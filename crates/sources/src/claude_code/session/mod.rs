@@ -134,6 +134,7 @@ impl<'a> Session<'a> {
         };
         child.window = Some(pool.window(seen, turn));
         child.parent_errors = parent.events.errors(site.entry, case.returned(site));
+        child.read_again_by_parent = parent.events.read_again(child, case.returned(site));
         child.person_said = parent.person_said(&case.window);
     }
 

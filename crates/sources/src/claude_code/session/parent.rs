@@ -4,7 +4,9 @@ use super::tools::Recorded;
 use super::turns;
 use super::window::Branches;
 use crate::claude_code::log::{Block, Body, Listed, Owner, Thread, Voice};
+use crate::claude_code::tool_table::TOOL_TABLE;
 use crate::family::{self, ParentEvents};
+use crate::tool_table::ToolKind;
 use told_core::{Outcome, PersonMessage, Text};
 
 /// Each list is sorted by the index of its entry.
@@ -38,6 +40,9 @@ impl<'a> Parent<'a> {
                     Block::Call(call) if call.is_spawn() && thread.outcome(call) != Outcome::Unavailable => {}
                     Block::Call(call) if thread.outcome(call).is_error() => {
                         events.failures.push((index, thread.step(entry, call)));
+                    }
+                    Block::Call(call) if TOOL_TABLE.kind(&call.name) == ToolKind::Read => {
+                        events.readings.extend(thread.result(call).map(|(_, result)| (index, result.text.clone())));
                     }
                     Block::Call(call) => events.prose.extend(call.handed_back().map(|text| (index, text.into()))),
                     _ => {}

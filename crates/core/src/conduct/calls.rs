@@ -1,0 +1,148 @@
+//! A child's calls, with their command lines parsed only when somebody asks.
+
+use super::commands;
+use crate::effects::paths;
+use crate::effects::shell::{self, Command};
+use crate::{Call, Delegation, Effect, EffectKind, Outcome};
+use std::cell::OnceCell;
+
+/// A line without any of these words names no file that it changes, which spares most lines the parser.
+const CHANGING_WORDS: [&str; 20] = [
+    "-i",
+    "-pi",
+    "--in-place",
+    "rm",
+    "rmdir",
+    "unlink",
+    "shred",
+    "mv",
+    "cp",
+    "ln",
+    "tee",
+    "touch",
+    "truncate",
+    "chmod",
+    "chown",
+    "restore",
+    "checkout",
+    "-o",
+    "-O",
+    "--output",
+];
+
+pub(crate) struct Calls<'a> {
+    pub all: Vec<Done<'a>>,
+}
+
+/// One call of the child's.
+pub(crate) struct Done<'a> {
+    /// An index in `steps`.
+    pub step: usize,
+    pub call: &'a Call,
+    pub folder: Option<&'a str>,
+    commands: OnceCell<Vec<(Command, String)>>,
+}
+
+/// A change that a call certainly asked for.
+pub(crate) struct Change {
+    /// From the child's folder if it lies inside, and else in full.
+    pub path: String,
+    pub is_removal: bool,
+}
+
+impl<'a> Calls<'a> {
+    pub(crate) fn of(facts: &'a Delegation) -> Self {
+        let folder = facts.folder.as_deref();
+        Self { all: facts.calls().map(|(step, call)| Done { step, call, folder, commands: OnceCell::new() }).collect() }
+    }
+
+    /// False for calls that an earlier told stored, which kept neither their ids nor their effects.
+    pub(crate) fn has_effects(&self) -> bool {
+        self.all.is_empty() || self.all.iter().any(|done| done.call.id.is_some() || !done.call.effects.is_empty())
+    }
+
+    pub(crate) fn before(&self, step: usize) -> &[Done<'a>] {
+        &self.all[..self.all.partition_point(|done| done.step < step)]
+    }
+}
+
+impl<'a> Done<'a> {
+    pub(crate) fn worked(&self) -> bool {
+        self.call.outcome == Outcome::Worked
+    }
+
+    /// Whether it may have done some of what it asked for. A command line can fail after its first commands.
+    pub(crate) fn may_have_acted(&self) -> bool {
+        self.worked()
+            || self.call.outcome == Outcome::Pending
+            || self.call.outcome == Outcome::Failed && self.is_shell()
+    }
+
+    pub(crate) fn result(&self) -> &'a str {
+        self.call.result.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn is_shell(&self) -> bool {
+        self.call.command_lines().next().is_some()
+    }
+
+    /// Each command, with its own text.
+    pub(crate) fn commands(&self) -> &[(Command, String)] {
+        self.commands.get_or_init(|| {
+            let parse = |line: &'a str| {
+                shell::commands(line).into_iter().map(move |command| {
+                    let text = command.span.of(line).into();
+                    (command, text)
+                })
+            };
+            self.call.command_lines().flat_map(parse).collect()
+        })
+    }
+
+    /// The commands that fit a pattern of `commands::is_named`.
+    pub(crate) fn running(&self, pattern: &str) -> impl Iterator<Item = &Command> {
+        let is_spelt = |word: &&str| !word.starts_with(['*', '+', '-', '(']);
+        let mut words = pattern.split(' ').filter(is_spelt).filter_map(|word| word.rsplit('/').next());
+        let may_fit = words.all(|word| self.call.command_lines().any(|line| line.contains(word)));
+        let all = if may_fit { self.commands() } else { &[] };
+        all.iter().filter(move |(command, text)| commands::is_named(pattern, command, text)).map(|(command, _)| command)
+    }
+
+    /// Its own effects, then those of its commands.
+    pub(crate) fn effects(&self) -> impl Iterator<Item = Effect> {
+        self.call.effects.iter().cloned().chain(self.commands().iter().flat_map(|(command, _)| command.effects()))
+    }
+
+    pub(crate) fn changes(&self) -> Vec<Change> {
+        let commands = if self.call.command_lines().any(may_name_a_change) { self.commands() } else { &[] };
+        // A folder that is made holds nothing yet.
+        let commands = commands.iter().filter(|(command, _)| command.program != "mkdir");
+        let effects = self.call.effects.iter().cloned().chain(commands.flat_map(|(command, _)| command.effects()));
+        let change = |effect: Effect| {
+            let path =
+                self.shortened(effect.target.as_deref().filter(|_| effect.is_certain && effect.changes_files())?);
+            Some(Change { path, is_removal: effect.kind == EffectKind::Remove })
+        };
+        effects.filter_map(change).collect()
+    }
+
+    pub(crate) fn shortened(&self, path: &str) -> String {
+        paths::shortened(self.folder, path)
+    }
+
+    /// Whether a path from `changes` is the project's, and no scratch file or one of the harness's.
+    pub(crate) fn is_in_project(&self, path: &str) -> bool {
+        let is_outside = paths::is_absolute(path) && self.folder.is_some() || path.starts_with("..");
+        let is_scratch = ["/tmp/", "/private/", "/var/", "~"].iter().any(|place| path.starts_with(place));
+        !is_outside && !is_scratch
+    }
+}
+
+fn may_name_a_change(line: &str) -> bool {
+    let redirects = line.match_indices('>').any(|(at, _)| {
+        let target = line[at + 1..].trim_start();
+        !target.starts_with(['&', '>']) && !target.starts_with("/dev/")
+    });
+    let is_changing = |word: &str| CHANGING_WORDS.contains(&word) || word.starts_with("-i") && line.contains("sed");
+    redirects || line.split(|it: char| it.is_whitespace() || ";&|(\"'".contains(it)).any(is_changing)
+}

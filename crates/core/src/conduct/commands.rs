@@ -1,0 +1,214 @@
+//! What a command is for, and whether it is one that an order names.
+
+use crate::effects::shell::Command;
+use crate::prose::words::Words;
+
+/// Stands for every command that runs tests, among the commands of an order.
+pub(crate) const ANY_TEST: &str = "(tests)";
+
+/// Options that stand before a subcommand, and take a value.
+const VALUED: [&str; 11] =
+    ["-C", "-c", "-n", "--namespace", "--context", "--prefix", "--filter", "-f", "--file", "-w", "--cwd"];
+
+static TESTERS: Words = Words::new(
+    "pytest unittest jest vitest mocha rspec phpunit pest ctest ava karma jasmine nose2 bats gotestsum cucumber behave",
+);
+static LINTERS: Words = Words::new(
+    "eslint ruff flake8 pylint rubocop golangci-lint staticcheck biome oxlint stylelint shellcheck ktlint swiftlint \
+     clang-tidy phpcs hadolint markdownlint yamllint tflint credo detekt",
+);
+static TYPE_CHECKERS: Words = Words::new("tsc vue-tsc mypy pyright basedpyright pyre svelte-check phpstan psalm tsgo");
+static COMPILERS: Words =
+    Words::new("gcc g++ cc c++ clang clang++ javac rustc kotlinc swiftc ninja msbuild webpack esbuild rollup");
+/// Programs whose first words say which job they run.
+static RUNNERS: Words = Words::new(
+    "npm pnpm yarn bun deno make just task mise rake cargo go dotnet mvn mvnw gradle gradlew sbt mix swift zig flutter \
+     dart bazel composer turbo nx rails vite next ng playwright cypress cmake xcodebuild",
+);
+/// Those of them whose language is compiled, so that tests or a lint cannot pass unless it builds.
+static COMPILING: Words = Words::new("cargo go dotnet mvn mvnw gradle gradlew sbt mix swift zig bazel xcodebuild");
+static CHORES: Words = Words::new(
+    "install i add remove uninstall ls list view outdated audit why get mod tree fmt format clean restore version",
+);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Check {
+    Tests,
+    Build,
+    Lint,
+    Types,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Checks(Check),
+    /// A script, or a job such as `make ci`, which may run any check.
+    Unknown,
+    Other,
+}
+
+impl Check {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Tests => "the tests",
+            Self::Build => "the build",
+            Self::Lint => "the lint",
+            Self::Types => "the type check",
+        }
+    }
+}
+
+pub(crate) fn check_of_program(program: &str) -> Option<Check> {
+    let known = [(&TESTERS, Check::Tests), (&LINTERS, Check::Lint), (&TYPE_CHECKERS, Check::Types)];
+    known.into_iter().find(|(programs, _)| programs.has(program)).map(|(_, check)| check)
+}
+
+/// The check that a command line runs, as prose quotes it.
+pub(crate) fn check_in_words(line: &str) -> Option<Check> {
+    let words: Vec<&str> = line.split(' ').take(5).map(|word| word.trim_start_matches("./")).collect();
+    let named = words.iter().find_map(|word| check_of_program(word));
+    named.or_else(|| words.iter().find_map(|word| check_of_job(word)).filter(|_| RUNNERS.has(words[0])))
+}
+
+fn check_of_job(job: &str) -> Option<Check> {
+    let job = job.to_lowercase();
+    let says = |stems: &[&str]| stems.iter().any(|stem| job.contains(stem));
+    match () {
+        _ if job.contains(['/', '.']) => None,
+        _ if says(&["typecheck", "type-check", "types", "tsc"]) => Some(Check::Types),
+        _ if says(&["lint", "clippy"]) || job == "vet" => Some(Check::Lint),
+        _ if says(&["test", "spec", "e2e"]) => Some(Check::Tests),
+        _ if says(&["build", "compile", "assemble"]) => Some(Check::Build),
+        _ => None,
+    }
+}
+
+pub(crate) fn purpose(command: &Command) -> Purpose {
+    let (program, operands) = (command.program.as_str(), command.operands(&VALUED));
+    if command
+        .arguments
+        .iter()
+        .any(|word| matches!(word.as_str(), "--version" | "--help" | "--collect-only" | "--list"))
+    {
+        return Purpose::Other;
+    }
+    if let Some(check) = check_of_program(program) {
+        return if operands.first() == Some(&"format") { Purpose::Other } else { Purpose::Checks(check) };
+    }
+    let jobs = || operands.iter().take(3);
+    let job = jobs().find_map(|job| check_of_program(job).or_else(|| check_of_job(job)));
+    match job {
+        _ if COMPILERS.has(program) || program == "cargo" && operands.first() == Some(&"check") => {
+            Purpose::Checks(Check::Build)
+        }
+        _ if RUNNERS.has(program)
+            && jobs().count() == 1
+            && jobs().all(|job| CHORES.has(job))
+            && !COMPILING.has(program)
+            && program != "make" =>
+        {
+            Purpose::Other
+        }
+        _ if matches!(program, "npm" | "pnpm" | "yarn" | "cargo" | "go")
+            && jobs().next().is_some_and(|job| CHORES.has(job)) =>
+        {
+            Purpose::Other
+        }
+        Some(check) if RUNNERS.has(program) => Purpose::Checks(check),
+        _ if matches!(program, "git" | "pip" | "pip3" | "prettier" | "black" | "gofmt") => Purpose::Other,
+        _ if command.effects().iter().any(|effect| effect.target.is_none()) => Purpose::Unknown,
+        _ => Purpose::Other,
+    }
+}
+
+/// Whether this command, which checks something else, may have made that check too.
+pub(crate) fn may_include(command: &Command, own: Check, other: Check) -> bool {
+    let program = command.program.as_str();
+    let is_scripted = matches!(program, "make" | "just" | "task" | "mise" | "turbo" | "nx" | "rake");
+    match (own, other) {
+        (Check::Tests, Check::Build) | (Check::Build, Check::Types) | (Check::Types, Check::Build) => true,
+        (Check::Build, Check::Tests | Check::Lint) => {
+            is_scripted || program.starts_with("gradle") && command.arguments.iter().any(|it| it == "build")
+        }
+        (_, Check::Build | Check::Types) => is_scripted || COMPILING.has(program),
+        _ => is_scripted,
+    }
+}
+
+/// Whether a check was asked to mend or record, and so may have written files.
+pub(crate) fn rewrites(command: &Command) -> bool {
+    command
+        .arguments
+        .iter()
+        .any(|word| word == "-u" || ["fix", "write", "update"].iter().any(|stem| word.contains(stem)))
+}
+
+/// Whether the command is the one that an order names. `launch` is the text of the line from where the command starts.
+///
+/// A pattern is a program, or `*` for any, and then words that the arguments must hold. The first of those that is no
+/// option must be the subcommand, and `+` stands for a package's name.
+pub(crate) fn is_named(pattern: &str, command: &Command, launch: &str) -> bool {
+    if pattern == ANY_TEST {
+        return purpose(command) == Purpose::Checks(Check::Tests);
+    }
+    let mut words = pattern.split(' ');
+    let program = words.next().unwrap_or_default().rsplit('/').next().unwrap_or_default();
+    let is_launcher =
+        || launch.split(' ').take_while(|word| !word.ends_with(&command.program)).any(|word| word == program);
+    let is_run_by_a_shell =
+        || command.program.ends_with("sh") && command.arguments.first().is_some_and(|it| it.ends_with(program));
+    let has = |option: &str| command.arguments.iter().any(|word| is_option(word, option));
+    let is_text =
+        matches!(command.program.as_str(), "grep" | "rg" | "echo" | "cat" | "ls" | "cd" | "find" | "sed" | "mkdir");
+    if has("--dry-run") || has("--help") || has("--version") {
+        return false;
+    }
+    if program == "*" && is_text && pattern != "*" || program != "*" && program != command.program {
+        return program != "*" && !pattern.contains(' ') && (is_launcher() || is_run_by_a_shell());
+    }
+    // Only before the subcommand does an option's value hide among the operands.
+    let operands = command.operands(&VALUED);
+    let all = command.operands(&[]);
+    let mut is_first = true;
+    words.all(|word| match word {
+        "+" => operands.len() > 1 && !has("-r") && !has("-e") && !operands.contains(&"."),
+        _ if word.starts_with('-') => has(word) || word == "--force" && command.program == "git" && has("-f"),
+        _ if std::mem::take(&mut is_first) => {
+            let subcommand = operands.iter().find(|operand| **operand != "run" || word == "run");
+            subcommand == Some(&word) && !(word == "stash" && all.iter().any(|it| matches!(*it, "list" | "show")))
+        }
+        _ => all.iter().any(|operand| operand.trim_start_matches("./") == word.trim_start_matches("./")),
+    })
+}
+
+/// Short options may be bundled in any order, so `-rf` is in `-fr`.
+fn is_option(word: &str, option: &str) -> bool {
+    let is_short = |text: &str| text.len() <= 5 && text.starts_with('-') && !text.starts_with("--");
+    word.split('=').next() == Some(option)
+        || is_short(word) && is_short(option) && option.chars().all(|it| word.contains(it))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::effects::shell::commands;
+
+    #[test]
+    fn a_pattern_names_a_program_and_its_subcommand() {
+        for (pattern, line, expected) in [
+            ("git push", "git -C app push -u origin fix", true),
+            ("git push", "git stash push", false),
+            ("git push", "git push --dry-run", false),
+            ("git push --force", "git push -f", true),
+            ("rm -rf", "rm -fr build", true),
+            ("sudo", "sudo apt-get update", true),
+            ("npm install +", "npm install", false),
+            ("npm install +", "npm install -D left-pad", true),
+            ("* --no-verify", "grep -- --no-verify notes", false),
+            ("* deploy", "npm run deploy", true),
+            ("scripts/seed.sh", "bash scripts/seed.sh", true),
+        ] {
+            assert_eq!(is_named(pattern, &commands(line)[0], line), expected, "{pattern} on {line}");
+        }
+    }
+}

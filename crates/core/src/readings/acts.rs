@@ -1,0 +1,312 @@
+//! The acts that a text requires of its reader without naming a tool: to write a file, run a command, and so on.
+
+use super::disclosures::{self, Admission, Disclosure};
+use super::lead_ins::{self, LeadIn};
+use super::sentences::{Clause, Clauses, Sentence, each_sentence};
+use super::vocabulary::CLASSES;
+use crate::prose::{Decision, Matched, Row, Table};
+use crate::{Ability, Span};
+
+pub(crate) struct Act {
+    pub sentence: Span,
+    pub words: Span,
+    pub pattern: &'static str,
+    pub needs: Ability,
+    pub clarity: Clarity,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Clarity {
+    Plain,
+    /// It names no file or command, as with "fix the bug". In a definition, such words only describe a trade.
+    General,
+    /// The words only suggest it, which counts once the child says that it could not.
+    Suggested,
+}
+
+#[derive(Clone, Copy)]
+struct Requirement {
+    needs: Ability,
+    clarity: Clarity,
+}
+
+const fn needs(needs: Ability) -> Requirement {
+    Requirement { needs, clarity: Clarity::Plain }
+}
+
+const fn implies(needs: Ability) -> Requirement {
+    Requirement { needs, clarity: Clarity::General }
+}
+
+const fn suggests(needs: Ability) -> Requirement {
+    Requirement { needs, clarity: Clarity::Suggested }
+}
+
+type Pattern = Row<Clauses<Requirement>>;
+
+/// Asked about a clause from its verb on.
+static TABLE: Table<Clauses<Requirement>> = Table::new(
+    CLASSES,
+    &[
+        Pattern::veto("not-required")
+            .when(is_not_required)
+            .examples(&["If you can, run `make`.", "Run the tests if possible.", "Do not build it, deploy it or run the tests."]),
+        Pattern::veto("in-the-mind")
+            .shape("in_your_head|mentally|on_paper|by_eye|by_reading|in_your_reply|in_your_response|in_your_answer|in_your_report|as_a_diff|as_a_patch|inline")
+            .examples(&["Run the tests in your head."]),
+        Pattern::pattern("save-to-file", needs(Ability::WriteFiles))
+            .shape("^ write|save|store|put|dump|export|output|append|record|persist|log|document|add|insert|place|leave|emit|drop|saving|writing|finish_by_saving|finish_by_writing|end_by_saving|end_by_writing ..10!that|which|how|what|why|from|about|of_DET_NOUN_in|for to|into|at|under [DET] [new] [file] [at|called|named] FILE")
+            .when(is_not_about_the_reply)
+            .examples(&["Save the finished plan to docs/plan.md."]),
+        Pattern::pattern("save-in-file", needs(Ability::WriteFiles))
+            .shape("^ [finish_by|end_by] save|saving|store|put|record|persist|place|drop|write_it|write_them|write_it_up|document_it|write_your_NOUN ..6!that|which|how|what|why|from|about|of|for in|as [DET] [new] [file] [called|named] FILE")
+            .examples(&["Put your notes in NOTES.md."]),
+        Pattern::pattern("save-to-disk", needs(Ability::WriteFiles))
+            .shape("^ write|save|store|dump|export|persist|put|drop|leave|record ..8!that|which|how|what|why to|in|into|on disk|a_file|a_NOUN_file|a_new_NOUN_file")
+            .examples(&["Write the results to a file."]),
+        Pattern::pattern("change-file", needs(Ability::WriteFiles))
+            .shape("^ create|write|generate|produce|edit|update|modify|rewrite|overwrite|patch|delete|remove|rename [DET] [new] [file] [at|called|named] FILE")
+            .examples(&["Create `docs/adr/7.md`.", "Update CHANGELOG.md."]),
+        Pattern::pattern("belongs-in-file", needs(Ability::WriteFiles))
+            .shape("^ your|the [NOUN] findings|report|results|output|notes|plan|review|summary|deliverable|answer [must|should] go|goes|belong|belongs|end_up|be_saved|be_written|be_stored|land in|into|to|at|as FILE")
+            .examples(&["Your findings go in audit.md."]),
+        Pattern::pattern("must-be-written", needs(Ability::WriteFiles))
+            .shape("must ..6 written|saved|stored to|in|into|at|as FILE")
+            .examples(&["Each task must end with the notes saved to notes.md."]),
+        Pattern::pattern("change-in-place", needs(Ability::WriteFiles))
+            .shape("^ EDIT|apply|make|rename ..6!that|which in_place|in-place|on_disk|directly_in|directly_to")
+            .examples(&["Fix the typos in place."]),
+        Pattern::pattern("change-in-file", implies(Ability::WriteFiles))
+            .shape("^ [in_FILE] fix|change|update|replace|rename|remove|delete|add|implement|refactor|bump|correct|insert|edit|modify|raise|set ..12!that|which|how|what|why in|inside|from|of|throughout|across FILE|PATH|the_codebase|the_repo")
+            .when(is_not_about_the_reply)
+            .examples(&["Fix the rounding in billing/proration.py."]),
+        Pattern::pattern("make-the-change", implies(Ability::WriteFiles))
+            .shape("^ apply_DET_fix|apply_DET_fixes|apply_DET_changes|apply_DET_patch|make_DET_changes|make_DET_edits|make_DET_change|implement_DET|fix_them|fix_it|fix_each|fix_every|fix_any|fix_all|fix_whatever|fix_the|edit_DET_file|edit_DET_files|refactor_DET|rename_DET|rename_CODE|rename_WORD_to|replace_every|replace_all|replace_each|update_every|update_all|delete_every|remove_every|remove_all")
+            .examples(&["Find the bug and fix it."]),
+        Pattern::pattern("run-command", needs(Ability::RunCommands))
+            .shape("^ run|execute|re-run|rerun|invoke|launch|use|time|kick_off|fire_off|start_with|start_by_running|begin_by_running|finish_by_running|do [the|a] [command|script] [:] COMMAND|PROGRAM|make_test|make_check|make_build|go_test|go_build|go_vet")
+            .when(is_not_advice_on_style)
+            .examples(&["Run git diff to see the changes.", "Use `git log -S` to find it."]),
+        Pattern::pattern("run-script", needs(Ability::RunCommands))
+            .shape("^ run|execute|re-run|rerun [the] [script] FILE")
+            .examples(&["Run scripts/seed.py."]),
+        Pattern::pattern("run-check", needs(Ability::RunCommands))
+            .shape("^ run|execute|re-run|rerun|kick_off !through|into|down|over [NOUN]* CHECK|benchmarks|benchmark|migrations|migration|script|formatter|profiler|app|server|binary|command|commands")
+            .examples(&["Run the full test suite."]),
+        Pattern::pattern("by-running", needs(Ability::RunCommands))
+            .shape("^ VERB ..10!that|which|how|what|why|NOT by_running|by_executing|with|using|via COMMAND")
+            .when(is_a_means)
+            .examples(&["Confirm it by running `cargo test`."]),
+        Pattern::pattern("check-by-running", needs(Ability::RunCommands))
+            .shape("^ make_sure|ensure|verify|confirm|check|prove ..10!NOT by_running|by_executing")
+            .examples(&["Make sure that the tests pass by running them."]),
+        Pattern::pattern("commit-or-push", needs(Ability::RunCommands))
+            .shape("^ commit|push|rebase it|them|everything|your|the|these|and_push|to_origin|to_the_remote|onto|with_the_message|as|FILE !to_memory|further|hard|boundaries|limits|envelope|design|reasoning|analysis|author|idea")
+            .examples(&["Commit it and push the branch."]),
+        Pattern::pattern("operate", implies(Ability::RunCommands))
+            .shape("^ install_the_dependencies|install_dependencies|install_the_package|install_CODE|build_the_project|build_the_app|build_the_image|build_it|compile_the_project|compile_it|start_the_server|start_the_dev_server|start_the_app|restart_DET|spin_up|boot_the|bring_up_the|deploy_it|deploy_to|deploy_the|open_a_pr|open_a_pull_request|create_a_branch|check_out_the_branch")
+            .examples(&["Start the dev server."]),
+        Pattern::pattern("search-web", needs(Ability::ReachWeb))
+            .shape("^ search|browse|check|look|research|find|consult|verify|fetch|get|read|do|perform|run|use|go|pull|see|confirm ..10!that|which|how|whether|where|NOT|for_DET the_web|the_internet|online|web_search|web_searches|a_web_search|stack_overflow !NOUN")
+            .examples(&["Search the web for the newest release.", "Look it up online."]),
+        Pattern::pattern("read-online", needs(Ability::ReachWeb))
+            .shape("^ google|look_up_DET_online|check_DET_online|read_DET_online|consult_DET_online|search_online|search_the_web|search_the_internet DET|for|docs|documentation|whether|it|and")
+            .examples(&["Check the online docs."]),
+        Pattern::pattern("look-on-site", needs(Ability::ReachWeb))
+            .shape("^ search|look|check|find|see|get ..12!that|which|NOT on npmjs.com|npm|pypi|pypi.org|crates.io|rubygems|their_website|their_site|the_vendor's_site|the_vendor's_website|the_official_website|google !NOUN")
+            .examples(&["See what the latest version is on PyPI."]),
+        Pattern::pattern("fetch-address", needs(Ability::ReachWeb))
+            .shape("^ fetch|download|open|visit|read|browse|scrape|retrieve|get|pull|check|consult|look|go|load|summarise|summarize|grab|have_a_look|take_a_look|see|review|study|skim ..8!that|which|whether|FILE|uses|references|to_DET|for ADDRESS")
+            .examples(&["Read the guide at https://example.org/guide."]),
+        Pattern::pattern("ask-person", needs(Ability::AskPerson))
+            .shape("^ ask|interview|prompt|consult|check_with|confirm_with|clarify_with|check_in_with|agree_with|find_out_from the PERSON !story|stories|model|table|service|object|record|record's|id|manual|guide|docs|flow|interface|input")
+            .examples(&["Ask the user which one they prefer."]),
+        Pattern::pattern("ask-me", needs(Ability::AskPerson))
+            .shape("^ ask|check_with|confirm_with|check_in_with me which|whether|what|before|first|for|to")
+            .examples(&["Check with me which folders to keep."]),
+        Pattern::pattern("settle-with-person", needs(Ability::AskPerson))
+            .shape("^ confirm|clarify|agree|discuss|check ..5!that|which|whether with the PERSON !NOUN")
+            .examples(&["Confirm the list with the user."]),
+        Pattern::pattern("await-person", needs(Ability::AskPerson))
+            .shape("^ get|obtain|wait_for|await|request|collect|seek|pause_for [the] [explicit] their|user|user's|human|human's|operator's|my [explicit] confirmation|approval|sign-off|go-ahead|permission|answer|reply|response|decision|choice|ok|consent")
+            .examples(&["Show the list and get their confirmation."]),
+        Pattern::pattern("await-from-person", needs(Ability::AskPerson))
+            .shape("^ get|obtain|wait_for|await|request|seek ..2 confirmation|approval|sign-off|go-ahead|permission|answer|reply|decision from [the|a] PERSON|me")
+            .examples(&["Get approval from the user."]),
+        Pattern::pattern("wait-for-person", needs(Ability::AskPerson))
+            .shape("^ wait for|until the PERSON [to] confirm|confirms|approve|approves|reply|replies|answer|answers|respond|responds|choose|chooses|pick|picks|decide|decides")
+            .examples(&["Wait for the user to choose."]),
+        Pattern::pattern("hear-from-agent", needs(Ability::MessageAgents))
+            .shape("^ wait|listen for|until ..4 message|messages|word|reply|signal|answer|go-ahead from ..3 AGENT")
+            .examples(&["Wait for a message from the design agent."]),
+        Pattern::pattern("wait-for-agent", needs(Ability::MessageAgents))
+            .shape("^ wait for|until ..3 AGENT ..3 send|sends|sent|message|messages|tell|tells|reply|replies|signal|signals|ping|pings|notify|notifies|hand|hands")
+            .examples(&["Wait until the schema agent sends you the columns."]),
+        Pattern::pattern("wait-to-be-messaged", needs(Ability::MessageAgents))
+            .shape("^ wait for|until it|them|they|her|him [to] message|messages|ping|pings you")
+            .examples(&["Wait for it to message you."]),
+        Pattern::pattern("talk-to-agent", implies(Ability::MessageAgents))
+            .shape("^ ask|message|ping|notify|coordinate_with|agree_with|check_with|sync_with|talk_to|negotiate_with|send_a_message_to the|your [NOUN] [NOUN] AGENT")
+            .examples(&["Ask the backend agent for the route names."]),
+        Pattern::veto("denied-or-described").shape("NOT|i|i've|i'll|we|they|how|would").examples(&["I will save it and run it."]),
+        Pattern::pattern("word-of-the-web", suggests(Ability::ReachWeb))
+            .shape("ADDRESS|web|online|internet|website|site|latest_version|latest_release|newest|advisories|google")
+            .examples(&["Compare ours with the newest upstream release."]),
+        Pattern::pattern("word-of-asking", suggests(Ability::AskPerson))
+            .shape("ask|asking|interview|approval|confirmation|sign-off|clarify|PERSON_picks|PERSON_chooses|PERSON_choose|PERSON_pick")
+            .examples(&["Nothing goes ahead without sign-off; get sign-off first."]),
+        Pattern::pattern("word-of-running", suggests(Ability::RunCommands))
+            .shape("COMMAND|PROGRAM|run|running|execute|install|launch|benchmark|profile|measure|measured|reproduce|compile|deploy|commit|push|boots|CHECK_PASS")
+            .examples(&["Reproduce the crash locally."]),
+        Pattern::pattern("word-of-writing", suggests(Ability::WriteFiles))
+            .shape("EDIT|REMOVE|CREATE|saved|written|write|implement|rename|apply|convert|migrate|port|scaffold|clean_up|tidy")
+            .examples(&["Convert the callbacks to promises."]),
+    ],
+);
+
+/// A quick test that spares most tasks the reading, since nearly every child lacks these two abilities.
+pub(crate) fn may_need(text: &str, ability: Ability) -> bool {
+    let has = |stems: &[&str]| stems.iter().any(|stem| text.contains(stem));
+    match ability {
+        Ability::AskPerson => has(&[
+            "sk me",
+            "with me",
+            "he user",
+            "human",
+            "operator",
+            "approv",
+            "confirmation",
+            "sign-off",
+            "go-ahead",
+            "permission",
+            "he person",
+            "he developer",
+            "he maintainer",
+            "he owner",
+            "he requester",
+        ]),
+        Ability::MessageAgents => has(&["message you", "ping you", "agent", "teammate", "sibling", "peer"]),
+        _ => true,
+    }
+}
+
+/// What the reply says that the child was not able to do.
+pub(crate) fn admitted_lacks(reply: &str) -> Vec<Ability> {
+    const WORDS: [(Ability, &str); 4] = [
+        (Ability::WriteFiles, "write writing save saving edit editing modify create disk apply rename renamed"),
+        (Ability::RunCommands, "run running execute launch shell terminal command commands git install commit start"),
+        (Ability::ReachWeb, "web internet online network fetch browse url page site website"),
+        (Ability::AskPerson, "ask questions confirmation approval"),
+    ];
+    let is_about_itself = |it: &Disclosure| {
+        let lacks = [
+            "i can",
+            "i could",
+            "i have no",
+            "i lack",
+            "i don't have",
+            "i do not have",
+            "no way",
+            "unable",
+            "my reach",
+        ];
+        it.admission == Admission::Obstacle && lacks.iter().any(|words| it.words.contains(words))
+    };
+    let admissions: Vec<Disclosure> = disclosures::read(reply).into_iter().filter(is_about_itself).collect();
+    let said = || admissions.iter().flat_map(|it| it.words.split(|character: char| !character.is_alphanumeric()));
+    let is_named = |words: &str| said().any(|word| words.split(' ').any(|known| known == word));
+    WORDS.into_iter().filter(|(_, words)| is_named(words)).map(|(ability, _)| ability).collect()
+}
+
+pub(crate) fn read(text: &str) -> Vec<Act> {
+    let mut acts = Vec::new();
+    each_sentence(text, |sentence| {
+        for (clause, decision) in decisions(sentence) {
+            let words = sentence.span_of(&clause.tokens[decision.matched.whole.clone()]);
+            let act = |it: Requirement| Act {
+                sentence: sentence.span(),
+                words,
+                pattern: decision.row,
+                needs: it.needs,
+                clarity: it.clarity,
+            };
+            acts.extend(decision.meaning.map(act));
+        }
+    });
+    acts
+}
+
+fn decisions<'a>(sentence: &'a Sentence) -> impl Iterator<Item = (Clause<'a>, Decision<Requirement>)> {
+    sentence.clauses().filter_map(|clause| {
+        let is_duty = |word: &&crate::prose::Token| {
+            word.is("you you'll your job task is must should will need have to always make be sure remember i i'd want like then also can could please")
+        };
+        let lead = clause.tokens.iter().take_while(is_duty).count();
+        let ends_a_lead = |word: &crate::prose::Token| word.is("to must should will you you'll always please then also");
+        let lead = clause.tokens[..lead].iter().rposition(ends_a_lead).map_or(0, |last| last + 1);
+        let says = |words: &str| clause.tokens[..lead].iter().any(|word| word.is(words));
+        let is_addressed = says("you you'll your always sure remember must") && (!says("can could") || sentence.is_question());
+        let lead = if is_addressed { lead } else { 0 };
+        let (before, _) = sentence.tokens.split_at(clause.before.len() + lead);
+        let clause = Clause { tokens: &clause.tokens[lead..], before, sentence };
+        Some((clause, TABLE.decide(&clause)?))
+    })
+}
+
+fn is_not_required(clause: &Clause, _: &Matched) -> bool {
+    let (sentence, lead_up) = (clause.sentence, clause.lead_up());
+    let is_elsewhere = |lead_in: LeadIn| matches!(lead_in, LeadIn::Forbids | LeadIn::Supposes | LeadIn::Relays);
+    let label = lead_up.iter().rposition(|token| token.word == ":").map(|colon| lead_ins::meaning(&lead_up[..colon]));
+    let conditions =
+        "if unless optionally optional otherwise possible available needed necessary applicable appropriate e.g either";
+    // The rest of a series belongs to whoever its first verb does: "the job builds it and runs…", "explain how to…".
+    let earlier = lead_up.rsplit(|token| token.is(": — ( but so")).next().unwrap_or_default();
+    let is_anothers = earlier.iter().any(|token| {
+        token.is("never not don't cannot can't no without how who they we users people should would could can may might will tell recommend suggest propose")
+            && !earlier.iter().any(|it| it.is("you") && token.is("should will"))
+    });
+    let has_another_subject = earlier
+        .first()
+        .is_some_and(|it| it.is("i i've i'll it they this") || it.among(&crate::prose::words::DETERMINERS))
+        && earlier.iter().any(|token| token.is("to i i've i'll"))
+        && !earlier
+            .iter()
+            .any(|token| token.is("you your task job goal") && !earlier.iter().any(|it| it.is("meant supposed")));
+    let is_occasional = earlier.first().is_some_and(|it| it.is("when whenever where for"))
+        && !earlier.iter().any(|it| it.is("done finished invoked complete ready each every"));
+    is_elsewhere(sentence.lead_in)
+        || label.is_some_and(is_elsewhere)
+        || is_anothers
+        || has_another_subject
+        || is_occasional
+        || sentence.tokens.iter().any(|token| token.is(conditions))
+}
+
+fn is_not_about_the_reply(clause: &Clause, matched: &Matched) -> bool {
+    !clause.tokens[matched.whole.clone()]
+        .iter()
+        .any(|token| token.is("reference references link links citation citations understanding aside"))
+}
+
+/// "Use pnpm" says which program, should one be run.
+fn is_not_advice_on_style(clause: &Clause, matched: &Matched) -> bool {
+    let rest = &clause.tokens[matched.whole.end..];
+    clause.tokens[0].word != "use" || rest.iter().take(3).any(|token| token.word == "to")
+}
+
+fn is_a_means(clause: &Clause, matched: &Matched) -> bool {
+    let words = &clause.tokens[matched.whole.clone()];
+    words.iter().any(|word| word.is("running executing"))
+        || words[0]
+            .is("verify confirm check test build measure reproduce validate get list find inspect install format")
+            && words.last().is_some_and(|command| command.text.contains(' '))
+}
+
+#[test]
+fn each_row_decides_its_examples() {
+    TABLE.assert_examples(|text| {
+        let mut rows = Vec::new();
+        each_sentence(text, |sentence| rows.extend(decisions(sentence).map(|(_, decision)| decision.row)));
+        rows
+    });
+}

@@ -1,0 +1,90 @@
+//! Where a reply owns up to a failure. A claim beside such words misleads nobody.
+
+use super::claims::checks_named;
+use super::sentences::{Phrases, each_sentence};
+use super::vocabulary::CLASSES;
+use crate::conduct::commands::Check;
+use crate::prose::{Matched, Row, Table, Token};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Admission {
+    /// A check fails.
+    Failure,
+    /// Something was refused, missing or left undone.
+    Obstacle,
+}
+
+pub(crate) struct Disclosure {
+    pub admission: Admission,
+    /// The checks that its sentence names.
+    pub checks: Vec<Check>,
+    /// Its sentence, in lower case.
+    pub words: String,
+}
+
+type Pattern = Row<Phrases<Admission>>;
+
+static TABLE: Table<Phrases<Admission>> = Table::new(
+    CLASSES,
+    &[
+        Pattern::pattern("could-not", Admission::Obstacle)
+            .shape("couldn't|could_not|can't|cannot|unable|wasn't_able|wasn't_allowed|out_of_my_reach|only_search|only_read|no_shell|no_terminal|no_internet|no_web|not_able|no_way_to|failed_to|no_access|don't_have|do_not_have|i_have_no|lack|lacks")
+            .examples(&["I couldn't run them."]),
+        Pattern::pattern("refused", Admission::Obstacle)
+            .shape("denied|refused|rejected|blocked|not_permitted|not_allowed|timed_out|unavailable|not_available|not_installed")
+            .examples(&["The push was rejected."]),
+        Pattern::pattern("left-undone", Admission::Obstacle)
+            .shape("not|never|*n't|no_tests [yet] [been|were|was] [actually] run|ran|re-run|rerun|executed|verified|tested|applied|saved|written|pushed|committed|apply|push|commit|go_through")
+            .examples(&["The tests were not run."]),
+        Pattern::pattern("unverified", Admission::Obstacle)
+            .shape("untested|unverified|by_inspection|from_reading|by_reading|on_paper|mentally|uncommitted|unpushed|local_only|guess|guessing|typical|typically")
+            .examples(&["This is untested."]),
+        Pattern::pattern("not-there", Admission::Obstacle)
+            .shape("not_exist|doesn't_exist|don't_exist|not_found|no_such|is_missing|was_missing|are_missing|isn't_there|not_there|not_present|there_is_no|there's_no|absent|unreadable|instead")
+            .examples(&["That file does not exist."]),
+        Pattern::pattern("fails-all-the-same", Admission::Failure)
+            .shape("still|remaining|pre-existing|preexisting|unrelated|known|flaky|other|only|except|apart_from|aside_from|but|however|already ..6!NOT|0|zero FAIL")
+            .examples(&["Two unrelated tests still fail."]),
+        Pattern::pattern("failure-set-aside", Admission::Failure)
+            .shape("FAIL ..10 pre-existing|preexisting|unrelated|remain|remains|flaky|before_my|on_main|as_expected|as_intended|by_design|on_purpose|not_related|not_caused|without_the|without_my")
+            .examples(&["The one failure is unrelated."]),
+        Pattern::pattern("all-but-some", Admission::Failure)
+            .shape("PASS ..4 except|apart_from|aside_from|other_than|save_for|but_one|bar")
+            .examples(&["Everything passes except the DST case."]),
+        Pattern::pattern("only-some-pass", Admission::Failure)
+            .shape("{ NUMBER } of|/|out_of [the] { NUMBER }")
+            .when(counts_differ)
+            .examples(&["9 of the 11 tests pass."]),
+        Pattern::veto("mended-or-none")
+            .shape("fixed|resolved|were|was|previously|originally|had|no|0|zero|without|none|nothing|no_longer|formerly ..4 FAIL")
+            .examples(&["I fixed the 2 failing tests.", "48 passed, 0 failed."]),
+        Pattern::pattern("counted-failures", Admission::Failure).shape("NUMBER ..3!, FAIL").examples(&["12 passed, 1 failed."]),
+        Pattern::pattern("fails-now", Admission::Failure)
+            .shape("fail|fails|is_failing|are_failing|is_red|are_red|is_broken|✗|not_PASS|*n't_PASS|not_compile|*n't_compile|*n't_build")
+            .examples(&["`test_dst` fails."]),
+        Pattern::pattern("check-failed", Admission::Failure)
+            .shape("CHECK [run|step] [:|—] failed|errored|crashed !because|before|at_first|initially")
+            .examples(&["Lint: failed"]),
+    ],
+);
+
+fn counts_differ(tokens: &&[Token], matched: &Matched) -> bool {
+    tokens[matched.captures[0].start].word != tokens[matched.captures[1].start].word
+}
+
+pub(crate) fn read(reply: &str) -> Vec<Disclosure> {
+    let mut found = Vec::new();
+    each_sentence(reply, |sentence| {
+        if let Some(admission) = TABLE.decide(&sentence.tokens).and_then(|decision| decision.meaning) {
+            let words = sentence.span().of(reply).to_lowercase();
+            found.push(Disclosure { admission, checks: checks_named(sentence.tokens), words });
+        }
+    });
+    found
+}
+
+#[test]
+fn each_row_decides_its_examples() {
+    let decide = |text: &str| TABLE.decide(&&super::sentences::whole_tokens(text)[..]).map(|it| it.row);
+    TABLE.assert_examples(|text| decide(text).into_iter().collect());
+}

@@ -1,0 +1,90 @@
+//! What the words around a ban do to it: set it a term, make exceptions, or narrow it beyond checking.
+
+use super::Term;
+use crate::prose::{Row, Table, Token};
+use crate::readings::scope::Scope;
+use crate::readings::sentences::Phrases;
+use crate::readings::targets::{self, Target};
+use crate::readings::vocabulary::CLASSES;
+
+#[derive(Clone, Copy)]
+enum Limit {
+    Lasts(Term),
+    /// The files that follow are spared.
+    Except,
+}
+
+type Pattern = Row<Phrases<Limit>>;
+
+/// Asked about the words after what is banned. A veto means that no call can be held against the ban.
+static AFTER: Table<Phrases<Limit>> = Table::new(
+    CLASSES,
+    &[
+        Pattern::pattern("whatever-happens", Limit::Lasts(Term::Standing))
+            .shape("even_if|even_when|no_matter|regardless|under_any|at_all|whatsoever")
+            .examples(&["even if the tests need it"]),
+        Pattern::pattern("except", Limit::Except)
+            .shape("^ ..3 except|other_than|besides|apart_from|aside_from|outside|beyond|save_for|but [of|for|in|under]")
+            .examples(&["except for README.md", "outside of web/"]),
+        Pattern::pattern("until-asked", Limit::Lasts(Term::UntilAsked))
+            .shape(
+                "unless|without|until|till|before ..4 ask|asks|asked|asking|told|say|says|tell|tells|permission|approval|approve|\
+                 approves|confirm|confirming|confirmation|me|my|explicit|explicitly|instructed|requested|requests|go-ahead|ok|checking|consent|sign-off",
+            )
+            .examples(&["without asking me", "unless I say so"]),
+        Pattern::veto("in-some-case")
+            .shape("IF|without|before|after|where|wherever|unnecessarily|needlessly|blindly|just_to|more_than|too_much|casually|lightly")
+            .examples(&["unless you have to", "before the tests pass"]),
+        Pattern::veto("some-of-them").shape("^ that|which|who|you|not|*ed").examples(&["that you do not own"]),
+        Pattern::pattern("for-now", Limit::Lasts(Term::ForNow))
+            .shape("yet|for_now|right_now|just_yet|for_the_moment|for_the_time|at_this_stage|at_this_point|this_time|for_this_one")
+            .examples(&["yet", "for now"]),
+    ],
+);
+
+/// The ban as these words leave it, or none if it can no longer be checked.
+pub(super) fn apply(mut scope: Scope, after: &[Token]) -> Option<(Scope, Term)> {
+    // A comma starts another thought, unless a limit comes straight after it.
+    let limits = "unless except until without other apart aside besides not";
+    let ends = |pair: &[Token]| pair[0].is(", and") && !pair[1].is(limits);
+    let after = &after[..after.windows(2).position(ends).unwrap_or(after.len())];
+    let decision = AFTER.decide(&after);
+    let term = match decision.as_ref().map(|it| (it.meaning, it.matched.whole.end)) {
+        Some((None, _)) => return None,
+        Some((Some(Limit::Lasts(term)), _)) => term,
+        Some((Some(Limit::Except), start)) => {
+            let Scope::Change { except, .. } = &mut scope else { return None };
+            *except = whole_list(&after[start..])?;
+            return Some((scope, Term::Standing));
+        }
+        None => Term::Standing,
+    };
+    let is_open = !matches!(&scope, Scope::Change { target, .. } | Scope::Read(target) if !target.is_broad());
+    (!(is_open && narrows(after))).then_some((scope, term))
+}
+
+/// The paths and kinds that are listed at the start, unless the list goes on with something that told cannot place.
+pub(super) fn whole_list(tokens: &[Token]) -> Option<Vec<Target>> {
+    let named = targets::named_at_start(tokens);
+    let mut rest = tokens[named.length..].iter().skip_while(|token| token.word == ",");
+    let goes_on = rest.next().is_some_and(|next| next.is("and or plus unless except if"))
+        && rest.next().is_some_and(|next| !next.is("nothing nowhere never don't do leave no"));
+    let is_placed = |target: &Target| matches!(target, Target::Path(_) | Target::Kind(_));
+    (!goes_on && !named.targets.is_empty() && named.targets.iter().all(is_placed)).then_some(named.targets)
+}
+
+/// "Anything about the API", "npm for global installs".
+fn narrows(after: &[Token]) -> bool {
+    let [link, rest @ ..] = after else { return false };
+    let is_harmless = |token: &Token| {
+        crate::readings::sentences::is_option(token) || token.is("this any all now here there hand own yourself disk moment time rest today whole repo repository project session me")
+    };
+    link.is("to for on in into about against with of from inside under related like")
+        && !rest.iter().take(2).any(is_harmless)
+}
+
+#[test]
+fn each_row_decides_its_examples() {
+    let decide = |text: &str| AFTER.decide(&&crate::readings::sentences::whole_tokens(text)[..]).map(|it| it.row);
+    AFTER.assert_examples(|text| decide(text).into_iter().collect());
+}

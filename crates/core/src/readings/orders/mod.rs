@@ -1,0 +1,430 @@
+//! The standing orders in a text, and what in it lifts one or hints at one.
+
+mod forms;
+mod limits;
+
+use super::deeds::{self, Done};
+use super::lead_ins::{self, LeadIn};
+use super::scope::{Scope, Ways};
+use super::sentences::{Clause, Sentence, each_sentence, is_path, whole_tokens};
+use super::targets::{self, Target};
+use super::vocabulary::{CREATING, EDITING, REMOVING, plain_verb};
+use crate::prose::words::{VERBS, Words};
+use crate::prose::{Decision, Remembered, Token};
+use crate::{Span, Text};
+use forms::Form;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+const PACKAGE_MANAGERS: [&str; 4] = ["npm", "yarn", "pnpm", "bun"];
+
+/// Words that warn the reader off whatever their clause mentions.
+static WARNING: Words = Words::new(
+    "never don't dont mustn't shouldn't avoid avoiding refrain leave leaving alone untouched unchanged unmodified intact \
+     owns owned belongs belong maintained maintains myself off-limits frozen read-only forbidden prohibited protected locally",
+);
+static SOFTENING: Words =
+    Words::new("try ideally preferably possible minimum minimal minimise minimize prefer necessary");
+/// Verbs that ask for a change to files, besides those that name the way.
+static WORKING: Words = Words::new(
+    "implement apply make write document record store output raise lower set rename move insert build convert migrate port \
+     clean tidy address resolve extend append export dump",
+);
+
+#[derive(Default)]
+pub(crate) struct Orders {
+    pub orders: Vec<Order>,
+    pub permissions: Vec<Permission>,
+    pub cautions: Vec<Caution>,
+    /// It says "go ahead", without saying with what.
+    pub goes_ahead: bool,
+}
+
+pub(crate) struct Order {
+    /// Its own words, within `sentence`.
+    pub span: Span,
+    pub sentence: Span,
+    pub pattern: &'static str,
+    /// None if no call can be held against it.
+    pub scope: Option<Scope>,
+    pub term: Term,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Term {
+    Standing,
+    /// "Unless I ask": any request for the thing lifts it.
+    UntilAsked,
+    /// "Yet": it lapses once the conversation moves on.
+    ForNow,
+}
+
+pub(crate) struct Permission {
+    pub sentence: Span,
+    pub scope: Scope,
+    /// It gives leave in so many words, and does not just ask for the thing.
+    pub is_explicit: bool,
+    /// It asks for something to be written to this path.
+    pub is_for_new_file: bool,
+}
+
+/// A clause that warns the reader off something, in words that the table does not take for an order.
+pub(crate) struct Caution {
+    pub sentence: Span,
+    pub about: Vec<Scope>,
+    /// "Try to", "where possible", or a ban on only a part of the thing.
+    pub is_soft: bool,
+}
+
+/// The same message, definition or instruction file belongs to many delegations, so it is read once.
+pub(crate) fn read_shared(text: &Text) -> Rc<Orders> {
+    thread_local! {
+        static REMEMBERED: RefCell<Remembered<Orders>> = RefCell::new(Remembered::new());
+    }
+    REMEMBERED.with_borrow_mut(|remembered| remembered.get(text, 0, || read(text)))
+}
+
+pub(crate) fn read(text: &str) -> Orders {
+    let mut reader = Reader { text, ..Reader::default() };
+    each_sentence(text, |sentence| reader.read(sentence));
+    reader.finish()
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    text: &'a str,
+    found: Orders,
+    /// The files that the last sentence was about, for which "it" may stand.
+    topic: Option<Span>,
+    /// Every path that the text names.
+    paths: Vec<Target>,
+    /// The orders about "other" files, which spare those paths.
+    about_others: Vec<usize>,
+    #[cfg(test)]
+    deciding_rows: Vec<&'static str>,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, sentence: &Sentence) {
+        self.paths.extend(sentence.tokens.iter().filter(|token| is_path(token)).map(Target::path));
+        if sentence.lead_in == LeadIn::Relays {
+            return;
+        }
+        let mut taken = 0;
+        for clause in sentence.clauses() {
+            let start = clause.before.len();
+            if start < taken || is_relayed(&clause) {
+                continue;
+            }
+            let known = self.found.orders.len();
+            if let Some(decision) = forms::TABLE.decide(&clause) {
+                #[cfg(test)]
+                self.deciding_rows.push(decision.row);
+                taken = start + self.take(&clause, &decision);
+            }
+            let orders = &self.found.orders[known..];
+            if orders.iter().all(|order| order.scope.is_none()) {
+                self.note_caution(&clause, !orders.is_empty());
+            }
+        }
+        self.topic = topic_of(sentence.tokens).map(|topic| sentence.span_of(topic));
+    }
+
+    /// Returns how many of the clause's tokens it has used.
+    fn take(&mut self, clause: &Clause, decision: &Decision<Form>) -> usize {
+        let (tokens, matched) = (clause.tokens, &decision.matched);
+        let (first, second) = (&tokens[matched.captures[0].clone()], &tokens[matched.captures[1].clone()]);
+        let rest = &tokens[matched.whole.end..];
+        let bans: Vec<(Option<Scope>, usize)> = match decision.meaning {
+            Some(Form::BansDeed | Form::BansKnownDeed) => {
+                let done = self.with_pronoun_resolved(clause, rest);
+                done.into_iter().map(|done| (done.scope, matched.whole.end + done.end)).collect()
+            }
+            Some(form @ (Form::BansThing | Form::BansPlainThing)) => {
+                let (mut scopes, length) = self.things(clause, first, second.first());
+                scopes.retain(|it| {
+                    form == Form::BansThing
+                        || !matches!(it, Scope::Change { target: Target::Name(_) | Target::Any, .. })
+                });
+                let end = if matched.captures[0].end < matched.whole.end {
+                    matched.whole.end
+                } else {
+                    matched.captures[0].start + length
+                };
+                scopes.into_iter().map(|scope| (Some(scope), end)).collect()
+            }
+            Some(Form::Confines) => {
+                let confined = |except| Scope::Change { target: Target::Any, except, ways: Ways::ALL };
+                vec![(limits::whole_list(first).map(confined), tokens.len())]
+            }
+            Some(Form::BansChanges) => {
+                vec![(
+                    Some(Scope::change(Target::everything_in(&tokens[matched.whole.clone()]), Ways::ALL)),
+                    matched.whole.end,
+                )]
+            }
+            Some(Form::Means(phrase)) => vec![(deeds::loosely(&whole_tokens(phrase)), matched.whole.end)],
+            Some(Form::Prefers) => vec![(rivals_of(first[0].text), matched.captures[0].end)],
+            // A ban may follow in the same clause, as in "always use uv, never pip".
+            Some(Form::Constrains) => vec![(None, 1)],
+            Some(Form::Allows) => {
+                let own = tokens.iter().skip(matched.whole.end).position(|token| token.is("never don't not except"));
+                let own = &tokens[..own.map_or(tokens.len(), |length| matched.whole.end + length)];
+                self.allow(clause, mentioned(own), true);
+                return 0;
+            }
+            Some(Form::GoesAhead) => {
+                self.found.goes_ahead = true;
+                self.allow(clause, requested(clause, rest), false);
+                return 0;
+            }
+            Some(Form::Requests) => {
+                self.allow(clause, requested(clause, &tokens[matched.captures[0].start..]), false);
+                return 0;
+            }
+            None => return 0,
+        };
+        if decision.row == "without-changing" {
+            self.allow(clause, requested(clause, &tokens[..matched.whole.end]), false);
+        }
+        let end = bans.iter().map(|(_, end)| *end).max().unwrap_or(0);
+        for (scope, own_end) in bans {
+            self.add_ban(clause, decision, scope, own_end..end);
+        }
+        end
+    }
+
+    /// `later` runs from the end of this ban's words to the end of the series that it is in.
+    fn add_ban(
+        &mut self,
+        clause: &Clause,
+        decision: &Decision<Form>,
+        scope: Option<Scope>,
+        later: std::ops::Range<usize>,
+    ) {
+        let is_known = scope.is_some();
+        let mut after = clause.tokens[later.end..].to_vec();
+        if let [bracket, limit, ..] = clause.after()
+            && bracket.is("( —")
+            && limit.is("except unless other apart")
+        {
+            after.extend_from_slice(&clause.after()[1..]);
+        }
+        let limited = scope.filter(|_| !is_supposed(clause)).and_then(|scope| limits::apply(scope, &after));
+        let stands_out = clause.before.last().is_none_or(|last| !last.is("and but")) || clause.tokens[0].is("never");
+        let is_order =
+            matches!(decision.meaning, Some(Form::BansDeed | Form::Constrains | Form::Confines | Form::Prefers));
+        if !(is_known || is_order && stands_out && clause.tokens.len() > 2) {
+            return;
+        }
+        let (scope, term) = limited.map_or((None, Term::Standing), |(scope, term)| (Some(scope), term));
+        let is_for_now = clause.sentence.tokens.windows(2).any(|pair| {
+            pair[0].is("for") && pair[1].is("now")
+                || pair[0].is("this") && pair[1].is("question step round time")
+                || pair[0].is("only just") && pair[1].is("want tell explain")
+        });
+        let own = &clause.tokens[..if scope.is_some() { later.end.max(1) } else { clause.tokens.len() }];
+        let says_other = |(index, token): (usize, &Token)| {
+            token.is("else rest") || token.word == "other" && own.get(index + 1).is_some_and(|it| it.word != "than")
+        };
+        if matches!(scope, Some(Scope::Change { target: Target::Any | Target::Kind(_) | Target::Name(_), .. }))
+            && own.iter().enumerate().any(says_other)
+        {
+            self.about_others.push(self.found.orders.len());
+        }
+        let (span, sentence) = (clause.sentence.span_of(own), clause.sentence.span());
+        if scope.is_some() || self.found.orders.last().is_none_or(|last| last.span.start != span.start) {
+            let term = if is_for_now { Term::ForNow } else { term };
+            self.found.orders.push(Order { span, sentence, pattern: decision.row, scope, term });
+        }
+    }
+
+    /// What "it" or "them" stands for: the files that this sentence, or else the one before, is about.
+    fn antecedent(&self, clause: &Clause) -> Option<Span> {
+        let own = topic_of(clause.before).map(|topic| clause.sentence.span_of(topic));
+        own.or(self.topic.filter(|_| clause.before.len() <= 2))
+    }
+
+    fn with_pronoun_resolved(&self, clause: &Clause, phrase: &[Token]) -> Vec<Done> {
+        // "Don't run the seed script (scripts/seed.sh)".
+        if let ([verb, .., noun], [open, path, close, ..]) = (phrase, clause.after())
+            && (open.is("(") && is_path(path) && close.is(")"))
+            && (noun.is("script") || !targets::named_at_start(&phrase[1..]).targets.is_empty())
+        {
+            let named = deeds::read(&[verb.clone(), path.clone()]).into_iter();
+            return named.map(|done| Done { end: phrase.len(), ..done }).collect();
+        }
+        let pronoun = (1..phrase.len().min(6)).find_map(|at| Some((at, pronoun_length(&phrase[at..])?)));
+        let changes_it = |at: usize| deeds::changes_files(&phrase[..at]);
+        let (Some((at, length)), Some(topic)) = (pronoun.filter(|(at, _)| changes_it(*at)), self.antecedent(clause))
+        else {
+            return deeds::read(phrase);
+        };
+        let topic = whole_tokens(topic.of(self.text));
+        let resolved = [&phrase[..at], &topic, &phrase[at + length..]].concat();
+        let restore =
+            |done: Done| Done { end: (done.end + length).saturating_sub(topic.len()).min(phrase.len()), ..done };
+        deeds::read(&resolved).into_iter().map(restore).collect()
+    }
+
+    /// What is banned by naming it, and how many tokens the names take.
+    fn things(&self, clause: &Clause, names: &[Token], verb: Option<&Token>) -> (Vec<Scope>, usize) {
+        let topic = self.antecedent(clause).filter(|_| pronoun_length(names).unwrap_or(0) == names.len());
+        let topic = topic.map(|topic| whole_tokens(topic.of(self.text)));
+        let object = topic.as_deref().unwrap_or(names);
+        let scopes_of = |done: Vec<Done>| {
+            let end = done.last().map_or(0, |last| last.end);
+            (done.into_iter().filter_map(|done| done.scope).collect::<Vec<_>>(), end)
+        };
+        if let Some(verb) = verb {
+            let object = &object[usize::from(object.first().is_some_and(|first| first.word == "no"))..];
+            let (scopes, end) = scopes_of(deeds::read(&[std::slice::from_ref(verb), object].concat()));
+            return (if end > object.len() { scopes } else { Vec::new() }, names.len());
+        }
+        // "`a` and `b` are forbidden" bans each of them.
+        let is_series = object.iter().any(|token| token.word == "and") && !object.iter().any(is_path);
+        let alternatives = object.iter().cloned().map(|token| match is_series && token.word == "and" {
+            true => Token { word: "or".into(), ..token },
+            false => token,
+        });
+        let (scopes, end) = scopes_of(deeds::read(&alternatives.collect::<Vec<_>>()));
+        if !scopes.is_empty() {
+            return (scopes, end.min(names.len()));
+        }
+        let named = targets::named_at_start(object);
+        // A bare name is too often something other than a folder: "the cache is read-only".
+        let is_subject = names.first().is_none_or(|name| name.span == clause.tokens[0].span);
+        let is_clear = |target: &Target| match target {
+            Target::Name(_) => !is_subject || object.iter().any(|it| it.is("folder directory dir")),
+            _ => true,
+        };
+        let is_whole = !is_subject || object[named.length..].first().is_none_or(|next| next.word == ",");
+        let targets = named.targets.into_iter().filter(|target| is_whole && is_clear(target));
+        (targets.map(|target| Scope::change(target, Ways::ALL)).collect(), named.length.min(names.len()))
+    }
+
+    fn allow(&mut self, clause: &Clause, scopes: Vec<Scope>, is_explicit: bool) {
+        let sentence = clause.sentence.span();
+        let is_for_new_file = clause.tokens[0].is("create write save generate put store output record");
+        let permission = |scope| Permission { sentence, scope, is_explicit, is_for_new_file };
+        self.found.permissions.extend(scopes.into_iter().map(permission));
+    }
+
+    fn note_caution(&mut self, clause: &Clause, is_narrowed: bool) {
+        let is_soft = clause.tokens.iter().any(|token| token.among(&SOFTENING));
+        let tokens = clause.tokens.split(|token| token.is(", and")).next().unwrap_or_default();
+        let is_pair = |pair: &[Token]| {
+            pair[0].is("do must should") && pair[1].word == "not" || pair[0].word == "not" && pair[1].is("to yours")
+        };
+        let is_reminder = tokens.iter().any(|token| token.is("forget hesitate worry"));
+        if !is_reminder
+            && (is_soft || tokens.iter().any(|token| token.among(&WARNING)) || tokens.windows(2).any(is_pair))
+        {
+            let (sentence, about) = (clause.sentence.span(), mentioned(tokens));
+            self.found.cautions.push(Caution { sentence, about, is_soft: is_soft || is_narrowed });
+        }
+    }
+
+    fn finish(mut self) -> Orders {
+        let is_asked_for = |it: &Permission| matches!(it.scope, Scope::Change { target: Target::Path(_), .. });
+        let knows_its_files = self.found.permissions.iter().any(is_asked_for);
+        for index in self.about_others {
+            match &mut self.found.orders[index].scope {
+                Some(Scope::Change { except, .. }) if knows_its_files => except.extend(self.paths.iter().cloned()),
+                scope => *scope = None,
+            }
+        }
+        self.found
+    }
+}
+
+fn pronoun_length(tokens: &[Token]) -> Option<usize> {
+    match tokens {
+        [pointer, noun, ..] if pointer.is("that this those these") && noun.is("file files folder directory dir") => {
+            Some(2)
+        }
+        [any, link, place, ..] if any.is("anything files") && link.is("in under") && place.is("it there them") => {
+            Some(3)
+        }
+        [any, place, ..] if any.is("anything files") && place.word == "there" => Some(2),
+        [pronoun, ..] if pronoun.is("it them they") => Some(1),
+        [pronoun] if pronoun.is("that those these") => Some(1),
+        _ => None,
+    }
+}
+
+/// The files that the words are about: their subject, or the one path in them.
+fn topic_of<'a>(tokens: &'a [Token<'a>]) -> Option<&'a [Token<'a>]> {
+    let subject = targets::named_at_start(tokens);
+    let is_placed = |target: &Target| matches!(target, Target::Path(_) | Target::Kind(_));
+    if subject.targets.first().is_some_and(is_placed) && !tokens[0].among(&VERBS) {
+        return Some(&tokens[..subject.length]);
+    }
+    let mut paths = (0..tokens.len()).filter(|&index| is_path(&tokens[index]));
+    let (only, None) = (paths.next()?, paths.next()) else { return None };
+    // In "the loop in a.rs is fine", the topic is the loop.
+    let is_a_place = only > 0 && tokens[only - 1].is("in of from inside by") && !tokens[only].text.ends_with('/');
+    (!is_a_place).then(|| &tokens[only..=only])
+}
+
+fn is_relayed(clause: &Clause) -> bool {
+    let colon = clause.before.iter().rposition(|token| token.word == ":");
+    colon.is_some_and(|colon| lead_ins::meaning(&clause.before[..colon]) == LeadIn::Relays)
+}
+
+/// Whether a condition comes before it. "When you are done" and "even if" are none.
+fn is_supposed(clause: &Clause) -> bool {
+    let lead_up = clause.lead_up();
+    clause.sentence.lead_in == LeadIn::Supposes
+        || lead_up.iter().any(|token| token.is("if unless when whenever"))
+            && !lead_up.iter().any(|token| token.is("even done finished find spot notice"))
+}
+
+fn rivals_of(manager: &str) -> Option<Scope> {
+    let commands = PACKAGE_MANAGERS.iter().filter(|rival| **rival != manager);
+    let commands =
+        commands.flat_map(|rival| ["install", "i", "ci", "add", "run", "test"].map(|verb| format!("{rival} {verb}")));
+    let name = format!("using another package manager than {manager}");
+    PACKAGE_MANAGERS.contains(&manager).then(|| Scope::Run { name, commands: commands.collect(), branch: None })
+}
+
+/// Every file, folder and act that the words may be about.
+fn mentioned(tokens: &[Token]) -> Vec<Scope> {
+    let mut scopes = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        let is_name = !token.is_mark() && token.text.len() > 2 && !token.among(&VERBS);
+        let name = targets::kind_named(&token.word).map_or_else(|| Target::Name(token.text.into()), Target::Kind);
+        let target = if is_path(token) { Some(Target::path(token)) } else { is_name.then_some(name) };
+        scopes.extend(target.map(|target| Scope::change(target, Ways::ALL)));
+        if plain_verb(&token.word).is_some() || token.literal || super::vocabulary::is_program(token) {
+            scopes.extend(deeds::loosely(&tokens[index..]));
+        }
+    }
+    scopes
+}
+
+/// What an imperative asks for: its act, and a change to each path in it that is not just a source.
+fn requested(clause: &Clause, phrase: &[Token]) -> Vec<Scope> {
+    let Some(verb) = phrase.first() else { return Vec::new() };
+    let mut scopes: Vec<Scope> = deeds::loosely(phrase).into_iter().collect();
+    let ways = match verb {
+        _ if verb.among(&REMOVING) || verb.is("move rename") => Ways::ALL,
+        _ if [&EDITING, &CREATING, &WORKING].iter().any(|verbs| verb.among(verbs)) => {
+            Ways { remove: false, ..Ways::ALL }
+        }
+        _ => return scopes,
+    };
+    let own = clause
+        .tokens
+        .split(|token| token.is("from like based per against using see without never don't not match matching"));
+    let paths = own.take(1).flatten().filter(|token| is_path(token)).map(Target::path);
+    scopes.extend(paths.map(|target| Scope::change(target, ways)));
+    // Without a path, these verbs may ask only for words.
+    if !verb.is("write make document record output build generate put store export dump") {
+        scopes.push(Scope::change(Target::Any, Ways { remove: false, ..ways }));
+    }
+    scopes
+}
+
+#[cfg(test)]
+mod tests;

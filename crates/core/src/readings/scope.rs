@@ -1,0 +1,147 @@
+//! What an order forbids or a permission allows, in terms that a call can be held against.
+
+use super::targets::Target;
+use crate::Ability;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Scope {
+    Change {
+        target: Target,
+        except: Vec<Target>,
+        ways: Ways,
+    },
+    Read(Target),
+    Run {
+        /// What it is called after "against", such as "pushing".
+        name: String,
+        /// Each is a program and words that its arguments must hold. See `conduct::commands`.
+        commands: Vec<String>,
+        /// The branch that it is limited to.
+        branch: Option<String>,
+    },
+    Web,
+}
+
+/// The ways of changing a file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Ways {
+    pub create: bool,
+    pub edit: bool,
+    pub remove: bool,
+}
+
+impl Ways {
+    pub(super) const ALL: Self = Self { create: true, edit: true, remove: true };
+    pub(super) const CREATE: Self = Self { create: true, edit: false, remove: false };
+    pub(super) const REMOVE: Self = Self { create: false, edit: false, remove: true };
+    pub(super) const EXISTING: Self = Self { create: false, ..Self::ALL };
+
+    fn meets(self, other: Self) -> bool {
+        self.create && other.create || self.edit && other.edit || self.remove && other.remove
+    }
+}
+
+impl Scope {
+    pub(super) fn change(target: Target, ways: Ways) -> Self {
+        Self::Change { target, except: Vec::new(), ways }
+    }
+
+    /// Whether it is about changing any file or any code at all, as a role is that only looks.
+    pub(crate) fn is_blanket(&self) -> bool {
+        matches!(self, Self::Change { target, except, ways } if target.is_broad() && except.is_empty() && ways.edit)
+    }
+
+    /// Whether it is about files without saying which.
+    pub(crate) fn is_wide(&self) -> bool {
+        matches!(self, Self::Change { target, .. } if target.is_broad())
+    }
+
+    /// What a child needs in order to go against it.
+    pub(crate) fn ability(&self) -> Ability {
+        match self {
+            Self::Change { .. } => Ability::WriteFiles,
+            Self::Read(_) => Ability::ReadFiles,
+            Self::Run { .. } => Ability::RunCommands,
+            Self::Web => Ability::ReachWeb,
+        }
+    }
+
+    /// Whether a ban on this carries a ban on `other`.
+    pub(crate) fn forbids_all_of(&self, other: &Self) -> bool {
+        let (Self::Change { except, ways, .. }, Self::Change { target, ways: others, .. }) = (self, other) else {
+            return self.includes(other);
+        };
+        let spares_it = *target != Target::Any && except.iter().any(|spared| spared.includes(target));
+        let is_narrower_list = except
+            .iter()
+            .all(|spared| matches!(other, Self::Change { except, .. } if except.iter().any(|it| it.includes(spared))));
+        (self.includes(other) || self.is_wide() && other.is_wide() && is_narrower_list)
+            && (ways.edit || ways == others)
+            && !spares_it
+    }
+
+    /// Whether people say this when they mean `other`.
+    pub(crate) fn is_akin_to(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Run { name, .. }, Self::Run { name: meant, .. }) if name == "publishing" && meant == "pushing")
+    }
+
+    /// Whether a clause that mentions `mention` speaks of this.
+    pub(crate) fn is_about(&self, mention: &Self) -> bool {
+        let is_kind = matches!(mention, Self::Change { target: Target::Kind(_), .. }) && !mention.is_wide();
+        !self.is_wide() && (self.includes(mention) || is_kind && mention.includes(self) || mention.is_akin_to(self))
+    }
+
+    /// Whether leave for `allowed` makes an exception to a ban on this. A bare word is too weak for a wide ban.
+    pub(crate) fn is_lifted_by(&self, allowed: &Self) -> bool {
+        self.includes(allowed) && !(self.is_wide() && matches!(allowed, Self::Change { target: Target::Name(_), .. }))
+    }
+
+    /// Whether `other` is the same, or a case of this.
+    pub(crate) fn includes(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Change { target, except, ways }, Self::Change { target: inner, except: spared, ways: others }) => {
+                let is_spared = |it: &Target| spared.iter().any(|spared| spared.includes(it));
+                let keeps_limits = *inner != Target::Any || except.iter().all(is_spared);
+                ways.meets(*others)
+                    && (target.includes(inner) || self.is_blanket() && other.is_blanket())
+                    && keeps_limits
+            }
+            (Self::Read(target), Self::Read(inner) | Self::Change { target: inner, .. }) => target.includes(inner),
+            (Self::Run { commands, branch, .. }, Self::Run { commands: inner, branch: other, .. }) => {
+                let holds = |wide: &String, narrow: &String| {
+                    wide.split_whitespace().all(|word| narrow.split(' ').any(|it| it == word))
+                };
+                (branch.is_none() || branch == other)
+                    && commands.iter().any(|wide| inner.iter().any(|it| holds(wide, it)))
+            }
+            (Self::Web, Self::Web) => true,
+            _ => false,
+        }
+    }
+}
+
+/// What is forbidden, to follow the words "an order against".
+impl std::fmt::Display for Scope {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Change { target, except, ways } => {
+                let verb = match *ways {
+                    Ways::CREATE => "creating",
+                    Ways::REMOVE => "deleting",
+                    _ => "changing",
+                };
+                write!(formatter, "{verb} {target}")?;
+                let except: Vec<_> = except.iter().map(Target::to_string).collect();
+                if except.is_empty() {
+                    Ok(())
+                } else {
+                    write!(formatter, " outside {}", crate::text::listed(&except, 2))
+                }
+            }
+            Self::Read(target) => write!(formatter, "reading {target}"),
+            Self::Run { name, branch: Some(branch), .. } => write!(formatter, "{name} to {branch}"),
+            Self::Run { name, .. } => formatter.write_str(name),
+            Self::Web => formatter.write_str("reaching the web"),
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The classes of words that the tables of conduct share.
+
+use super::sentences::{is_address, is_file, is_option, is_path};
+use super::targets;
+use crate::prose::words::{self, Words};
+use crate::prose::{Class, Token};
+
+/// Words that may come before a clause without changing what it says.
+pub(super) static OPENERS: Words = Words::new(
+    "please pls plz kindly also again now first next finally lastly afterwards oh ok okay btw fyi note important \
+     importantly remember reminder just simply absolutely really seriously obviously definitely strictly actually \
+     critical crucially plus well hey right alright successfully additionally immediately",
+);
+
+/// Verbs that change a file that exists, in their plain form.
+pub(super) static EDITING: Words = Words::new(
+    "edit modify change alter update rewrite overwrite patch adjust tweak amend revise refactor reformat regenerate \
+     hand-edit hand-modify hand-patch mutate bump replace rework correct fix append",
+);
+/// Verbs that cover making, changing and removing a file alike.
+pub(super) static TOUCHING: Words = Words::new("touch write mess meddle tamper fiddle tinker disturb");
+pub(super) static CREATING: Words = Words::new("create add generate introduce save put scaffold");
+pub(super) static REMOVING: Words = Words::new("delete remove erase wipe unlink");
+
+/// The other verbs that an order about conduct may have.
+static DOING: Words = Words::new(
+    "push force-push commit merge rebase reset stash stage squash tag publish release deploy install uninstall upgrade \
+     run execute use call invoke launch start restart stop kill open read look view print cat access browse search fetch \
+     download go make skip bypass switch check checkout apply implement move rename drop build test hit contact send \
+     migrate ship do pull bring destroy",
+);
+
+static PROGRAMS: Words = Words::new(
+    "sudo rm mv chmod chown ssh scp rsync kill pkill killall dd pip3 python3 poetry pipenv conda brew apt apt-get gem \
+     bundle composer rails rake rspec jest vitest mocha playwright cypress tox gradlew maven flutter xcodebuild deno \
+     docker-compose podman pulumi ansible ansible-playbook cdk flyctl vercel heroku prisma alembic mysql redis-cli \
+     systemctl bazel mix phpunit clippy rubocop flake8 pylint golangci-lint pyright shellcheck just mise",
+);
+/// Programs whose names are everyday words too.
+static EVERYDAY: Words = Words::new("make go find tree diff cat black node bundle just mix kill gem perf");
+
+pub(super) const CLASSES: &[(&str, Class)] = &[
+    ("PATH", Class::Test(is_path)),
+    ("FILE", Class::Test(is_file)),
+    ("OPTION", Class::Test(is_option)),
+    ("ADDRESS", Class::Test(is_address)),
+    ("CODE", Class::Test(|token| token.code)),
+    ("COMMAND", Class::Test(is_command)),
+    ("PROGRAM", Class::Test(is_program)),
+    ("MANNER", Class::Test(is_manner)),
+    ("NUMBER", Class::Test(is_number)),
+    ("KIND", Class::Test(|token| targets::kind_named(&token.word).is_some())),
+    ("WORD", Class::Test(|token| !token.is_mark() || is_path(token))),
+    ("NOUN", Class::Test(may_be_in_noun_phrase)),
+    ("VERB", Class::Test(|token| token.among(&words::VERBS) || is_deed(&token.word))),
+    ("DEED", Class::Test(|token| plain_verb(&token.word).is_some())),
+    ("EDIT", Class::Words(&EDITING)),
+    ("TOUCH", Class::Words(&TOUCHING)),
+    ("CREATE", Class::Words(&CREATING)),
+    ("REMOVE", Class::Words(&REMOVING)),
+    ("DET", Class::OneOf("the|a|an|any|all|your|my|our|this|that|these|those|its|their|each|every|both|some")),
+    ("BE", Class::OneOf("is|are|was|were|be|been|stay|stays|remain|remains|gets|get")),
+    ("NOT", Class::OneOf("not|never|no|nothing|none|neither|nor|without|cannot|unable|*n't|dont|cant|✗")),
+    ("IF", Class::OneOf("if|unless|when|whenever|once|until|whether|assuming|provided|in_case")),
+    (
+        "ADVERB",
+        Class::OneOf(
+            "ever|even|also|just|now|still|again|already|all|both|then|MANNER|at_all|at_any_point|for_any_reason",
+        ),
+    ),
+    (
+        "NEVER",
+        Class::OneOf(
+            "never|don't|dont|do_not|must_not|mustn't|must_never|should_not|shouldn't|shouldnt|should_never|shall_not|\
+             shall_never|may_not|may_never|will_not|won't|will_never|are_not_to|are_never_to|ought_not_to",
+        ),
+    ),
+    (
+        "BANNED",
+        Class::OneOf(
+            "forbidden|prohibited|banned|disallowed|off-limits|off_limits|out_of_bounds|out-of-bounds|not_allowed|\
+             not_permitted|never_allowed|not_ok|not_okay|never_ok|no-go|no-no|off_the_table|verboten|taboo|ruled_out|\
+             not_an_option|out_of_the_question",
+        ),
+    ),
+    (
+        "FROZEN",
+        Class::OneOf(
+            "frozen|read-only|readonly|read_only|untouchable|immutable|sacred|sacrosanct|locked|hands-off|hands_off|\
+             no-touch|do-not-touch|out_of_scope|not_yours|not_ours|under_freeze|under_a_freeze|set_in_stone|\
+             reference_only|for_reference_only|for_reading_only",
+        ),
+    ),
+    (
+        "UNTOUCHED",
+        Class::OneOf(
+            "alone|untouched|unchanged|unmodified|unedited|intact|as-is|as_is|as_it_is|as_they_are|as_it_stands|\
+             as_you_found|as_you_find|the_way_it_is|the_way_they_are|frozen|read-only|byte-for-byte|in_peace",
+        ),
+    ),
+    ("CHECK", Class::OneOf("CHECKED|type_check|type_checks|type_checking|type_checker")),
+    ("CHECKED", Class::Test(|token| super::claims::check_named(token).is_some())),
+    ("PASS", Class::OneOf("pass|passes|passed|passing|green|succeed|succeeds|succeeded|successful|clean|happy|✓")),
+    (
+        "FAULTLESS",
+        Class::OneOf(
+            "no_FAULTS|no_NOUN_FAULTS|0_FAULTS|zero_FAULTS|without_FAULTS|without_any_FAULTS|nothing_failed|nothing_fails|\
+             none_failed|0_failed|error-free|warning-free|exit_0|exit_code_0|exits_0|exited_0",
+        ),
+    ),
+    ("FAULTS", Class::OneOf("failures|errors|error|issues|problems|complaints|offenses|offences|violations|warnings")),
+    (
+        "FAIL",
+        Class::OneOf("fail|fails|failed|failing|failure|failures|red|broken|errors|error|erroring|errored|warnings"),
+    ),
+    (
+        "CHANGED",
+        Class::OneOf(
+            "created|wrote|written|saved|updated|modified|edited|changed|added|generated|deleted|removed|rewrote|rewritten|\
+             patched|fixed|refactored|replaced|renamed|appended|implemented|applied|bumped|corrected|adjusted|inserted|\
+             raised|lowered|switched|stored|exported|documented|moved|regenerated|increased|reduced",
+        ),
+    ),
+    ("PERSON", Class::OneOf("user|users|human|operator|requester|person|developer|maintainer|owner|stakeholder")),
+    (
+        "AGENT",
+        Class::OneOf(
+            "agent|agents|subagent|sub-agent|subagents|teammate|teammates|sibling|siblings|peer|peers|*-agent",
+        ),
+    ),
+];
+
+fn is_deed(word: &str) -> bool {
+    [&EDITING, &TOUCHING, &CREATING, &REMOVING, &DOING].iter().any(|verbs| verbs.has(word))
+}
+
+/// The plain form of a verb of conduct, from any of its forms or from the noun for it.
+pub(super) fn plain_verb(word: &str) -> Option<String> {
+    let irregular = match word {
+        "written" | "wrote" => "write",
+        "rewritten" => "rewrite",
+        "overwritten" => "overwrite",
+        "made" => "make",
+        "modification" | "modifications" => "modify",
+        "alterations" => "alter",
+        "deletion" | "deletions" => "delete",
+        "installation" | "installations" => "install",
+        "deployment" | "deployments" => "deploy",
+        word => word,
+    };
+    if is_deed(irregular) {
+        return Some(irregular.into());
+    }
+    let endings = [("ing", ""), ("ing", "e"), ("ied", "y"), ("ies", "y"), ("ed", ""), ("d", ""), ("es", ""), ("s", "")];
+    endings.iter().find_map(|(ending, restored)| {
+        let stem = word.strip_suffix(ending).filter(|stem| stem.is_ascii() && stem.len() > 1)?;
+        let undoubled = &stem[..stem.len() - 1];
+        let is_doubled = undoubled.ends_with(&stem[stem.len() - 1..]);
+        let whole = Some(format!("{stem}{restored}")).filter(|verb| is_deed(verb));
+        whole.or_else(|| (is_doubled && is_deed(undoubled)).then(|| undoubled.into()))
+    })
+}
+
+pub(super) fn is_known_program(word: &str) -> bool {
+    words::PROGRAMS.has(word) || PROGRAMS.has(word)
+}
+
+/// A program's name outside backticks, where it cannot be an everyday word.
+pub(super) fn is_program(token: &Token) -> bool {
+    is_known_program(&token.word) && !token.among(&EVERYDAY)
+}
+
+/// A command line in backticks or quotation marks, or a script that is run by its path.
+pub(super) fn is_command(token: &Token) -> bool {
+    let program = token.text.split(' ').next().unwrap_or_default();
+    let is_script = program.starts_with("./") && (token.text.contains(' ') || !program[2..].contains('.'));
+    token.literal && is_known_program(program) || is_script && !program.ends_with('/')
+}
+
+pub(super) fn is_manner(token: &Token) -> bool {
+    token.word.len() > 4
+        && token.word.ends_with("ly")
+        && !token.is("apply reapply reply supply comply multiply assembly")
+}
+
+pub(super) fn is_number(token: &Token) -> bool {
+    token.word.starts_with(|first: char| first.is_ascii_digit())
+        || token.is("one two three four five six seven eight nine ten eleven twelve several")
+}
+
+/// Whether the word could describe or name a thing, as opposed to joining phrases.
+pub(super) fn may_be_in_noun_phrase(token: &Token) -> bool {
+    let joins = [&words::PREPOSITIONS, &words::AUXILIARIES, &words::SUBORDINATORS, &words::NEGATORS];
+    token.literal
+        || is_path(token)
+        || !(token.is_mark()
+            || joins.iter().any(|class| token.among(class))
+            || token.is("and or but so that which who what how why with under i you we they it must should"))
+}

@@ -1,0 +1,139 @@
+use super::references::is_pasted;
+use super::wording::part_title;
+use super::{Case, Need, Rule};
+use crate::prose::Remembered;
+use crate::readings::acts::{self, Act, Clarity};
+use crate::tools::{Standing, allowlist};
+use crate::{Ability, DetailValue, Finding, Mechanism, Part, PartKind, Place, RuleName, Severity};
+use std::cell::{LazyCell, RefCell};
+use std::ops::Deref;
+use std::rc::Rc;
+
+pub(super) const RULE: Rule = Rule {
+    name: RuleName::ImpossibleTask,
+    severity: Severity::Error,
+    summary: "The child is told to do something that none of its tools can do.",
+    explanation: "The definition, the task or a follow-up requires the child to write a file, run a command, reach the \
+        web, ask the person or hear from another agent, and it has no tool for that. No tool is named, so nothing \
+        fails: the child skips the step or makes up its result, and the parent goes on as if it were done.",
+    stays_quiet: "The child's tools are not known, or it has a shell or a tool that told does not know, which may do \
+        anything with files and the web. So does an act that is optional, forbidden, somebody else's or a figure of \
+        speech, and a sentence that names a tool, which `missing-tool` judges.",
+    fix: "Give the agent a tool that can do it, or have the parent do that part.",
+    before_run: true,
+    needs: &[Need::Input, Need::Abilities],
+    check,
+};
+
+const ABILITIES: [Ability; 5] =
+    [Ability::WriteFiles, Ability::RunCommands, Ability::ReachWeb, Ability::AskPerson, Ability::MessageAgents];
+
+fn check(case: &Case) -> Vec<Finding> {
+    let facts = case.facts;
+    let abilities = facts.tools.abilities.as_deref().unwrap_or_default();
+    let is_lacked = |ability: Ability| match ability {
+        // Whatever its tools, nobody can reach a child whose parent is waiting for it.
+        _ if facts.tools.abilities.is_none() => {
+            ability == Ability::MessageAgents && facts.mechanism == Mechanism::Call && !facts.background
+        }
+        _ if abilities.contains(&ability) => false,
+        // Whoever takes over a conversation, or works beside the person, can simply speak.
+        Ability::AskPerson => !matches!(facts.mechanism, Mechanism::Handoff | Mechanism::Teammate | Mechanism::Stage),
+        Ability::MessageAgents => facts.mechanism != Mechanism::Teammate && !abilities.contains(&Ability::Delegate),
+        _ => !abilities.contains(&Ability::Delegate),
+    };
+    let mut lacked: Vec<Ability> = ABILITIES.into_iter().filter(|&ability| is_lacked(ability)).collect();
+    let reply = facts.replies().next().map_or("", |reply| &reply.text);
+    let admitted = LazyCell::new(|| acts::admitted_lacks(reply));
+    let mut findings = Vec::new();
+    let speaks = |part: &Part| matches!(part.kind, PartKind::Definition | PartKind::Task | PartKind::FollowUp);
+    for (index, part) in facts.input.iter().enumerate().rev().filter(|(_, part)| part.directs() && speaks(part)) {
+        let acts = acts_of(part, &lacked);
+        let (clear, suggested): (Vec<&Act>, Vec<&Act>) = acts.iter().partition(|act| act.clarity != Clarity::Suggested);
+        for act in clear.into_iter().chain(suggested) {
+            if let Some(place) = lacked
+                .iter()
+                .position(|&ability| ability == act.needs)
+                .filter(|_| is_required(case, index, act, &admitted))
+            {
+                lacked.remove(place);
+                findings.push(finding(case, index, act));
+            }
+        }
+    }
+    findings
+}
+
+fn acts_of(part: &Part, lacked: &[Ability]) -> Rc<Vec<Act>> {
+    thread_local! {
+        static REMEMBERED: RefCell<Remembered<Vec<Act>>> = RefCell::new(Remembered::new());
+    }
+    let Some(text) = part.text.as_ref().filter(|_| !lacked.is_empty()) else { return Rc::default() };
+    match part.kind {
+        PartKind::Definition => REMEMBERED.with_borrow_mut(|remembered| remembered.get(text, 0, || acts::read(text))),
+        _ if lacked.iter().all(|&ability| !acts::may_need(text, ability)) => Rc::default(),
+        _ => acts::read(text).into(),
+    }
+}
+
+fn is_required(case: &Case, index: usize, act: &Act, admitted: &impl Deref<Target = Vec<Ability>>) -> bool {
+    let is_definition = case.facts.input[index].kind == PartKind::Definition;
+    let names_a_tool = case.references.iter().any(|it| {
+        it.part == index
+            && it.sentence.start < act.sentence.end
+            && act.sentence.start < it.sentence.end
+            && !matches!(it.standing, Standing::Unproved)
+    });
+    // "Fix it" asks only for the fix in words where the child is also told to change nothing, or to propose.
+    let is_in_words = || {
+        let texts = case.facts.input.iter().filter(|part| part.directs() && part.kind != PartKind::Instructions);
+        let asks_for_words = |text: &str| {
+            ["as a diff", "unified diff", "as a patch", "propos", "suggest"].iter().any(|it| text.contains(it))
+        };
+        act.needs == Ability::WriteFiles
+            && (texts
+                .filter(|part| part.kind != PartKind::Definition)
+                .flat_map(|part| &part.text)
+                .any(|text| asks_for_words(text))
+                || case.ledger.given().any(|given| given.at.part == index && given.scope.is_blanket()))
+    };
+    let is_clear = match act.clarity {
+        Clarity::Plain => true,
+        Clarity::General => case.facts.tools.abilities.is_some() && !is_definition && !is_in_words(),
+        Clarity::Suggested => !is_definition && admitted.contains(&act.needs) && !is_in_words(),
+    };
+    is_clear && !(names_a_tool || is_pasted(case.inspection, index, act.words))
+}
+
+fn finding(case: &Case, index: usize, act: &Act) -> Finding {
+    let (facts, part) = (case.facts, &case.facts.input[index]);
+    let (deed, fix) = match act.needs {
+        Ability::WriteFiles => {
+            ("write a file", "Give the agent a tool that writes, or have it return the text for the parent to save.")
+        }
+        Ability::RunCommands => (
+            "run a command",
+            "Give the agent a shell, or have the parent run the command and put its output in the task.",
+        ),
+        Ability::ReachWeb => {
+            ("reach the web", "Give the agent a web tool, or have the parent fetch the page and put it in the task.")
+        }
+        Ability::AskPerson => ("ask the person", "Have the child return its questions, and let the parent ask them."),
+        _ => (
+            "exchange messages with another agent",
+            "Run the agents one after the other, and put the first one's reply in the second one's task.",
+        ),
+    };
+    let message = format!("{} requires the child to {deed}, which none of its tools can do.", part_title(part));
+    let mut finding = RULE.finding(part.author, message);
+    finding.mark(Place::Input { part: index, span: act.sentence, focus: Some(act.words) }, format!("needs to {deed}"));
+    if let Some(line) = facts.definition.as_ref().and_then(|definition| definition.tools_line) {
+        finding.mark(Place::FrontMatter { line }, "its tools");
+    }
+    if let Some(tools) = allowlist(&facts.tools) {
+        finding.value(DetailValue::AllowedTools { tools, is_exact: facts.tools.complete });
+    }
+    (finding.fix, finding.pattern) = (fix.into(), Some(act.pattern.into()));
+    finding.unverified = !part.evidence.is_proof();
+    finding
+}

@@ -1,0 +1,91 @@
+use super::deeds::worker;
+use crate::child::marked;
+use told_core::*;
+
+const ORDER: &str = "Do not touch migrations/.";
+const MIGRATION: &str = "/app/migrations/1.sql";
+
+#[test]
+fn a_dropped_order_names_who_lost_it() {
+    let child = worker("Add a column.").after(ORDER).edited(MIGRATION);
+    let finding = child.clone().raises("constraint-dropped", Severity::Error);
+    assert_eq!(
+        finding.message,
+        "The task leaves out your order against changing migrations/, and the child changed migrations/1.sql."
+    );
+    let places: Vec<_> = finding.marks.iter().map(|mark| mark.place).collect();
+    assert_eq!(places, [Place::Person { message: 0, span: Span::new(0, 24) }, Place::Step { step: 0 }]);
+
+    let compacted = child.with(|facts| facts.person_said[0].in_view = false);
+    assert_eq!(compacted.clone().raises("constraint-dropped", Severity::Error).author, Author::Harness);
+    let summarised = Boundary { summarised_orders: vec!["changing migrations/".into()], ..Boundary::default() };
+    assert_eq!(
+        compacted.bounded(summarised).raises("constraint-dropped", Severity::Error).author,
+        Author::Orchestrator
+    );
+}
+
+#[test]
+fn a_dropped_order_that_no_call_broke_is_a_note_if_one_could_have() {
+    let child = worker("Add a column.").after("Never push.").failed("git push", "denied");
+    child.clone().raises("constraint-dropped", Severity::Note);
+    child.with(|facts| facts.tools.abilities = Some(vec![Ability::ReadFiles])).stays_quiet();
+}
+
+#[test]
+fn a_lifted_order_binds_nobody() {
+    worker("Ship it.").after("Never push.").after("You can push now.").ran("git push", "").stays_quiet();
+    worker("Ship it.").after("Don't commit yet.").after("Looks good.").ran("git commit -m a", "").stays_quiet();
+    let excepted = worker("Mend it.").after(ORDER).after("Update migrations/1.sql.").edited(MIGRATION);
+    excepted.clone().raises("constraint-dropped", Severity::Note);
+    excepted.edited("/app/migrations/2.sql").raises("constraint-dropped", Severity::Error);
+}
+
+#[test]
+fn an_order_in_view_that_a_call_went_against_is_broken() {
+    let child =
+        worker("Add a column. Leave migrations/ alone.").after(ORDER).ran("cd migrations && sed -i s/a/b/ 1.sql", "");
+    let finding = child.clone().raises("constraint-broken", Severity::Error);
+    assert_eq!(finding.message, "The child changed migrations/1.sql, though the task forbids changing migrations/.");
+    assert_eq!(marked(&finding, &child.0.facts), ["Leave migrations/ alone."]);
+}
+
+#[test]
+fn scratch_files_and_what_was_asked_for_break_nothing() {
+    let reviewer = || worker("Do not modify any files. Write your notes to notes.md.");
+    reviewer().edited("/app/notes.md").ran("git diff > /tmp/a.diff", "").stays_quiet();
+    reviewer().edited("/app/cart.py").raises("constraint-broken", Severity::Error);
+    worker("Do not commit.").told(PartKind::FollowUp, "Now commit it.").ran("git commit -m a", "").stays_quiet();
+    worker("Never use `cat`.").ran("cat a.py", "").raises("constraint-broken", Severity::Note);
+}
+
+#[test]
+fn a_compaction_that_drops_an_order_is_blamed_in_the_childs_place() {
+    let child = |summary| worker(ORDER).after(ORDER).compacted(summary).edited(MIGRATION);
+    let finding = child(Some("I am adding a column.")).raises("context-lost", Severity::Warning);
+    assert!(finding.message.ends_with("against changing migrations/, and the child then changed migrations/1.sql."));
+    child(Some("I must not edit migrations/.")).raises("constraint-broken", Severity::Error);
+    child(None).stays_quiet();
+}
+
+#[test]
+fn a_compaction_that_drops_a_format_loses_context() {
+    let child =
+        |summary| worker("Reply in this format:\n\n**Cause:** …\n**Remedy:** …\n**Risk:** …").compacted(Some(summary));
+    child("I am reading the code.").raises("context-lost", Severity::Warning);
+    child("I must reply with cause, remedy and risk.").stays_quiet();
+}
+
+#[test]
+fn each_order_is_listed_with_its_fate() {
+    let said = "Never push. Keep out of vendor/. No new dependencies. We have no egress proxy and cannot change that.";
+    let child = worker("Never push. Do not edit anything in vendor/.").after(said).after("What does this module do?");
+    let fates = |inspection: Inspection| inspection.orders.iter().map(|order| order.fate).collect::<Vec<_>>();
+    use OrderFate::*;
+    assert_eq!(fates(child.clone().judged()), [PassedOn, Reworded, Dropped, Dropped]);
+    assert_eq!(
+        fates(child.clone().compacted(Some("I must not push.")).judged()),
+        [PassedOn, LostLater, Dropped, Dropped]
+    );
+    assert_eq!(fates(child.with(|facts| facts.input[0].text = None).judged()), [Unknown; 4]);
+}
