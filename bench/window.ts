@@ -10,9 +10,9 @@ import { mesh } from "../fixtures/stories/mesh.ts";
 import { binary, build } from "../scripts/build.mjs";
 import { ROOT } from "../scripts/shell.mjs";
 import { Desktop } from "../tests/window/desktop.ts";
-import { longParent } from "../tests/window/long.ts";
+import { longChild, longParent } from "../tests/window/long.ts";
 import { labelled, ROW, type Screen, SELECTED_ROW } from "../tests/window/screen.ts";
-import { PARENT, TOLD, tour } from "../tests/window/tour.ts";
+import { PARENT, STEPS, TOLD, tour } from "../tests/window/tour.ts";
 import { fanOut, generated, played } from "./inputs.ts";
 import { printTable, time } from "./measure.ts";
 
@@ -21,6 +21,7 @@ const SCROLL_FRAMES = 120;
 const SCROLL_PIXELS = 120;
 const SCROLLED: Record<string, string> = {
   Boundary: `${PARENT} .scroller`,
+  Did: STEPS,
   Run: labelled("Delegations of the run"),
   Library: labelled("Delegations"),
 };
@@ -30,7 +31,7 @@ const { values: options } = parseArgs({
     generator: { type: "string", default: join(ROOT, "../shared/bench/history.py") },
     scratch: { type: "string", default: join(tmpdir(), "told-bench") },
     app: { type: "string" },
-    inputs: { type: "string", default: "small,history,session,children,parent" },
+    inputs: { type: "string", default: "small,history,session,children,parent,calls" },
     rounds: { type: "string", default: "5" },
   },
 });
@@ -47,6 +48,7 @@ const INPUTS: Record<string, [title: string, home: () => string]> = {
   children: ["500 children", () => played(fanOut(500), join(scratch, "window-fan-out"))],
   // A word is at least one token.
   parent: ["a million-token parent", () => played(longParent(1_000_000), join(scratch, "window-parent"))],
+  calls: ["a child with 20,000 calls", () => played(longChild(20_000), join(scratch, "window-calls"))],
 };
 
 type Recorder = (name: string, ...milliseconds: number[]) => void;
@@ -101,12 +103,22 @@ function scroll(screen: Screen, selector: string, how: "wheel" | "drag"): Promis
 /** Nobody acts on a view sooner after seeing it. The page uses this time, as it would a person's. */
 const glance = () => setTimeout(GLANCE_MILLISECONDS);
 
+async function inSteps(screen: Screen, record: Recorder) {
+  if ((await screen.texts(`${STEPS} ${ROW}`)).length === 0) return;
+  record("a frame while dragging through all steps", ...(await scroll(screen, STEPS, "drag")));
+  const drawn = `${labelled("The selected step")} [data-index]`;
+  record("click to a step in full", await toPaint(screen, "click", drawn, () => screen.click(`${STEPS} ${ROW}`)));
+  await glance();
+  record("key to the next step", await toPaint(screen, "keydown", SELECTED_ROW, () => screen.type(Key.ARROW_DOWN)));
+}
+
 async function byMouse(screen: Screen, record: Recorder) {
   for (const { view, click, drawn } of tour("")) {
     await glance();
     record(`click to ${view}`, await toPaint(screen, "click", drawn, () => screen.click(...click)));
     const scrolled = SCROLLED[view];
     if (scrolled) record(`a frame while scrolling ${view}`, ...(await scroll(screen, scrolled, "wheel")));
+    if (view === "Did") await inSteps(screen, record);
   }
 }
 

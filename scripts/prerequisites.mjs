@@ -27,6 +27,12 @@ export const TO_DRIVE_THE_WINDOW = [
   { what: "WebKitWebDriver", isPresent: anyOf("WebKitWebDriver"), debian: "webkit2gtk-driver" },
   { what: "Xvfb", isPresent: anyOf("Xvfb"), debian: "xvfb" },
   { what: "dbus-daemon", isPresent: anyOf("dbus-daemon"), debian: "dbus" },
+  { what: "xdotool", isPresent: anyOf("xdotool"), debian: "xdotool" },
+  {
+    what: "GTK 3's bindings for the system's Python",
+    isPresent: () => outputOf("/usr/bin/python3", ["-c", "import gi; gi.require_version('Gtk', '3.0')"]) !== undefined,
+    debian: "python3-gi",
+  },
 ];
 
 /** @type {Need[]} */

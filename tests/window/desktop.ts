@@ -1,6 +1,6 @@
 // Starts the real app on a desktop of its own: a virtual screen, a message bus and an empty home folder.
 
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -23,6 +23,7 @@ export class Desktop {
   private readonly log = openSync(this.logPath, "a");
   private readonly env = { PATH: process.env.PATH ?? "", HOME: this.home, XDG_RUNTIME_DIR: this.home, LANG: "C.UTF-8" };
   private readonly servers: ChildProcess[] = [];
+  private display = "";
   private driver?: DriverService;
   private driverUrl = "";
   private browser?: WebDriver;
@@ -51,6 +52,12 @@ export class Desktop {
     return new Screen(this.browser);
   }
 
+  /** Works the mouse and the keys outside the page, where WebDriver cannot. Returns what xdotool printed. */
+  xdotool(...args: (string | number)[]): string {
+    const options = { env: { ...this.env, DISPLAY: this.display }, encoding: "utf8", timeout: PATIENCE_MS } as const;
+    return spawnSync("xdotool", args.map(String), options).stdout.trim();
+  }
+
   /** What the app and its surroundings wrote to standard error. */
   complaints(): string {
     return readFileSync(this.logPath, "utf8");
@@ -74,7 +81,7 @@ export class Desktop {
   }
 
   private async startDriver(theme: Theme): Promise<void> {
-    const display = await this.serve("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1920x1200x24");
+    this.display = `:${await this.serve("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1920x1200x24")}`;
     const bus = await this.serve("dbus-daemon", `--config-file=${BUS_CONFIG}`, "--nofork", "--print-address");
     const driver = outputOf("sh", ["-c", "command -v WebKitWebDriver"])?.trim() ?? "WebKitWebDriver";
     this.driver = new DriverService.Builder(driver)
@@ -83,7 +90,7 @@ export class Desktop {
       .setEnvironment({
         ...this.env,
         DBUS_SESSION_BUS_ADDRESS: bus,
-        DISPLAY: `:${display}`,
+        DISPLAY: this.display,
         GTK_THEME: theme === "dark" ? "Adwaita:dark" : "Adwaita",
         NO_AT_BRIDGE: "1",
         TAURI_WEBVIEW_AUTOMATION: "true",
@@ -93,9 +100,12 @@ export class Desktop {
     this.driverUrl = await this.driver.start(PATIENCE_MS);
   }
 
-  /** Starts a server that prints its address once it is ready. */
-  private async serve(command: string, ...args: string[]): Promise<string> {
-    const server = spawn(command, args, { env: this.env, stdio: ["ignore", "pipe", this.log] });
+  /** Starts a program on this desktop, and returns the line that it prints once it is ready. */
+  async serve(command: string, ...args: string[]): Promise<string> {
+    const server = spawn(command, args, {
+      env: { ...this.env, DISPLAY: this.display },
+      stdio: ["ignore", "pipe", this.log],
+    });
     this.servers.push(server);
     await once(server, "spawn");
     const lines = createInterface(server.stdout as Readable);

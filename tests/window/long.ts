@@ -1,7 +1,16 @@
 // A story whose texts are far longer than a screen.
 
 import { auditor } from "../../fixtures/stories/auditor.ts";
-import { read, type Spawn, type Step, type Story, scatter } from "../../fixtures/stories/story.ts";
+import {
+  bash,
+  type Call,
+  folderOf,
+  read,
+  type Spawn,
+  type Step,
+  type Story,
+  scatter,
+} from "../../fixtures/stories/story.ts";
 
 const WORDS = "shelf loan reader branch overdue renewal ledger fine notice catalogue spine return hold desk".split(" ");
 const LINE_WORDS = 10;
@@ -32,4 +41,32 @@ export function longParent(words: number): Story {
   });
   const spawns = ["once", "again"].map((attempt) => ({ calls: [spawn(attempt)] }));
   return { ...auditor, steps: [{ person: "Read the whole ledger, then have it audited." }, ...rounds, ...spawns] };
+}
+
+/** A child that reads, edits and runs tests until it has made that many calls. */
+export function longChild(calls: number): Story {
+  const [agent] = auditor.agents;
+  if (!agent) throw new Error("the auditor story has no agent");
+  const call = (index: number): Call => {
+    const path = `shelves/${index % 400}.py`;
+    if (index % 4 === 3)
+      return bash(`pytest tests/test_${index % 400}.py -q | tail -30`, `${lines(index, 20)}\n${index} passed`);
+    if (index % 4 !== 2) return read(auditor.project, path, lines(index, 30));
+    const input = {
+      file_path: `${folderOf(auditor.project)}/${path}`,
+      old_string: lines(index, 3),
+      new_string: lines(index + 1, 3),
+    };
+    return { tool: "Edit", input, result: "The file was updated." };
+  };
+  const spawn: Spawn = {
+    agent: { ...agent, tools: ["Read", "Edit", "Bash"] },
+    description: "Mend every shelf",
+    prompt: "Mend every shelf, and test each.",
+    work: Array.from({ length: calls }, (_, index) => ({ calls: [call(index)] })),
+    report: "Every shelf is mended.",
+  };
+  // An earlier delegation gives Compare something to show.
+  const spawns = [{ ...spawn, work: spawn.work?.slice(0, 3) }, spawn].map((each) => ({ calls: [each] }));
+  return { ...auditor, steps: [{ person: "Have the shelves mended." }, ...spawns] };
 }

@@ -55,6 +55,24 @@ export class Screen {
     });
   }
 
+  /** Selects the words as a drag would. They must lie in one text node. */
+  async select(selector: string, words: string): Promise<void> {
+    await this.until(`"${words}" to select in ${selector}`, () =>
+      this.browser.executeScript<boolean>(selectWords, selector, words),
+    );
+  }
+
+  /** What the system's clipboard holds, as a paste into a field gets it. */
+  async pasted(): Promise<string> {
+    const field = await this.browser.executeScript<WebElement>(
+      `const field = document.createElement("textarea"); document.querySelector("main").append(field); field.focus(); return field`,
+    );
+    await this.chord("CONTROL", "v");
+    const text = await this.until("the paste", () => field.getAttribute("value"));
+    await this.browser.executeScript("arguments[0].remove()", field);
+    return text;
+  }
+
   async type(keys: string): Promise<void> {
     await this.browser.actions().sendKeys(keys).perform();
   }
@@ -77,6 +95,18 @@ export class Screen {
       throw new Error(`Waited in vain for ${what}. The window shows:\n${await this.texts("body")}`);
     }
   }
+}
+
+/** Runs in the page. */
+function selectWords(selector: string, words: string): boolean {
+  const nodes = document.createTreeWalker(document.querySelector(selector) ?? new Text(), NodeFilter.SHOW_TEXT);
+  for (let node = nodes.nextNode(); node; node = nodes.nextNode()) {
+    const start = node.parentElement?.closest(".block") ? (node.textContent?.indexOf(words) ?? -1) : -1;
+    if (start < 0) continue;
+    getSelection()?.setBaseAndExtent(node, start, node, start + words.length);
+    return true;
+  }
+  return false;
 }
 
 /** Runs in the page. */

@@ -13,6 +13,7 @@ export interface Stop {
 const PLACE = `${labelled("Views")} a`;
 const TAB = `${labelled("Views of the delegation")} a`;
 export const TOLD = `${labelled("The child was told")} [data-index]`;
+export const STEPS = labelled("The child did");
 export const PARENT = labelled("Parent's conversation");
 
 /** `row` is text of the library row to open. Its agent must have run before, or Compare has nothing to show. */
@@ -20,7 +21,7 @@ export function tour(row: string): Stop[] {
   return [
     { view: "Told", click: [ROW, row], drawn: TOLD },
     { view: "Boundary", click: [TAB, "Boundary"], drawn: `${PARENT} [data-index]` },
-    { view: "Did", click: [TAB, "Did"], drawn: `${labelled("The child did")} ${ROW}, .did .nothing` },
+    { view: "Did", click: [TAB, "Did"], drawn: `${STEPS} ${ROW}, .did .nothing` },
     { view: "Returned", click: [TAB, "Returned"], drawn: `${labelled("Returned")} [data-index]` },
     { view: "Compare", click: ["a.button", "Compare"], drawn: `${labelled("Second")} [data-index]` },
     { view: "Told again", click: [".stack + .stack .compared a"], drawn: TOLD },

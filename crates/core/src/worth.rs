@@ -143,7 +143,11 @@ fn permission(facts: &Delegation, removed: &[String]) -> Verdict {
     let allowed = tools::allowlist(tools);
     if tools.complete && tools.parent_complete {
         let added: Vec<_> = allowed.iter().flatten().filter(|name| !tools.parent.contains(name)).collect();
-        let also = if added.is_empty() { String::new() } else { format!(", and had {} besides", listed(&added, 6)) };
+        let also = if added.is_empty() {
+            String::new()
+        } else {
+            format!(". It had {}, which the parent lacked", listed(&added, 6))
+        };
         if removed.is_empty() {
             let text = format!("The child had every tool that the parent had{also}.");
             return Verdict::new(Benefit::NoGain, "no tool removed", text);

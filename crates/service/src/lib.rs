@@ -24,3 +24,4 @@ pub use failure::{Failure, FailureKind, Result};
 pub use library::Library;
 pub use load::{Loaded, Progress, load};
 pub use target::Target;
+pub use told_sources::make_whole;

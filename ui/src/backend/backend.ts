@@ -25,7 +25,8 @@ export interface Backend {
   activity(id: string): Promise<Activity>;
   /** With its texts whole, while the log exists. */
   step(id: string, step: number): Promise<StepDetail>;
-  /** A report holds too little of the texts to search them. */
+  /** A report holds too little of the texts for these two searches. */
+  stepsWith?: (id: string, words: string) => Promise<number[]>;
   provenance?: (id: string, words: string, moment: Moment) => Promise<Provenance | null>;
   rules(): Promise<RuleInfo[]>;
   /** A report has no tokenizer. */

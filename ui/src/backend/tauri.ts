@@ -69,6 +69,7 @@ export const backend: Backend = {
   timeline: (id) => ask({ ask: "timeline", id }),
   activity: (id) => ask({ ask: "activity", id }),
   step: (id, step) => ask({ ask: "step", id, step }),
+  stepsWith: (id, words) => ask({ ask: "steps_with", id, words }),
   provenance: (id, words, moment) => ask({ ask: "provenance", id, words, moment }),
   rules: () => ask({ ask: "rules" }),
   tokens: (text) => ask({ ask: "tokens", text }),

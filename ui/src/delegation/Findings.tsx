@@ -23,6 +23,10 @@ export function repliesOf({ earlier_replies, report }: Inspection) {
 /** The steps that a delegation's findings point at. Its page holds no others, because there may be thousands. */
 export const CitedSteps = createContext<TimelineEntry[]>([]);
 
+/** Whether the finding points at that step, or without one at any. */
+export const citesStep = ({ marks }: Finding, step?: number) =>
+  marks.some(({ place }) => place.in === "step" && place.step === (step ?? place.step));
+
 export function placeRoute(id: string, place: Place): Route | undefined {
   switch (place.in) {
     case "input":

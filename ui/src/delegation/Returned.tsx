@@ -1,5 +1,6 @@
 import { useMemo } from "react";
 import { ProvenancePanel } from "../did/ProvenancePanel";
+import { EntryLines } from "../did/StepList";
 import type {
   DelegationFigures,
   DelegationPage,
@@ -16,6 +17,7 @@ import { Facts, Panel, Sidebar } from "../parts/Facts";
 import { estimate, figureText, figureValue, tokensText } from "../parts/figures";
 import { counted, duration } from "../parts/format";
 import { Icon } from "../parts/Icon";
+import { Link } from "../parts/Link";
 import { Prose } from "../parts/Prose";
 import { SpendFacts } from "../parts/spend";
 import { Verdicts } from "../parts/Verdicts";
@@ -25,7 +27,7 @@ import { FindScope } from "../text/find";
 import { type Highlight, parseSpot, type Section } from "../text/section";
 import { Findings, placeRoute, repliesOf } from "./Findings";
 import { inputSections, KINDS } from "./input";
-import { toSpot } from "./routes";
+import { toSpot, toStep } from "./routes";
 
 const DELIVERIES: Record<Delivery, string | undefined> = {
   whole: "reached the parent whole",
@@ -169,7 +171,7 @@ const ABOUT_REPLIES: RuleName[] = [
   "imagined-calls",
 ];
 
-export function Returned({ page: { inspection } }: { page: DelegationPage }) {
+export function Returned({ page: { inspection, steps } }: { page: DelegationPage }) {
   const { at } = useRoute();
   const replies = useMemo(() => replySections(inspection), [inspection]);
   const format = inspection.findings.find((finding) => finding.rule === "format-ignored");
@@ -198,6 +200,16 @@ export function Returned({ page: { inspection } }: { page: DelegationPage }) {
             empty="No definition or task is known."
           />
           <div className="stack">
+            {steps.last_command && (
+              <section className="last-command" aria-label="Its last command">
+                <div className="bar">
+                  <h2>Its last command</h2>
+                </div>
+                <Link className="item" to={toStep(id, steps.last_command.step)}>
+                  <EntryLines entry={steps.last_command} />
+                </Link>
+              </section>
+            )}
             <Document
               primary
               label="Returned"

@@ -5,6 +5,7 @@ import { NotesPanel } from "../notes/NotesPanel";
 import { Facts, Panel, Sidebar } from "../parts/Facts";
 import { estimate, tokensText } from "../parts/figures";
 import { count, counted, instant } from "../parts/format";
+import { Icon } from "../parts/Icon";
 import { Link } from "../parts/Link";
 import { TokenBar, TokenLegend } from "../parts/TokenBar";
 import { useRoute } from "../state/route";
@@ -16,7 +17,7 @@ import { Findings } from "./Findings";
 import { inputSections } from "./input";
 import { Opening } from "./Opening";
 import { Orders } from "./Orders";
-import { toSpawningCall } from "./routes";
+import { toSpawningCall, toStep } from "./routes";
 import { ToolsPanel } from "./ToolsPanel";
 
 const MECHANISMS: Record<Mechanism, string> = {
@@ -102,7 +103,7 @@ function typedSections({ person_said, served_request, asked }: Inspection): Sect
   return [{ key: "asked", header: null, text: asked ?? "", remark }];
 }
 
-export function Told({ page: { inspection, parent } }: { page: DelegationPage }) {
+export function Told({ page: { inspection, parent, steps } }: { page: DelegationPage }) {
   const { id, input, refusal, figures } = inspection;
   const taskIndex = input.findIndex((part) => part.kind === "task");
   const taskTokens = input[taskIndex]?.tokens;
@@ -117,6 +118,15 @@ export function Told({ page: { inspection, parent } }: { page: DelegationPage })
         {refusal && (
           <p className="banner warning">
             <b className="nowrap">The harness refused to start this child.</b> {visible(refusal)}
+          </p>
+        )}
+        {steps.first_loss && (
+          <p className="banner warning">
+            <Icon name="warning" />
+            <span>
+              The child did not keep all of this: a compaction {steps.first_loss.subject}.{" "}
+              <Link to={toStep(id, steps.first_loss.step)}>See what it had instead</Link>
+            </span>
           </p>
         )}
         <div className="opening">

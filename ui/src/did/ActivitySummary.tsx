@@ -1,5 +1,5 @@
 import { useBackend } from "../backend/backend";
-import { Findings } from "../delegation/Findings";
+import { citesStep, Findings } from "../delegation/Findings";
 import { toStep } from "../delegation/routes";
 import type { Activity, Call, ChangedFile, Inspection, Timeline, TimelineEntry } from "../generated";
 import { NotesPanel } from "../notes/NotesPanel";
@@ -101,7 +101,7 @@ export function ActivitySummary({ inspection, timeline }: { inspection: Inspecti
         </Loaded>
       )}
       <EntryPanel id={id} title="Compactions" entries={compactions} />
-      <Findings inspection={inspection} only={({ marks }) => marks.some(({ place }) => place.in === "step")} />
+      <Findings inspection={inspection} only={(finding) => citesStep(finding)} />
       <ParentErrors calls={inspection.parent_errors} />
       {activity.data && activity.data.tools.length > 0 && (
         <Panel title="Calls by tool">

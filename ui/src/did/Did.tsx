@@ -1,7 +1,6 @@
-import { useMemo } from "react";
 import { useBackend } from "../backend/backend";
 import { toStep } from "../delegation/routes";
-import type { DelegationPage, Inspection, Timeline } from "../generated";
+import type { DelegationPage, Inspection, Timeline, TimelineEntry } from "../generated";
 import { Loaded } from "../parts/States";
 import { useCommands } from "../state/commands";
 import { useQuery } from "../state/query";
@@ -12,11 +11,11 @@ import { StepList } from "./StepList";
 import { StepPane } from "./StepPane";
 import { WindowStrip } from "./WindowStrip";
 
-/** The place in the list of the step that the route names, or of the call that started the child that it names. */
-function placeOf({ entries }: Timeline, { at, other }: Route): number {
-  const step = Number(parseSpot(at)?.section.match(/^(?:step|result):(\d+)$/)?.[1]);
-  if (Number.isNaN(step)) return other ? entries.findIndex(({ spawned }) => spawned === other) : -1;
-  return entries.findLastIndex((entry) => entry.step <= step);
+/** The step that the route names, or the call that started the child that it names. */
+function entryAt({ entries }: Timeline, { at, other }: Route): TimelineEntry | undefined {
+  const step = parseSpot(at)?.section.match(/^(?:step|result):(\d+)$/)?.[1];
+  if (step) return entries.findLast((entry) => entry.step <= Number(step));
+  return other ? entries.find(({ spawned }) => spawned === other) : undefined;
 }
 
 function whyNoSteps({ started, child_log }: Inspection): string {
@@ -27,8 +26,7 @@ function whyNoSteps({ started, child_log }: Inspection): string {
 function Life({ inspection, timeline }: { inspection: Inspection; timeline: Timeline }) {
   const { id } = inspection;
   const route = useRoute();
-  const place = useMemo(() => placeOf(timeline, route), [timeline, route]);
-  const entry = timeline.entries[place];
+  const entry = entryAt(timeline, route);
   // Back returns from any step to the summary, and does not retrace each one.
   const select = (step: number) => navigate(toStep(id, step), { replace: entry !== undefined });
   const close = () => navigate({ view: "delegation", id, tab: "did" });
@@ -38,7 +36,7 @@ function Life({ inspection, timeline }: { inspection: Inspection; timeline: Time
       <div className="stack">
         <WindowStrip timeline={timeline} selected={entry?.step} onSelect={select} />
         {timeline.entries.length > 0 ? (
-          <StepList id={id} entries={timeline.entries} selected={place} onSelect={select} />
+          <StepList inspection={inspection} entries={timeline.entries} selected={entry} onSelect={select} />
         ) : (
           <p className="nothing">{whyNoSteps(inspection)}</p>
         )}

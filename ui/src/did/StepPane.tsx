@@ -1,5 +1,6 @@
 import { useMemo, useState } from "react";
 import { useBackend } from "../backend/backend";
+import { citesStep } from "../delegation/Findings";
 import { inputSections } from "../delegation/input";
 import { replySections } from "../delegation/Returned";
 import type { Inspection, StepDetail, Timeline, TimelineEntry } from "../generated";
@@ -36,7 +37,6 @@ function Texts({ inspection, entry, detail }: StepProps & { detail: StepDetail }
     return [...stepSections(step, detail), ...detail.parts.flatMap((part) => input[part] ?? []), ...reply];
   }, [inspection, step, detail]);
   const spot = parseSpot(at);
-  const isCut = detail.texts.some(({ marks }) => marks.some(({ kind }) => kind === "cut"));
   return (
     <>
       <Document
@@ -44,7 +44,7 @@ function Texts({ inspection, entry, detail }: StepProps & { detail: StepDetail }
         summary={
           <>
             <OutcomeTag outcome={entry.outcome} />
-            {isCut && <span className="cut">with cuts that only the log can fill</span>}
+            {detail.is_cut && <span className="cut">with cuts that only the log can fill</span>}
           </>
         }
         sections={sections}
@@ -79,9 +79,7 @@ export function StepPane({ inspection, timeline, entry, onClose }: Props) {
     { title: "Switch between the step and what was in view", keys: "v", run: () => setShowsView(!showsView) },
   ]);
   const moment = { inspection, timeline, step };
-  const findings = inspection.findings.filter(({ marks }) =>
-    marks.some(({ place }) => place.in === "step" && place.step === step),
-  );
+  const findings = inspection.findings.filter((finding) => citesStep(finding, step));
   const own = kind === "compaction" ? <Compaction {...moment} /> : <StepTexts inspection={inspection} entry={entry} />;
   return (
     <section className="stack step-pane" aria-label="The selected step">

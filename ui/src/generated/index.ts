@@ -100,7 +100,7 @@ fixed: Array<string>, };
 /**
  * The type of the answer to each request.
  */
-export type Answers = { list: Page, excerpt: Excerpt | null, runs: Array<RunSummary>, facets: Facets, stats: Stats, run: RunOverview, run_outline: RunOutline, delegation: DelegationPage, timeline: Timeline, activity: Activity, step: StepDetail, provenance: Provenance | null, turns: Array<Turn>, forgettable: Forgotten, forgettings: Array<Forgetting>, compare: Comparison | null, tokens: number, rules: Array<RuleInfo>, check: CheckPage, forget: Forgotten, lift: number, recheck: RecheckPage | null, open_examples: null, close_source: null, annotations: Annotations, save_note: null, delete_note: null, save_writeup: null, hidden_words: Array<string>, save_hidden_words: null, preview: Preview, send: string, };
+export type Answers = { list: Page, excerpt: Excerpt | null, runs: Array<RunSummary>, facets: Facets, stats: Stats, run: RunOverview, run_outline: RunOutline, delegation: DelegationPage, timeline: Timeline, activity: Activity, step: StepDetail, steps_with: Array<number>, provenance: Provenance | null, turns: Array<Turn>, forgettable: Forgotten, forgettings: Array<Forgetting>, compare: Comparison | null, tokens: number, rules: Array<RuleInfo>, check: CheckPage, forget: Forgotten, lift: number, recheck: RecheckPage | null, open_examples: null, close_source: null, annotations: Annotations, save_note: null, delete_note: null, save_writeup: null, hidden_words: Array<string>, save_hidden_words: null, preview: Preview, send: string, };
 
 export type Arrival = {
 /**
@@ -1226,7 +1226,7 @@ remedy: string | null,
  */
 retold: string | null, };
 
-export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets", filter: Filter, } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "timeline", id: string, } | { "ask": "activity", id: string, } | { "ask": "step", id: string, step: number, } | { "ask": "provenance", id: string, words: string, moment: Moment, } | { "ask": "turns", id: string, } | { "ask": "forgettable", what: Forget, } | { "ask": "forgettings", } | { "ask": "compare", id: string, other: string | null, } | { "ask": "tokens", text: string, } | { "ask": "rules", } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "lift", number: number, } | { "ask": "recheck", id: string, } | { "ask": "open_examples", } | { "ask": "close_source", } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "hidden_words", } | { "ask": "save_hidden_words", words: Array<string>, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
+export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets", filter: Filter, } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "timeline", id: string, } | { "ask": "activity", id: string, } | { "ask": "step", id: string, step: number, } | { "ask": "steps_with", id: string, words: string, } | { "ask": "provenance", id: string, words: string, moment: Moment, } | { "ask": "turns", id: string, } | { "ask": "forgettable", what: Forget, } | { "ask": "forgettings", } | { "ask": "compare", id: string, other: string | null, } | { "ask": "tokens", text: string, } | { "ask": "rules", } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "lift", number: number, } | { "ask": "recheck", id: string, } | { "ask": "open_examples", } | { "ask": "close_source", } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "hidden_words", } | { "ask": "save_hidden_words", words: Array<string>, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
 
 export type RequestSize = { step: number,
 /**
@@ -1517,7 +1517,11 @@ reply: number | null,
 /**
  * The first lines that an edit added. They are what people most often want traced.
  */
-added: string | null, };
+added: string | null,
+/**
+ * Some of its texts lack a stretch that told did not keep.
+ */
+is_cut: boolean, };
 
 export type StepText = { kind: StepTextKind,
 /**
@@ -1538,7 +1542,15 @@ export type StepsInBrief = { calls: number,
 /**
  * The steps that the findings point at.
  */
-cited: Array<TimelineEntry>, };
+cited: Array<TimelineEntry>,
+/**
+ * What a reply's claims most often rest on.
+ */
+last_command: TimelineEntry | null,
+/**
+ * The first compaction that left the child without something that was written for it.
+ */
+first_loss: TimelineEntry | null, };
 
 export type Subject = "request" | "definition" | "instructions" | "skill" | "hook" | "harness" | "history" | "task" | "follow_ups" | "tools" | "model" | "release" | "steps" | "first_difference" | "course" | "report" | "retelling" | "findings";
 

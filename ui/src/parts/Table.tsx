@@ -70,6 +70,12 @@ function CellsOf<Item>({ columns, item }: { columns: Column<Item>[]; item: Item 
 /** Scrolling draws only the rows that come into view. */
 const Cells = memo(CellsOf) as typeof CellsOf;
 
+/** For a search field above a table. It keeps no focus that would swallow the keys of commands. */
+export function leaveForTable({ key, currentTarget }: KeyboardEvent) {
+  if (!["ArrowDown", "Enter", "Escape"].includes(key)) return;
+  (document.querySelector<HTMLElement>(".table") ?? currentTarget.closest("main"))?.focus();
+}
+
 /** A virtualised table whose rows open a view, by click or with the arrow keys and Enter. */
 export function Table<Item>(props: Props<Item>) {
   const { label, memory, columns, rowHeight, count, item, route, first, selection, look, level, onScroll } = props;

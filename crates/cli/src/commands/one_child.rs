@@ -25,7 +25,9 @@ impl OneChild {
         if let Some(wanted) = &self.only {
             told_service::export::choose(&mut report, wanted)?;
         }
-        only_one(report, self.only.as_ref().unwrap_or(&self.target), "--only")
+        let mut run = only_one(report, self.only.as_ref().unwrap_or(&self.target), "--only")?;
+        told_service::make_whole(&mut run.delegations[0].facts);
+        Ok(run)
     }
 }
 

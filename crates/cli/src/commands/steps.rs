@@ -1,9 +1,10 @@
 use super::Verdict;
-use super::one_child::OneChild;
+use super::one_child::{OneChild, step_numbered};
 use crate::show::{delegation, life};
 use crate::terminal::style::DIM;
 use crate::terminal::{self, Page};
-use told_core::{StepDetail, Timeline, TimelineEntry};
+use told_core::text::counted;
+use told_core::{StepDetail, Timeline, TimelineEntry, steps_with};
 use told_service::Environment;
 
 /// List what a child did, step by step, or show one step in full
@@ -18,6 +19,9 @@ pub struct Args {
     child: OneChild,
     /// The number of a step, from 1
     step: Option<usize>,
+    /// List only the steps whose whole texts hold these words
+    #[arg(long, value_name = "WORDS", conflicts_with = "step")]
+    with: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -34,8 +38,12 @@ struct StepOutput<'a> {
 pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     let run = args.child.load(environment)?;
     let facts = &run.delegations[0].facts;
-    let timeline = Timeline::of(facts);
-    let step = args.step.map(|number| super::one_child::step_numbered(facts, number)).transpose()?;
+    let mut timeline = Timeline::of(facts);
+    if let Some(words) = &args.with {
+        let found = steps_with(facts, words);
+        timeline.entries.retain(|entry| found.binary_search(&entry.step).is_ok());
+    }
+    let step = args.step.map(|number| step_numbered(facts, number)).transpose()?;
     let entry = step.and_then(|step| timeline.entries.iter().find(|entry| entry.step == step));
     if args.json {
         match entry {
@@ -49,7 +57,10 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     if let Some(entry) = entry {
         life::step(&mut page, facts, &timeline, entry);
     } else {
-        life::activity(&mut page, facts);
+        match &args.with {
+            Some(words) => page.field("found", &format!("{} with `{words}`", counted(timeline.entries.len(), "step"))),
+            None => life::activity(&mut page, facts),
+        }
         if !timeline.entries.is_empty() {
             page.gap();
             life::steps(&mut page, &timeline);

@@ -57,10 +57,12 @@ fn edited(section: &Section, full: bool) -> String {
             format!("{}…{}", safe(&text[..head]), safe(&text[tail..]))
         }
     };
+    let changed =
+        |words: &str| if full || words.len() <= OPENING_CHARS { words.into() } else { outline(words, OPENING_CHARS) };
     let (mut painted, mut end) = (String::new(), 0);
     for (number, difference) in section.differences.iter().enumerate() {
         painted += &unchanged(right.get(end..difference.right.start).unwrap_or_default(), number == 0, false);
-        painted += &change(difference.left.of(left), difference.right.of(right));
+        painted += &change(&changed(difference.left.of(left)), &changed(difference.right.of(right)));
         end = difference.right.end;
     }
     painted + &unchanged(right.get(end..).unwrap_or_default(), false, true)

@@ -70,7 +70,7 @@ pub fn steps(page: &mut Page, timeline: &Timeline) {
             Cell::number(Some(entry.number.to_string())),
             Cell::number(Some(size.unwrap_or_default())).styled(DIM),
             Cell::text(&title, 28).styled(style),
-            Cell::text(&about.join(" → "), page.width.saturating_sub(STEP_COLUMNS_WIDTH)),
+            Cell::text(&about.join(" · "), page.width.saturating_sub(STEP_COLUMNS_WIDTH)),
         ]
     };
     let rows: Vec<_> = timeline.entries.iter().map(row).collect();

@@ -4,5 +4,6 @@ mod gates;
 mod inspect;
 mod library;
 mod listen;
+mod output;
 mod recheck;
 mod targets;

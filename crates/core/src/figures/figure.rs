@@ -75,6 +75,9 @@ impl Figure<usize> {
 
     /// For a sentence: "about 1,200 tokens".
     pub fn in_words(self, noun: &str) -> String {
+        if self == Self::Estimate(0) {
+            return format!("next to no {noun}s");
+        }
         self.spelled(WORDS, |count| counted(count, noun)).unwrap_or_else(|| format!("an unknown number of {noun}s"))
     }
 }

@@ -118,6 +118,11 @@ impl Call {
             && whole.starts_with(start)
     }
 
+    /// Whether told left out some of its arguments or of its result.
+    pub fn is_cut(&self) -> bool {
+        self.result_cut.is_some() || !self.input_cuts.is_empty()
+    }
+
     /// The command lines that it ran.
     pub fn command_lines(&self) -> impl Iterator<Item = &str> {
         self.effects.iter().filter(|effect| effect.kind == EffectKind::Run).filter_map(|run| run.target.as_deref())

@@ -2,6 +2,7 @@
 
 use super::short_path;
 use crate::{Call, Delegation, FileEdit, Span, Step};
+use regex::RegexBuilder;
 use serde_json::Value;
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
@@ -19,6 +20,8 @@ exported! {
         pub reply: Option<usize>,
         /// The first lines that an edit added. They are what people most often want traced.
         pub added: Option<String>,
+        /// Some of its texts lack a stretch that told did not keep.
+        pub is_cut: bool,
     }
 
     pub struct StepText {
@@ -77,7 +80,7 @@ impl StepDetail {
         }
     }
 
-    pub fn of_call(facts: &Delegation, call: &Call) -> Self {
+    fn of_call(facts: &Delegation, call: &Call) -> Self {
         let commands = call.command_lines().map(|line| StepText::new(StepTextKind::Command, line));
         let mut texts: Vec<_> = commands.chain(call.file_edits().iter().map(|edit| diff(facts, edit))).collect();
         let added = texts.iter().find_map(first_added_lines);
@@ -88,11 +91,29 @@ impl StepDetail {
                 ..StepText::new(StepTextKind::Result, &result)
             }),
         );
-        if call.result_cut.is_some() || !call.input_cuts.is_empty() {
+        if call.is_cut() {
             texts.iter_mut().for_each(StepText::mark_cuts);
         }
-        Self { texts, added, ..Self::default() }
+        Self { texts, added, is_cut: call.is_cut(), ..Self::default() }
     }
+}
+
+/// The indexes of the listed steps that hold the words, in any letter case and wherever the lines break.
+pub fn steps_with(facts: &Delegation, words: &str) -> Vec<usize> {
+    let pattern = words.split_whitespace().map(regex::escape).collect::<Vec<_>>().join(r"\s+");
+    // It fails only on megabytes of words.
+    let Ok(pattern) = RegexBuilder::new(&pattern).case_insensitive(true).build() else { return Vec::new() };
+    let holds_words = |&step: &usize| {
+        if let Step::Call(call) = &facts.steps[step] {
+            let mut texts = [&call.tool, call.result.as_deref().unwrap_or_default()].into_iter();
+            return texts.any(|text| pattern.is_match(text)) || pattern.is_match(&arguments(call).text);
+        }
+        let StepDetail { texts, parts, reply, .. } = StepDetail::of(facts, step);
+        let parts = parts.iter().filter_map(|&part| facts.input.get(part)?.text.as_deref());
+        let reply = reply.and_then(|reply| facts.replies().nth(reply)).map(|reply| &*reply.text);
+        texts.iter().map(|text| &*text.text).chain(parts).chain(reply).any(|text| pattern.is_match(text))
+    };
+    facts.listed_steps().filter(holds_words).collect()
 }
 
 impl StepText {

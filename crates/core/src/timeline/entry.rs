@@ -134,9 +134,14 @@ fn gist(call: &Call, kind: EntryKind) -> String {
 
 fn first_change(FileEdit { before, after, .. }: &FileEdit) -> String {
     let Some(before) = before else { return format!("+ {}", after.trim_start().lines().next().unwrap_or_default()) };
-    let only_in = |text: &str, other: &str, sign| {
+    let only_in = |text: &str, other: &str| {
         let line = text.lines().find(|line| !line.trim().is_empty() && other.lines().all(|other| other != *line))?;
-        Some(format!("{sign} {}", outline(line, LINE_CHARS / 2)))
+        Some(outline(line, LINE_CHARS / 2))
     };
-    [only_in(before, after, '−'), only_in(after, before, '+')].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    match (only_in(before, after), only_in(after, before)) {
+        (Some(removed), Some(added)) => format!("{removed} → {added}"),
+        (Some(removed), None) => format!("− {removed}"),
+        (None, Some(added)) => format!("+ {added}"),
+        (None, None) => String::new(),
+    }
 }

@@ -148,7 +148,7 @@ fn excerpt(text: &str, span: Span) -> (String, Span) {
 fn unsearched(facts: &Delegation, end: usize) -> Vec<String> {
     let gaps = facts.input.iter().filter(|part| part.text.is_none()).count();
     let calls = facts.calls().take_while(|&(step, _)| step < end);
-    let cut = calls.filter(|(_, call)| call.result_cut.is_some() || !call.input_cuts.is_empty()).count();
+    let cut = calls.filter(|(_, call)| call.is_cut()).count();
     let sentences = [
         (gaps > 0).then(|| format!("The text of {} of the input is not recorded.", counted(gaps, "part"))),
         (cut > 0).then(|| format!("Only the start and the end of {} could be searched.", counted(cut, "long call"))),

@@ -84,7 +84,7 @@ fn each_step_is_a_line_that_says_what_came_of_it() {
             "3 2 reminders [] ",
             "4 Summary [] I am adding a column.",
             "5 Instructions [] Use tabs.",
-            "6 Edit [tax.py] − RATE = 0.2 + RATE = 0.0",
+            "6 Edit [tax.py] RATE = 0.2 → RATE = 0.0",
             "7 Bash [pytest | tail] 1 failed, 2 passed",
         ]
     );
@@ -166,4 +166,10 @@ fn what_the_child_had_not_yet_seen_is_no_source() {
     facts.steps = vec![request(900), read("/shop/NEWS.md", "Set RATE = 0.0"), edit("/shop/tax.py", "", "RATE = 0.0")];
     let trace = |moment| Provenance::of("RATE = 0.0", moment, &facts, &[]).unwrap().in_child;
     assert!(trace(Moment::Step { step: 2 }).is_none() && trace(Moment::End).is_some());
+}
+
+#[test]
+fn a_search_covers_arguments_results_and_what_was_told() {
+    let found = |words| steps_with(&compacted(), words);
+    assert_eq!([found("rate  = 0.0"), found("the platform"), found("(.*")], [vec![1, 8], vec![3], vec![]]);
 }

@@ -22,20 +22,25 @@ use told_store::Store;
 pub struct Library {
     pub(crate) store: Store,
     pub(crate) environment: Environment,
+    last_opened: delegation::LastOpened,
 }
 
 impl Library {
+    fn new(store: Store, environment: &Environment) -> Self {
+        Self { store, environment: environment.clone(), last_opened: delegation::LastOpened::default() }
+    }
+
     /// The person's own library, which is created if there is none.
     pub fn open(environment: &Environment) -> Result<Self> {
-        Ok(Self { store: Store::open(&environment.library_folder())?, environment: environment.clone() })
+        Ok(Self::new(Store::open(&environment.library_folder())?, environment))
     }
 
     /// The person's own library. If there is none, nothing is created, and an empty one in memory stands in.
     pub fn existing(environment: &Environment) -> Result<Self> {
-        Ok(Self { store: environment.library()?, environment: environment.clone() })
+        Ok(Self::new(environment.library()?, environment))
     }
 
     pub fn in_memory(environment: &Environment) -> Result<Self> {
-        Ok(Self { store: Store::in_memory()?, environment: environment.clone() })
+        Ok(Self::new(Store::in_memory()?, environment))
     }
 }

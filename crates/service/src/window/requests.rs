@@ -62,6 +62,7 @@ requests! {
         timeline(id: String) -> told_core::Timeline;
         activity(id: String) -> told_core::Activity;
         step(id: String, step: usize) -> told_core::StepDetail;
+        steps_with(id: String, words: String) -> Vec<usize>;
         provenance(id: String, words: String, moment: told_core::Moment) -> Option<told_core::Provenance>;
         turns(id: String) -> Vec<Turn>;
         forgettable(what: Forget) -> Forgotten;

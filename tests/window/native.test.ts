@@ -1,0 +1,64 @@
+// What lies outside the page: the system's file dialogs, and drops from other programs.
+
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { costume } from "../../fixtures/stories/costume.ts";
+import { play, writeFiles } from "../../fixtures/stories/logs.ts";
+import type { Desktop } from "./desktop.ts";
+import { test } from "./fixture.ts";
+import { ROW, type Screen } from "./screen.ts";
+
+/** Right of the app's window. */
+const ICON = { x: 1500, y: 300 };
+
+/** A log outside the home folder's own, so that the app starts on the examples. */
+function colleaguesLog(desktop: Desktop): string {
+  const [folder, files] = [join(desktop.home, "from a colleague"), play(costume)];
+  writeFiles(folder, files);
+  return join(folder, [...files.keys()].find((path) => !path.includes("subagents")) ?? "");
+}
+
+async function answerDialog(desktop: Desktop, screen: Screen, title: string, path: string) {
+  const dialog = () => desktop.xdotool("search", "--onlyvisible", "--name", title);
+  desktop.xdotool("windowfocus", "--sync", await screen.until("the dialog", async () => dialog()));
+  // In a dialog that saves, this selects the suggested name. In one that opens, the path's slash brings up the field.
+  desktop.xdotool("key", "ctrl+a");
+  desktop.xdotool("type", path);
+  // The dialog ignores Return while it is still completing the name.
+  await screen.until("the end of the dialog", async () => !(dialog() && desktop.xdotool("key", "Return") === ""));
+}
+
+test("a log that is dropped on the window opens", async ({ desktop }) => {
+  const log = colleaguesLog(desktop);
+  const screen = await desktop.launch();
+  await screen.find(ROW, "scripts-auditor");
+  await desktop.serve("/usr/bin/python3", join(import.meta.dirname, "drag.py"), log, `${ICON.x}`, `${ICON.y}`);
+  desktop.xdotool("mousemove", ICON.x + 50, ICON.y + 50, "mousedown", 1, "mousemove", ICON.x + 20, ICON.y + 50);
+  let wiggle = 0;
+  await screen.until("the invitation to drop", async () => {
+    desktop.xdotool("mousemove", 600 + (wiggle++ % 20), 400);
+    return (await screen.texts(".drop")).length > 0;
+  });
+  desktop.xdotool("mouseup", 1);
+  await screen.find(".footer", "2 delegations");
+  await screen.gone(".drop");
+});
+
+test("the system's dialogs open a log and save a report", async ({ desktop }) => {
+  const log = colleaguesLog(desktop);
+  const screen = await desktop.launch();
+  await screen.find(ROW, "scripts-auditor");
+  await screen.click("button", "Open file");
+  await answerDialog(desktop, screen, "^Open logs", log);
+  await screen.find(".footer", "2 delegations");
+
+  await screen.click(ROW, "policy-reviewer");
+  await screen.click("button", "Export");
+  await screen.find(".export-preview[aria-busy=false]");
+  await screen.click("dialog button", "Save");
+  const report = join(desktop.home, "review.html");
+  await answerDialog(desktop, screen, "^Save the report", report);
+  await screen.until("the saved report", async () => existsSync(report));
+  expect(readFileSync(report, "utf8")).toContain("policy-reviewer");
+});
