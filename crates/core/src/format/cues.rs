@@ -2,6 +2,7 @@
 
 use super::fields::FIELD_NOUNS;
 use super::layouts::Kind;
+use crate::prose::clauses::{Clause, Mood, clauses, may_be_a_verb};
 use crate::prose::words::{ADVERBS, PREPOSITIONS, VERBS, Words};
 use crate::prose::{self, Class, Matched, Reading, Row, Table, Token};
 
@@ -12,24 +13,26 @@ static ANSWERS: Words = Words::new(
 static ANSWERING: Words = Words::new("return report respond reply answer output returning reporting");
 static FORMS: Words = Words::new(
     "format form structure structured template schema contract layout shape skeleton outline pattern block \
-     json yaml xml table object order",
+     json yaml xml table object",
 );
 /// What an answer is a list of.
 static ENTRIES: Words = Words::new(
     "finding findings issue issues problem problems bug bugs defect defects violation violations vulnerability risk \
-     risks match hit result item entry concern gap recommendation suggestion failure fault flaw observation discrepancy",
+     risks match hit result item entry concern gap recommendation recommendations suggestion failure fault flaw observation discrepancy",
 );
 /// Verbs of putting something into words.
 static TELLING: Words = Words::new(
     "present give provide format structure deliver describe list write record note state summarise summarize lay set \
      organise organize arrange put emit produce fill include show tell send hand document capture label wrap tabulate group split \
-     divide break print express render supply share explain shape complete",
+     divide break print express render supply share explain shape",
 );
-static ADHERING: Words = Words::new(
-    "use follow stick keep want need expect like adhere conform mirror copy obey answer end start begin open",
+/// Verbs of the work itself, whose list says what to look at or to build.
+static WORKING: Words = Words::new(
+    "check review examine inspect look consider cover address focus evaluate assess verify validate ensure judge read \
+     search find analyse analyze investigate watch audit compare parse test run apply fix update change edit add make \
+     remove rename translate implement build create configure post commit open restructure refactor accept handle \
+     match extract do perform determine identify choose pick select define log brief teach ask instruct convert extend",
 );
-static DUTIES: Words =
-    Words::new("must should shall needs gets goes takes has have consists carries required expected expects");
 static OTHER_PRODUCTS: Words = Words::new(
     "commit commits changelog api endpoint function command script logs pr docstring docstrings frontmatter subagent \
      subagents prompt prompts ticket tickets email readme config configuration request requests component class \
@@ -38,7 +41,7 @@ static OTHER_PRODUCTS: Words = Words::new(
 static TITLE_WORDS: Words = Words::new(
     "expected required final your the of and to in for each mandatory standard strict exact what how back my you must \
      when done step phase audit verification validation completion evaluation finding requirements specification \
-     orchestrator caller parent lead present generate provide deliver",
+     orchestrator caller parent lead present generate provide deliver hand send give me value",
 );
 
 /// Words that may introduce a layout: a sentence before it, or the title above it.
@@ -97,7 +100,7 @@ pub(super) static CUES: Table<Cues> = Table::new(
     ],
     &[
         CueRow::veto("format-for-a-file")
-            .shape("SAVE|output|update|add|put|record|document ..10!:|ANSWERING PATH|a_file|the_file|disk")
+            .shape("SAVE|draft|output|update|add|put|record|document ..10!:|ANSWERING PATH|a_file|the_file|disk")
             .when(|cue, matched| !cue.returns_after(matched))
             .examples(&["Write the result to `notes.md`:"]),
         CueRow::veto("format-for-a-new-file")
@@ -108,12 +111,18 @@ pub(super) static CUES: Table<Cues> = Table::new(
             .shape("^ ..4!ANSWERING|for PATH|file|document|documents|page|plan|plans [must|should|has|uses|follows]* FORM|FIELDS|have|contain|this|these")
             .examples(&["**Check file format:**", "Each page has these sections:"]),
         CueRow::veto("format-of-the-input")
-            .shape("^ ..6!ANSWERING|your_ANSWER input|inputs|receive|receives|arrive|arrives|be_given|are_given|will_get|incoming")
+            .shape("^ ..6!ANSWERING|your_ANSWER input|inputs|receive|receives|arrive|arrives|will_be_given|are_given|reach_you|will_get|incoming|come_in|comes_in")
             .examples(&["The input has this format:", "You will be given these fields:"]),
         CueRow::veto("format-of-anothers-answer")
             .shape("^ !this|you|your|i _ ..2!,|:|you returns|outputs|prints|emits|sends|answers|replies")
-            .when(|cue, _| !cue.is_title && !cue.tokens[0].among(&VERBS))
+            .when(|cue, _| !cue.is_title && cue.order().is_none())
             .examples(&["The runner prints JSON:"]),
+        CueRow::veto("format-for-another-agent")
+            .shape("^ the|each|every|all ..2 agent|agents|subagents|sub-agents|helper|helpers|worker|workers ..3 must|should|will")
+            .examples(&["The helpers you start must answer in this format:"]),
+        CueRow::veto("format-asked-of-another")
+            .shape("^ tell|ask|instruct|have !me|us ..4 to")
+            .examples(&["Tell your helpers to answer like this:"]),
         CueRow::veto("format-of-another-product")
             .shape("^ [format|structure] ..7!ANSWERING|FORM|FIELDS|your|ENTRY|check|review|for|of|in|from|on PRODUCT")
             .when(|cue, matched| !cue.returns_after(matched))
@@ -132,6 +141,10 @@ pub(super) static CUES: Table<Cues> = Table::new(
         CueRow::veto("steps-or-advice")
             .when(|cue, _| cue.are_steps || cue.is_title && cue.is_advice)
             .examples(&["## Output format\n- **Code:** Provide it in one block.\n- **Tests:** Use the runner.\n\nSo:"]),
+        CueRow::veto("parts-of-something-else")
+            .shape("FIELDS of|in|from the")
+            .when(|cue, matched| !cue.tokens[matched.whole.end..].iter().take(2).any(|it| it.among(&ANSWERS) || it.among(&FORMS) || it.is("same following")))
+            .examples(&["Skim these sections of the audit:"]),
         CueRow::veto("format-in-a-shared-file")
             .when(|cue, _| {
                 let is_own = |pair: &[Token]| pair[0].is("your") && pair[1].among(&ANSWERS) || pair[0].is("respond reply");
@@ -139,10 +152,10 @@ pub(super) static CUES: Table<Cues> = Table::new(
             })
             .examples(&["CLAUDE.md: Report failures in this format:"]),
         CueRow::pattern("format-for-one-case", Duty::Allowed)
-            .shape("if|unless|otherwise|in_case|on_FAILURE|when_FAILURE|when_you_FAILURE|escalation|escalate|blocker_report")
+            .shape("if|unless|otherwise|should_the|should_you|should_it|in_case|on_FAILURE|when_FAILURE|when_you_FAILURE|escalation|escalate|blocker_report")
             .when(|cue, matched| {
                 let is_aside = cue.tokens[..matched.whole.start].iter().any(|it| it.is("( even"));
-                !is_aside && !cue.tokens[matched.whole.end..].iter().take(4).any(|it| it.is("any anything find empty done"))
+                !is_aside && !cue.tokens[matched.whole.end..].iter().take(4).any(|it| it.is("any anything find done"))
             })
             .examples(&["If the build fails, answer in this form:", "## Escalation format"]),
         CueRow::pattern("format-for-one-outcome", Duty::Allowed)
@@ -151,21 +164,32 @@ pub(super) static CUES: Table<Cues> = Table::new(
             .examples(&["When the cause is not found, return:"]),
         CueRow::pattern("choice-of-formats", Duty::Allowed)
             .shape("one_of|may_include|more_of|optional|optionally|suggested|as_appropriate|as_needed|as_relevant|where_applicable|as_applicable|might|could_look|such_as|example|examples")
-            .when(|cue, matched| !cue.tokens[..matched.whole.start].iter().any(|it| it.is("( this follow following")))
+            .when(|cue, matched| {
+                let is_illustration = cue.tokens[matched.whole.start].is("example examples such optional");
+                !(is_illustration && cue.tokens[..matched.whole.start].iter().any(|it| it.is("( this follow following")))
+            })
             .examples(&["Answer with one of these:"]),
         CueRow::pattern("order-to-answer-so", Duty::Required)
             .shape("REPLY !format|structure|template|schema|path|file|location|directory|early|to_comments|to_these")
             .when(|cue, matched| !cue.is_title && cue.is_order_at(matched.whole.start) && cue.has_fields())
             .examples(&["Reply in exactly this format:", "When you are done, hand back these lines:", "Return:"]),
+        CueRow::pattern("form-that-the-parent-expects", Duty::Required)
+            .shape("caller|parent|orchestrator|lead expects|needs|wants|parses")
+            .when(|cue, _| cue.has_fields())
+            .examples(&["The caller expects:"]),
         CueRow::pattern("form-of-your-answer", Duty::Required)
             .shape("your|final|last [final|whole|entire|last] ANSWER|message")
-            .when(|cue, _| !cue.is_title && !cue.is_near_a_file && cue.has_fields() && cue.prescribes())
+            .when(|cue, _| {
+                let is_work = cue.tokens[0].among(&WORKING) && !cue.tokens[0].is("make ensure");
+                let is_described = cue.has_a_form() && !is_work && !cue.is_bare_phrase() && !cue.tokens.iter().any(|it| it.is("previous earlier"));
+                !cue.is_title && !cue.is_near_a_file && cue.has_fields() && (is_described || cue.prescribes())
+            })
             .examples(&["Your report must have three sections:", "Lay your answer out like so:"]),
         CueRow::veto("format-beside-a-file")
             .when(|cue, _| cue.is_near_a_file)
             .examples(&["## Output\nWrite to: `notes/a.md`\n\nUse this structure:"]),
         CueRow::pattern("form-of-each-entry", Duty::Required)
-            .shape("each|every|per|all|any ..2 ENTRY")
+            .shape("each|every|per|all|any ..2 ENTRY|one|you_find|you_check|you_flag|you_raise")
             .when(|cue, _| {
                 let is_phrase = cue.tokens.len() <= 7 && cue.kind == Kind::Template || cue.is_bare_phrase();
                 !cue.is_title && (cue.prescribes() || is_phrase) && cue.has_fields() && cue.kind != Kind::Columns
@@ -176,16 +200,15 @@ pub(super) static CUES: Table<Cues> = Table::new(
             .when(|cue, _| cue.is_untitled && cue.has_fields() && cue.kind != Kind::Columns)
             .examples(&["For each package that is out of date, list:"]),
         CueRow::pattern("form-of-the-answer", Duty::Required)
-            .shape("ANSWER|ENTRY|what_you|back|to_me")
+            .shape("ANSWER|ENTRY|what_you|to_me|this_back")
             .when(|cue, matched| {
-                let is_a_form = cue.kind == Kind::Template && cue.is_untitled || cue.points_at_a_form();
+                let is_a_form = cue.is_untitled && cue.has_a_form() || cue.points_at_a_form();
                 !cue.is_title && (matched.whole.start > 0 || !cue.tokens[0].among(&VERBS)) && is_a_form && cue.prescribes()
             })
             .examples(&["The summary needs these headings:", "Present the findings as a table:"]),
         CueRow::pattern("form-with-no-other-subject", Duty::Required)
             .when(|cue, _| {
-                let is_a_form = cue.kind == Kind::Template || cue.points_at_a_form();
-                !cue.is_title && cue.is_untitled && is_a_form && (cue.prescribes() && !cue.has_another_subject() || cue.is_bare_phrase())
+                !cue.is_title && cue.is_untitled && cue.has_a_form() && (cue.prescribes() && !cue.has_another_subject() || cue.is_bare_phrase())
             })
             .examples(&["Fill in this template:", "I need exactly these lines:"]),
         CueRow::pattern("title-of-the-answer", Duty::Required)
@@ -210,31 +233,67 @@ impl Cue<'_> {
 
     /// Whether the verb at this index is an order to the reader.
     fn is_order_at(&self, index: usize) -> bool {
+        let clause = clauses(&self.tokens[..=index])[index];
         let before = self.tokens[..index].iter().rfind(|it| !it.among(&ADVERBS) || it.is("and then"));
-        // In "the form should show" the duty is not the reader's.
-        let is_a_things = index > 1 && self.tokens[0].is("the every each") && self.tokens[index - 1].is("must should");
-        !is_a_things
-            && before.is_none_or(|it| {
-                it.among(&ENTRIES) && self.tokens[0].is("for")
-                    || it.is(", : ; — → ( ) and then must should you i i'd we to will done finished wrap sign by")
-            })
+        let follows =
+            |it: &Token| it.is("and then must should you i will done finished wrap sign by") || it.among(&ENTRIES);
+        let is_asked = matches!(&self.tokens[..index], [.., asker, to] if to.is("to") && asker.is("you sure remember need have is"));
+        clause.head == index
+            || is_asked
+            || before.is_some_and(follows) && !self.tokens[clause.head.min(index)].is("the every each")
+    }
+
+    /// The words from the last order to the reader on, unless it is an order to work on something.
+    fn order(&self) -> Option<&[Token<'_>]> {
+        let is_order = |(at, clause): &(usize, Clause)| {
+            let is_verb_with_object = may_be_a_verb(&self.tokens[*at])
+                && clause.head == *at
+                && clause.mood == Mood::Fragment
+                && self.tokens.get(at + 1).is_some_and(|next| next.is("up out down to for what these this"));
+            (clause.mood == Mood::Order || is_verb_with_object)
+                && !(clause.negated || clause.of_others || clause.embedded)
+                || self.tokens[*at].is("want need expect like") && self.tokens[clause.head.min(*at)].is("i i'd we")
+                || self.tokens[*at].among(&TELLING) && self.is_order_at(*at)
+        };
+        let (_, clause) = clauses(self.tokens).into_iter().enumerate().filter(is_order).next_back()?;
+        let words = self.tokens.get(clause.head..)?;
+        let verb = words.iter().position(|it| it.is("must should will")).filter(|&at| at < 8).map_or(0, |at| at + 1);
+        let is_work = words.get(verb).is_some_and(|it| it.among(&WORKING))
+            || words.iter().take(3).any(|it| it.is("why how whether"))
+            || words.get(1).is_some_and(|it| it.is("that"));
+        // In "the server should print" the duty is not the reader's.
+        let is_own = |it: &Token| it.among(&ANSWERS) || it.among(&ENTRIES) || it.is("you message");
+        let is_anothers = words.first()?.is("the each every all your") && !words.iter().take(verb.max(3)).any(is_own);
+        // In "Results: Complete Catalog" the capitals show a title.
+        let is_title = words.len() > 3
+            && words.iter().all(|it| {
+                it.is_mark() || it.text.starts_with(char::is_uppercase) && it.text.ends_with(char::is_lowercase)
+            });
+        (!is_work && !is_anothers && !is_title).then_some(words)
     }
 
     /// Whether it says how to put something, and does not describe a thing or list what to look at.
     fn prescribes(&self) -> bool {
-        let orders = |(at, verb): (usize, &Token)| {
-            (verb.among(&TELLING)
-                || verb.among(&ADHERING)
-                    && (self.points_at_a_form() || self.kind == Kind::Template && self.has(&ENTRIES)))
-                && self.is_order_at(at)
+        let tells = |order: &[Token]| {
+            self.has_a_form()
+                || matches!(order, [.., last, _] if last.is("with as under using"))
+                || order.iter().take(8).any(|it| it.among(&TELLING) || it.is("needs need"))
         };
         // "Each finding gets…", but not "the response from the server has…".
-        let subject = self.tokens.iter().position(|it| it.among(&DUTIES)).map_or(&[][..], |at| &self.tokens[..at]);
-        let is_duty = subject.iter().take(4).any(|it| it.among(&ANSWERS) || it.among(&ENTRIES) || it.is("message"))
-            && !subject[0].among(&VERBS)
-            && !subject.iter().any(|it| it.is("from of"))
-            && !self.tokens.iter().any(|it| it.is("consider cover address examine check focus"));
-        is_duty || self.tokens.iter().enumerate().any(orders)
+        let subject = &self.tokens[..self.tokens.len().min(4)];
+        let is_rule = subject[0].is("the a your each every all final") || subject[0].word.ends_with('s');
+        let is_of_the_answer = subject.iter().any(|it| it.among(&ANSWERS) || it.among(&ENTRIES) || it.is("message"))
+            && (self.points_at_a_form() || self.tokens.iter().any(|it| it.is("gets needs has like be")))
+            && !self.tokens.windows(2).take(5).any(|pair| {
+                pair[0].is("from of previous earlier current was were")
+                    || pair[0].is("in that") && pair[1].is("the we")
+                    || pair[0].among(&WORKING) && !pair[0].among(&ANSWERS)
+            });
+        is_rule && is_of_the_answer || self.order().is_some_and(tells)
+    }
+
+    fn has_a_form(&self) -> bool {
+        matches!(self.kind, Kind::Template | Kind::Headings) || self.points_at_a_form()
     }
 
     /// "Format:", "Only this:", "One entry per bug:".
@@ -245,24 +304,31 @@ impl Cue<'_> {
     /// Whether it speaks of what follows, and is not only the end of what came before.
     pub(super) fn leads_on(&self) -> bool {
         self.is_title
-            || self.has(&FORMS)
+            || self.has(&FORMS) && self.kind == Kind::Template
             || self.tokens.iter().any(|it| it.is("below following follows these"))
             || self.tokens.last().is_some_and(|it| it.is(":"))
+            || self.kind == Kind::Template && self.tokens[0].is("your")
     }
 
-    /// Whether a noun phrase is about something other than the answer or its form: "give the struct these fields".
+    /// Whether the order's object is something other than the answer or its form: "give the struct these fields".
     fn has_another_subject(&self) -> bool {
         let is_own = |it: &Token| {
-            [&ANSWERS, &ENTRIES, &FORMS, &FIELD_NOUNS].iter().any(|words| it.among(words)) || it.is("following end top")
+            [&ANSWERS, &ENTRIES, &FORMS, &FIELD_NOUNS].iter().any(|words| it.among(words)) || it.is("following you")
         };
-        let phrases =
-            self.tokens.split(|it| it.is("these this") || it.is_mark() || it.among(&PREPOSITIONS) || it.is("with"));
-        phrases.into_iter().any(|phrase| {
-            phrase
-                .iter()
-                .position(|it| it.is("the each every a an your"))
-                .is_some_and(|at| !phrase[at..].iter().any(is_own))
-        })
+        let Some((verb, rest)) = self.order().unwrap_or(self.tokens).split_first() else { return false };
+        let is_another =
+            |phrase: &[Token]| phrase.first().is_some_and(|it| it.is("the a an")) && !phrase.iter().any(is_own);
+        let rest = &rest[rest.iter().take_while(|it| it.is("up out down off")).count()..];
+        let mut phrases = rest.split(|it| it.is("with as under like") || it.is_mark() || it.among(&PREPOSITIONS));
+        match phrases.next().unwrap_or_default() {
+            // "Put this in the fixture".
+            [this] if this.is("this these") => phrases.next().is_some_and(is_another),
+            // In "shorten the labels" the fields are what the work is done to.
+            object if object.iter().take(2).any(|it| it.among(&FIELD_NOUNS)) => {
+                !verb.among(&TELLING) && !verb.is("use follow keep i i'd")
+            }
+            object => is_another(object.split(|it| it.is("this these")).next().unwrap_or(object)),
+        }
     }
 
     /// Whether the layout names fields. Bare names may be only the topics to cover.
@@ -273,11 +339,15 @@ impl Cue<'_> {
     /// "In this form", "these labels", "as follows", "like so".
     fn points_at_a_form(&self) -> bool {
         let points = |pair: &[Token]| {
-            pair[0].is("as like") && pair[1].is("follows this so below shown") || pair[1].is("way thus")
+            pair[0].is("as like") && pair[1].is("follows this so below shown")
+                || pair[1].is("way thus")
+                || pair[0].is("so") && pair[1].is(":")
         };
         let has_form =
             self.has(&FORMS) || self.tokens.windows(2).any(points) || self.tokens.iter().any(|it| it.is("exactly"));
-        self.tokens.iter().any(|it| it.among(&FIELD_NOUNS) && it.word.ends_with(['s', 'd']))
+        self.tokens
+            .iter()
+            .any(|it| it.among(&FIELD_NOUNS) && (it.word.ends_with(['s', 'd']) || self.kind == Kind::Names))
             || has_form && self.kind != Kind::Names
     }
 }
@@ -297,7 +367,7 @@ pub(super) fn is_answer_title(tokens: &[Token]) -> bool {
         && !title.iter().any(|it| it.is("error api"))
         || title
             .split(|token| token.is(": —"))
-            .any(|part| part.iter().all(is_plain) && part.iter().any(|it| it.among(&ANSWERS) || it.is("finding")))
+            .any(|part| part.iter().all(is_plain) && part.iter().any(|it| it.among(&ANSWERS) || it.is("finding back")))
 }
 
 /// Whether a line that ends in a colon speaks of the answer, and so is no field of it.

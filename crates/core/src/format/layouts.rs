@@ -52,7 +52,11 @@ impl Layout {
             BlockKind::Paragraph if first.text.starts_with(['{', '[', '"']) && first.text.contains("\":") => {
                 Self::template(run(&|it| it.text.starts_with(['{', '[', '"'])))
             }
-            BlockKind::Paragraph if first.text.split(" | ").filter_map(label).count() > 1 => Self::template(&rest[..1]),
+            BlockKind::Paragraph
+                if is_row_of_names(first.text) || first.text.split(" | ").filter_map(label).count() > 1 =>
+            {
+                Self::template(&rest[..1])
+            }
             BlockKind::Item if previous.kind != BlockKind::Item || previous.indent < first.indent => {
                 let items = run(&|it| it.indent > first.indent || it.kind == first.kind && it.indent == first.indent);
                 Self::labels(items).or_else(|| {
@@ -135,6 +139,7 @@ impl Layout {
                     names.extend(outer_keys(text, &mut depth));
                 }
                 _ if text.starts_with('<') => names.extend(tag(text)),
+                _ if is_row_of_names(text) => names.extend(text.split(" | ")),
                 _ if is_shouted(text) => names.push(text),
                 _ => names.extend(text.trim_matches('`').split(" | ").filter_map(label)),
             }
@@ -195,6 +200,13 @@ fn name_of_item(text: &str) -> &str {
 fn has_blank(line: &str) -> bool {
     let value = line.split_once([':', '|']).map_or("", |(_, value)| value.trim_start_matches(['*', '`', ' ']));
     value.starts_with(['<', '[', '{', '…']) || value.starts_with("...") || value.contains(" | ") && line.contains(':')
+}
+
+/// "FILE | LINE | WHY".
+fn is_row_of_names(text: &str) -> bool {
+    text.matches(" | ").count() > 1
+        && !text.contains([':', '<', '['])
+        && text.trim_start_matches('`').starts_with(char::is_uppercase)
 }
 
 /// "VERDICT", "NEXT STEPS".

@@ -23,6 +23,8 @@ const MOST_REQUIRED_FIELDS: usize = 8;
 const LONGEST_SHORT_ANSWER: usize = 400;
 /// An answer with this many of the fields is in the format, however many more there are.
 const ENOUGH_FIELDS: usize = 4;
+/// A sentence with more tokens than this introduces nothing. The limit keeps the cost linear.
+const LONGEST_CUE: usize = 120;
 /// How far back the name of a file still says what a layout is for.
 const NEARBY_BLOCKS: usize = 5;
 /// How many earlier headings are searched for those that a layout stands under.
@@ -138,7 +140,9 @@ fn decide(blocks: &[Block], is_shared: bool) -> Vec<Decided> {
         let length = found.as_ref().filter(|it| it.layout.kind != Kind::Headings).map_or(1, |it| it.layout.length);
         if found.is_none() && block.is_prose() && !block.quoted && may_list_fields(block.text) {
             let tokens = prose::tokens(block.text);
-            for sentence in prose::sentences(&tokens).into_iter().map(|it| &tokens[it]) {
+            for sentence in
+                prose::sentences(&tokens).into_iter().map(|it| &tokens[it]).filter(|it| it.len() <= LONGEST_CUE)
+            {
                 let Some(layout) = Layout::within(block.text, sentence) else { continue };
                 let cue = Cue { tokens: sentence, ..surroundings(blocks, index, &layout, is_shared) };
                 let span = span_in(block, sentence);
@@ -178,7 +182,11 @@ fn introduced(blocks: &[Block], index: usize, layout: Layout, is_shared: bool) -
         let as_title = (!block.is_prose() || tokens.len() <= 5).then_some((0..tokens.len(), true));
         let sentences = prose::sentences(&tokens).into_iter().rev().take(if block.is_prose() { 3 } else { 0 });
         sentences.map(|sentence| (sentence, false)).chain(as_title).find_map(|(words, is_title)| {
-            let cue = Cue { tokens: Some(&tokens[words]).filter(|it| !it.is_empty())?, is_title, ..*around };
+            let cue = Cue {
+                tokens: Some(&tokens[words]).filter(|it| (1..=LONGEST_CUE).contains(&it.len()))?,
+                is_title,
+                ..*around
+            };
             Some((cue.leads_on().then(|| CUES.decide(&cue))??, span_in(block, cue.tokens).start))
         })
     };

@@ -1,13 +1,12 @@
 //! Finds the places where prose names a tool, and whether it directs its reader to it.
 //!
-//! Matching names alone is wrong more often than right. So `names` finds the candidates, `clauses` and `setting` say
+//! Matching names alone is wrong more often than right. So `names` finds the candidates, `prose::clauses` and `setting` say
 //! who is addressed and what the line stands under, and a table decides: `uses` for prose, `code` for calls in fences,
 //! and `unspaced` for Chinese, Japanese and Korean.
 //!
 //! Invariant: in doubt a name is only mentioned. A false accusation is worse than a missed one.
 
 mod admissions;
-mod clauses;
 mod code;
 mod names;
 mod setting;
@@ -18,7 +17,7 @@ mod uses;
 pub(crate) use admissions::admissions;
 pub(crate) use names::Lexicon;
 
-use crate::prose::{self, BlockKind, Decision, Remembered, Token};
+use crate::prose::{self, BlockKind, Decision, Remembered, Token, clauses};
 use crate::{Span, Text, Tools};
 use setting::Setting;
 use std::cell::{LazyCell, RefCell};

@@ -1,8 +1,8 @@
 //! What the heading, lead-in or table around a line says about the names in it.
 
-use super::clauses::{Clause, Mood, clauses};
 use super::names::{Lexicon, Shape};
 use super::usage::CLASSES;
+use crate::prose::clauses::{Clause, Mood, clauses};
 use crate::prose::words::*;
 use crate::prose::{self, Block, BlockKind, Reading, Row, Table, Token};
 use std::cell::OnceCell;
@@ -64,7 +64,8 @@ static LEAD_INS: Table<LeadIns> = Table::new(
         LeadInRow::veto("own-voice").shape("^ i [ADVERB] VERB").examples(&["I always check:"]),
         LeadInRow::pattern("anothers-steps", Stance::OfOthers)
             .when(|it, _| {
-                let is_subject = it.clause.of_others && (it.is(Mood::Statement) || it.says("tools") && !it.is(Mood::Preamble));
+                let is_named = matches!(it.tokens, [the, _] if the.is("the"));
+let is_subject = it.clause.of_others && (is_named || it.is(Mood::Statement) || it.says("tools") && !it.is(Mood::Preamble));
                 !it.is_title() && (is_subject || it.says("tell instruct give grant") && it.has(&ACTORS))
             })
             .examples(&["The reviewer will:", "Tell each agent to:"]),

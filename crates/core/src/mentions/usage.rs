@@ -1,9 +1,9 @@
 //! One group of names in its clause: the subject that the tables decide about, and the words that their rows use.
 
 use super::Force;
-use super::clauses::{Clause, Mood, is_adverb, is_finite, is_participle};
 use super::names::{Group, Shape};
 use super::setting::{Setting, Stance};
+use crate::prose::clauses::{Clause, Mood, is_adverb, is_finite, is_participle};
 use crate::prose::words::*;
 use crate::prose::{BlockKind, Class, Reading, Token};
 use std::marker::PhantomData;

@@ -1,10 +1,10 @@
 //! The ways in which a sentence gives a name as the thing to call, and the ways in which it only seems to.
 
 use super::Force::{Implied, Optional, Ordered};
-use super::clauses::{Mood, is_finite, is_finite_at, is_participle, is_reader, is_verb};
 use super::names::Shape;
 use super::setting::Stance;
 use super::usage::{CLASSES, REACH, Usage, Uses};
+use crate::prose::clauses::{Mood, is_finite, is_finite_at, is_participle, is_reader, is_verb};
 use crate::prose::words::*;
 use crate::prose::{BlockKind, Row, Table, Token};
 
@@ -51,6 +51,9 @@ pub(super) static USES: Table<Uses> = Table::new(
         UseRow::veto("reserved-for-another")
             .shape("@ is|are|belongs|stays ..24 belongs_to|reserved_for|only_the_ACTOR|for_the_ACTOR|the_ACTOR_only|the_ACTOR_alone|*'s")
             .examples(&["`AskUserQuestion` is the only way to ask, and it belongs to the lead."]),
+        UseRow::veto("asked-of-another")
+            .shape("^ ask|tell|remind|instruct the|your|another !user|person|owner _ to ..6!, @")
+            .examples(&["Ask the researcher to do the WebSearch part."]),
         UseRow::veto("shunned")
             .shape("^ ..3 resist|refuse|ignore|forget_about|clear_of|away_from|hold_off|think_twice|beware|ditch|drop|forgo|spare|disregard|hands_off|stay_off|keep_off|lay_off ..6!,|and @")
             .examples(&["Stay away from WebSearch.", "Think twice before using WebFetch."]),
@@ -112,7 +115,7 @@ pub(super) static USES: Table<Uses> = Table::new(
             })
             .examples(&["Remember to use Read.", "I need you to use Bash to list the tags."]),
         UseRow::pattern("use-after-a-preamble", Ordered)
-            .shape("!DETERMINER|to|you _ USE @")
+            .shape("!DETERMINER|to|you|AUXILIARY _ USE @")
             .when(|it, matched| {
                 let may_be_subject = it.tokens[matched.whole.start].word.ends_with('s') && !it.tokens[0].among(&PREPOSITIONS);
                 let follows_a_tag = it.is(Mood::Fragment) && !it.tokens[matched.whole.start].text.contains(char::is_lowercase);
@@ -131,16 +134,16 @@ pub(super) static USES: Table<Uses> = Table::new(
             .when(|it, _| it.shape() < Shape::Qualified && (it.tokens[0].among(&TOPIC_VERBS) && !it.tokens[0].is("test debug") || !it.is_marked() && it.tokens[0].is("write create list")))
             .examples(&["Find the agents with the Bash tool."]),
         UseRow::pattern("means-of-a-duty", Ordered)
-            .shape("must|should be PARTICIPLE ..6!, MEANS @")
+            .shape("must|should|has_to|have_to|needs_to|need_to|is_to|are_to be PARTICIPLE|taken|run|put ..6!,|by_the MEANS|from @")
             .when(|it, _| is_means(it))
-            .examples(&["It returns data that must be saved with the Write tool."]),
+            .examples(&["It returns data that must be saved with the Write tool.", "Prices have to be taken from the lookup_price tool."]),
         UseRow::veto("how-something-was-done")
             .shape("PARTICIPLE ..6!,|and|then MEANS @")
             .when(|it, matched| {
                 let is_passive = matched.whole.len() <= it.modifiers().len() + it.group.tokens.len() + 3;
                 let has_agent = it.tokens[matched.whole.start + 1].is("by");
                 let is_aside = it.opens_after("(") && it.stance() != Stance::Orders || it.clause.embedded || it.tokens[0].among(&TOPIC_VERBS);
-                has_agent && !it.is(Mood::Order) || is_passive && is_aside && !it.tokens[0].is("you")
+                has_agent && !it.tokens[matched.whole.start + 2].word.ends_with("ing") || is_passive && is_aside && !it.tokens[0].is("you")
             })
             .examples(&["Started by `plan` via `Task()`.", "Find the files that were saved with the Write tool."]),
         UseRow::pattern("means-of-an-order", Ordered)
@@ -156,12 +159,12 @@ pub(super) static USES: Table<Uses> = Table::new(
             .when(|it, _| is_means(it) && is_step(it))
             .examples(&["- Pages fetched via WebFetch", "Using Read, open each file."]),
         UseRow::pattern("means-by-rule", Implied)
-            .shape("all|each|every|everything|only|sole|can_be|may_be|has_to_be|have_to_be|are_to_be|is_to_be|needs_to_be|need_to_be ..14 MEANS|from @")
+            .shape("all|each|every|everything|only|sole|can_be|may_be ..14 MEANS|from @")
             .when(|it, matched| {
-                let is_rule = matched.whole.start < 3 || it.tokens[matched.whole.start].among(&AUXILIARIES) || it.tokens[matched.whole.start + 1].is("to");
+                let is_rule = matched.whole.start < 3 || it.tokens[matched.whole.start].among(&AUXILIARIES) ;
                 is_rule && is_means(it) && !it.is(Mood::Order) && !it.clause.embedded && !is_reader(&it.tokens[0])
             })
-            .examples(&["The ticket can be fetched with WebFetch.", "Prices have to be taken from the lookup_price tool."]),
+            .examples(&["The ticket can be fetched with WebFetch."]),
         UseRow::pattern("asked-for-afterwards", Implied)
             .shape("@ ..14!NEGATOR USE_it|USE_that|USE_them|which_you_must|which_you_should|which_you_can")
             .when(|it, matched| {
@@ -189,7 +192,7 @@ pub(super) static USES: Table<Uses> = Table::new(
             .when(|it, _| {
                 let is_number = |word: &Token| word.word.starts_with(|first: char| first.is_ascii_digit());
                 let is_quantified = it.is_modified_by("one single two three four multiple several parallel separate") || it.modifiers().iter().any(is_number);
-                is_quantified && (it.is_counted() || it.is_distinct() || it.is_literal()) && !it.is(Mood::Statement) && !is_about_it(it)
+                is_quantified && (it.is_counted() || it.is_distinct() || it.is_literal() || it.shape() == Shape::Verb && it.after()[0].is("per")) && !it.is(Mood::Statement) && !is_about_it(it)
             })
             .examples(&["One Grep call each.", "One Grep for the old name should find them."]),
         UseRow::pattern("expected-to-be-used", Optional)
@@ -221,7 +224,7 @@ pub(super) static USES: Table<Uses> = Table::new(
             .when(|it, _| it.stance() == Stance::Offers && (it.is_the_tool() || it.is_distinct() && it.setting.is_among_tools()) && (it.shape() > Shape::Noun || it.is_marked() || it.is_several() || it.setting.is_among_tools()))
             .examples(&["Your tools: Read, Grep"]),
         UseRow::pattern("granted", Implied)
-            .shape("^ you|you've|you'll|your ..4 have|got|access_to|need|is|are|given|get @")
+            .shape("^ you|you've|you'll|your ..4 have|got|access_to|need|want|is|are|given|get @")
             .when(|it, _| it.is(Mood::Order) && it.is_the_tool() && (it.is_distinct() || it.is_several()))
             .examples(&["You have Bash, so run the tests.", "Your toolset is Read, Grep and Glob."]),
         UseRow::pattern("call-as-a-step", Implied)
@@ -265,7 +268,7 @@ static DECLARATIONS: Words = Words::new(
 
 /// Verbs that one does to a tool by calling it.
 static CONSULTING: Words = Words::new(
-    "check update do perform start launch open load initialize maintain ask search watch monitor follow hit keep create combine",
+    "check update do perform start launch open load initialize maintain ask search watch monitor follow hit create combine",
 );
 
 fn is_prohibited(it: &Usage) -> bool {
@@ -283,8 +286,11 @@ fn is_prohibited(it: &Usage) -> bool {
 /// A type, a constructor, a tag or a permission such as `Bash(git:*)`.
 fn is_program(it: &Usage) -> bool {
     let nearby = || it.sentence[it.group.after.saturating_sub(REACH)..].iter().take(2 * REACH);
-    let is_type =
-        || nearby().flat_map(|token| token.text.split(' ')).any(|word| matches!(word, "async" | "await" | "void"));
+    let is_type = || {
+        nearby()
+            .flat_map(|token| token.text.split(' '))
+            .any(|word| matches!(word, "async" | "await" | "void" | "ValueTask"))
+    };
     let is_permission = it.arguments().is_some_and(|text| text.ends_with('*') && !text.contains('/'));
     it.sentence[..it.group.tokens.start].last().is_some_and(|token| token.is("<"))
         || is_permission && it.stance() != Stance::Offers && !it.tokens[0].among(&USE_VERBS)
@@ -455,7 +461,7 @@ fn is_taken_for_granted(it: &Usage) -> bool {
     let is_object = it.earlier.len() + 1 + it.modifiers().len() == it.group.tokens.start;
     let stands_for_the_tool = it.shape() < Shape::Qualified
         && it.arguments().is_none()
-        && !it.is_counted()
+        && (!it.is_counted() || it.is_modified_by("the"))
         && !it.is_modified_by("a an each every your");
     match it.clause.mood {
         _ if it.clause.embedded || it.after().first().is_some_and(|word| word.among(&AUXILIARIES)) => false,
@@ -463,6 +469,11 @@ fn is_taken_for_granted(it: &Usage) -> bool {
         Mood::Order if follows("than except but") => it.is_the_tool(),
         Mood::Order if follows("of off") => {
             it.shape() == Shape::Qualified || it.tokens[0].among(&USE_VERBS) && it.is_distinct()
+        }
+        Mood::Order if follows("behind under inside around how why what") => false,
+        // "Time it in Bash" runs something, and "write it in Bash" names a language.
+        Mood::Order if follows("in into from") && it.shape() == Shape::Jargon => {
+            it.is_the_tool() && !it.tokens[0].is("write create code script program you")
         }
         Mood::Order if follows("for") => it.group.called_tool,
         // "Mock the WebSearch tool": the object of any other verb is what the work is done to.

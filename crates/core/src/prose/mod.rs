@@ -3,6 +3,7 @@
 //! A CommonMark parser takes most of such text for HTML or indented code, so its structure is read line by line.
 
 mod blocks;
+pub(crate) mod clauses;
 #[allow(dead_code)]
 mod shape;
 #[allow(dead_code)]

@@ -65,7 +65,7 @@ pub(crate) static TOPIC_VERBS: Words = Words::new(
 );
 
 pub(crate) static NEGATORS: Words = Words::new(
-    "never not no don't dont doesn't didn't cannot can't won't wouldn't shouldn't mustn't isn't aren't haven't hasn't \
+    "never nobody not no don't dont doesn't didn't cannot can't won't wouldn't shouldn't mustn't isn't aren't haven't hasn't \
      avoid avoiding nor neither none lack lacks lacking unable refrain skip without forbidden prohibited ✗ nunca não \
      non ne n'utilise n'utilisez pas jamais nicht nie niemals kein keine niet nooit не никогда нельзя",
 );

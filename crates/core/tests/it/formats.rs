@@ -1,7 +1,7 @@
 //! The ways in which people specify an answer.
 
 use crate::child::{child, detail};
-use told_core::Severity;
+use told_core::{RuleName, Severity};
 
 const PROSE: &str = "Two things stand out. The retry loop gives up too early, and the cache outlives its owner.";
 
@@ -139,10 +139,17 @@ fn only_a_required_list_needs_every_field() {
 
 #[test]
 fn prompts_ask_for_a_format_as_they_are_labelled() {
-    let cases: Vec<_> = include_str!("formats.txt").lines().filter_map(|line| line.split_once("| ")).collect();
-    let is_raised = |text: &str| !child().task(&text.replace("\\n", "\n")).replied(PROSE).judged().findings.is_empty();
-    let wrong: Vec<_> = cases.iter().filter(|(label, text)| is_raised(text) == label.is_empty()).collect();
-    assert!(wrong.is_empty() && cases.len() >= 100, "{wrong:#?}");
+    crate::labelled::assert_readings(include_str!("formats.txt"), |text| {
+        child()
+            .task(text)
+            .replied(PROSE)
+            .judged()
+            .findings
+            .iter()
+            .filter(|it| it.rule == RuleName::FormatIgnored)
+            .map(|_| "format")
+            .collect()
+    });
 }
 
 #[test]

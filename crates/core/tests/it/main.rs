@@ -3,6 +3,7 @@ mod compare;
 mod config;
 mod figures;
 mod formats;
+mod labelled;
 mod manual;
 mod mentions;
 mod overview;

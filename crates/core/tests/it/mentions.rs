@@ -1,16 +1,12 @@
 use crate::child::child;
+use crate::labelled::{Labelled, assert_readings, passages};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::collections::BTreeSet;
 use told_core::mentions::{self, Force};
 
-/// Each line is the tools that a passage directs its reader to, a bar, and the passage with `\n` for line breaks.
+/// The labels are the tools that a passage directs its reader to.
 const PASSAGES: &str = include_str!("mentions.txt");
-
-fn passages() -> impl Iterator<Item = (BTreeSet<&'static str>, String)> {
-    let cases = PASSAGES.lines().filter_map(|line| line.split_once("| "));
-    cases.map(|(tools, text)| (tools.split_whitespace().collect(), text.replace("\\n", "\n")))
-}
 
 fn directed(text: &str) -> BTreeSet<&str> {
     let found = mentions::find(text, &child().0.facts.tools);
@@ -19,16 +15,14 @@ fn directed(text: &str) -> BTreeSet<&str> {
 
 #[test]
 fn passages_direct_the_tools_that_they_are_labelled_with() {
-    let wrong: Vec<_> = passages().filter(|(tools, text)| directed(text) != *tools).collect();
-    assert_eq!(wrong, []);
-    assert!(passages().count() > 100);
+    assert_readings(PASSAGES, directed);
 }
 
 #[test]
 fn line_endings_indentation_and_a_byte_order_mark_change_nothing() {
-    for (tools, text) in passages() {
+    for Labelled { text, .. } in passages(PASSAGES) {
         let saved = format!("\u{feff}<role>\r\n    {}\r\n</role>\r\n", text.replace('\n', "\r\n    "));
-        assert_eq!(directed(&saved), tools, "{text}");
+        assert_eq!(directed(&saved), directed(&text), "{text}");
     }
 }
 

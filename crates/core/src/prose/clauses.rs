@@ -1,10 +1,10 @@
 //! Follows a sentence from left to right, to know at each word whose action it is and whether it is negated.
 
-use crate::prose::Token;
-use crate::prose::words::*;
+use super::Token;
+use super::words::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Mood {
+pub(crate) enum Mood {
     /// No verb yet: a label, a list, a phrase.
     #[default]
     Fragment,
@@ -18,7 +18,7 @@ pub(super) enum Mood {
 
 /// The state of the clause that a word is in, as of that word.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Clause {
+pub(crate) struct Clause {
     pub mood: Mood,
     /// The index of its first word that is not an adverb.
     pub head: usize,
@@ -31,7 +31,7 @@ pub(super) struct Clause {
     pub intro: Option<usize>,
 }
 
-pub(super) fn clauses(tokens: &[Token]) -> Vec<Clause> {
+pub(crate) fn clauses(tokens: &[Token]) -> Vec<Clause> {
     let (mut clause, mut outer) = (Clause::default(), Vec::new());
     let mut wants_head = true;
     let mut clauses = Vec::with_capacity(tokens.len());
@@ -60,37 +60,37 @@ pub(super) fn clauses(tokens: &[Token]) -> Vec<Clause> {
     clauses
 }
 
-pub(super) fn is_adverb(token: &Token) -> bool {
+pub(crate) fn is_adverb(token: &Token) -> bool {
     token.among(&ADVERBS) || token.word.len() > 5 && token.word.ends_with("ly")
 }
 
-pub(super) fn is_participle(token: &Token) -> bool {
+pub(crate) fn is_participle(token: &Token) -> bool {
     token.word.len() > 3 && token.word.ends_with("ed") && !token.word.ends_with("eed")
         || token.is("written done made sent built found given")
 }
 
-pub(super) fn is_reader(token: &Token) -> bool {
+pub(crate) fn is_reader(token: &Token) -> bool {
     token.is("you your you'll you're you've yourself")
 }
 
 /// A verb that needs a subject: "is", "will", "uses".
-pub(super) fn is_finite(token: &Token) -> bool {
+pub(crate) fn is_finite(token: &Token) -> bool {
     let is_verb = |stem: Option<&str>| stem.is_some_and(|stem| VERBS.has(stem) || USE_VERBS.has(stem));
     token.among(&AUXILIARIES) || is_verb(token.word.strip_suffix('s')) || is_verb(token.word.strip_suffix("es"))
 }
 
 /// An unlisted verb still shows by its object: "queues a message".
-pub(super) fn is_finite_at(tokens: &[Token], index: usize) -> bool {
+pub(crate) fn is_finite_at(tokens: &[Token], index: usize) -> bool {
     let Some(token) = tokens.get(index) else { return false };
     let is_inflected = token.word.len() > 4 && token.word.ends_with('s') && !token.word.ends_with("ss");
     is_finite(token)
         || is_inflected
             && !is_adverb(token)
             && !token.among(&TOOL_NOUNS)
-            && tokens.get(index + 1).is_some_and(|next| next.is("the a an its these"))
+            && tokens.get(index + 1).is_some_and(|next| next.is("the a an its these") || next.text.contains("__"))
 }
 
-pub(super) fn is_verb(token: &Token) -> bool {
+pub(crate) fn is_verb(token: &Token) -> bool {
     token.among(&VERBS) || token.among(&USE_VERBS)
 }
 
@@ -104,9 +104,11 @@ fn is_plural_object(tokens: &[Token], head: usize, index: usize) -> bool {
         && !tokens[index - 1].among(&TOOL_NOUNS)
 }
 
-fn may_be_a_verb(token: &Token) -> bool {
+pub(crate) fn may_be_a_verb(token: &Token) -> bool {
     !(token.literal
-        || token.word.ends_with(['s', 'd', 'g'])
+        || token.word.ends_with('s')
+        || token.word.ends_with("ing")
+        || is_participle(token)
         || token.among(&DETERMINERS)
         || token.among(&MEANS)
         || token.among(&ACTORS))
@@ -139,7 +141,10 @@ impl Clause {
         self.head = index;
         // Some definitions are written in the agent's own voice: "I always use…".
         if token.is("i")
-            && tokens[index + 1..].iter().find(|it| !is_adverb(it)).is_some_and(|it| it.is("must use call invoke"))
+            && tokens[index + 1..]
+                .iter()
+                .find(|it| !is_adverb(it))
+                .is_some_and(|it| it.is("must use call invoke expect"))
         {
             self.mood = Mood::Order;
             return;
@@ -231,7 +236,8 @@ impl Clause {
                 _ if is_past => Mood::Statement,
                 _ => Mood::Order,
             };
-        } else if token.is("that which who whether how what why where") && !previous.among(&PREPOSITIONS)
+        } else if token.is("that which who whether how what why where")
+            && (!previous.among(&PREPOSITIONS) || token.is("how why"))
             || token.among(&SUBORDINATORS) && !token.is("as")
         {
             let acts = tokens.get(index + 1).is_some_and(|next| next.word.ends_with("ing"));
