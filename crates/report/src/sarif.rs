@@ -31,7 +31,7 @@ pub fn sarif(report: &Report) -> String {
     let mut seen = rustc_hash::FxHashSet::default();
     for (run, child) in report.delegations() {
         let files = Files { run: &run.info, facts: &child.facts, report };
-        for finding in &child.findings {
+        for finding in child.listed_findings() {
             let result = files.result(finding);
             // A line that many agents share is one fault.
             if seen.insert((result["message"].to_string(), result["locations"].to_string())) {

@@ -64,7 +64,10 @@ impl Layout {
                     Self::new(Kind::Names, names, items)
                 })
             }
-            BlockKind::Paragraph if field_of(first).is_some() => {
+            // The first label may turn out to introduce the others, but a run does not start again further in.
+            BlockKind::Paragraph
+                if is_labelled(first) && !(index > 1 && blocks[index - 2..index].iter().all(is_labelled)) =>
+            {
                 let is_bold = |block: &Block| block.text.starts_with("**");
                 // What stands under a label that has its line to itself only explains it.
                 let goes_on = |pair: &[Block]| {
@@ -150,6 +153,10 @@ impl Layout {
 
     fn headings(rest: &[Block], level: usize, previous: &Block) -> Option<Self> {
         let is_subsection = matches!(previous.kind, BlockKind::Heading { level: above } if above < level || previous.indent < rest[0].indent);
+        let points_ahead = || ["below", "follow", "these"].iter().any(|word| previous.text.contains(word));
+        if !(is_subsection || previous.introduces() || previous.is_prose() && points_ahead()) {
+            return None;
+        }
         let (mut length, mut names) = (0, Vec::new());
         for section in rest.chunk_by(|_, next| !matches!(next.kind, BlockKind::Heading { .. } | BlockKind::Tag)) {
             let is_within = matches!(section[0].kind, BlockKind::Heading { level: own } if own >= level);
@@ -160,7 +167,7 @@ impl Layout {
             names.extend(section[0].text.split(':').next());
             length += section.len();
         }
-        Self::new(Kind::Headings, names, &rest[..length]).filter(|_| is_subsection || previous.is_prose())
+        Self::new(Kind::Headings, names, &rest[..length])
     }
 
     fn table(rows: &[Block]) -> Option<Self> {
@@ -190,6 +197,10 @@ impl Layout {
 /// The label that opens a paragraph. "Report back with:" only introduces what follows.
 fn field_of<'a>(block: &Block<'a>) -> Option<&'a str> {
     label(block.text).filter(|name| clean(name).is_some() && !(block.introduces() && super::cues::announces(name)))
+}
+
+fn is_labelled(block: &Block) -> bool {
+    block.kind == BlockKind::Paragraph && field_of(block).is_some()
 }
 
 fn name_of_item(text: &str) -> &str {

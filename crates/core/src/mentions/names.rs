@@ -140,10 +140,22 @@ impl<'a> Lexicon<'a> {
             || is_definite && self.names().any(|known| known.eq_ignore_ascii_case(name))
     }
 
+    /// Whether a name that is an everyday word stands where only a tool can: "use edit instead", "via task tool".
+    fn is_used_in_lower_case(&self, tokens: &[Token], index: usize) -> bool {
+        let is_used = match &tokens[..index] {
+            [.., verb] if verb.is("use using via") => true,
+            [.., name, joiner] => joiner.is("and or /") && self.shape(name).is_some(),
+            _ => false,
+        };
+        let ends = tokens.get(index + 1).is_none_or(|next| next.is_mark() || next.is("tool tools to for instead"));
+        is_used && ends && self.knows(tokens[index].text) && tokens[index].text == tokens[index].word
+    }
+
     pub(super) fn groups(&self, tokens: &[Token]) -> Vec<Group> {
         let shape_at = |index: usize| {
             let token = tokens.get(index)?;
-            self.shape(token).or_else(|| self.could_name(tokens, index).then_some(Shape::Unknown))
+            let is_used = || self.is_used_in_lower_case(tokens, index).then_some(Shape::Verb);
+            self.shape(token).or_else(is_used).or_else(|| self.could_name(tokens, index).then_some(Shape::Unknown))
         };
         let (mut groups, mut at) = (Vec::new(), 0);
         while at < tokens.len() {

@@ -268,7 +268,8 @@ static DECLARATIONS: Words = Words::new(
 
 /// Verbs that one does to a tool by calling it.
 static CONSULTING: Words = Words::new(
-    "check update do perform start launch open load initialize maintain ask search watch monitor follow hit create combine",
+    "check update do perform start launch open load initialize maintain ask search watch monitor follow hit create combine \
+     batch make send limit minimize minimise parallelize",
 );
 
 fn is_prohibited(it: &Usage) -> bool {
@@ -459,10 +460,8 @@ fn is_taken_for_granted(it: &Usage) -> bool {
     let follows = |words: &str| governor.is_some_and(|word| word.is(words));
     let next_is = |words: &str| it.after().first().is_some_and(|word| word.is(words));
     let is_object = it.earlier.len() + 1 + it.modifiers().len() == it.group.tokens.start;
-    let stands_for_the_tool = it.shape() < Shape::Qualified
-        && it.arguments().is_none()
-        && (!it.is_counted() || it.is_modified_by("the"))
-        && !it.is_modified_by("a an each every your");
+    let stands_for_the_tool =
+        it.shape() < Shape::Qualified && it.arguments().is_none() && !it.is_modified_by("a an all each every your");
     match it.clause.mood {
         _ if it.clause.embedded || it.after().first().is_some_and(|word| word.among(&AUXILIARIES)) => false,
         Mood::Order if next_is("agent agents subagent subagents") => it.tokens[0].is("spawn launch dispatch start"),
@@ -477,7 +476,9 @@ fn is_taken_for_granted(it: &Usage) -> bool {
         }
         Mood::Order if follows("for") => it.group.called_tool,
         // "Mock the WebSearch tool": the object of any other verb is what the work is done to.
-        Mood::Order if is_object && stands_for_the_tool => it.tokens[0].among(&CONSULTING) && it.is_unmistakable(),
+        Mood::Order if is_object && stands_for_the_tool => {
+            it.tokens[0].among(&CONSULTING) && (it.is_unmistakable() || it.is_counted())
+        }
         Mood::Order if it.is_counted() => {
             !it.tokens[0].among(&TOPIC_VERBS) && (it.shape() >= Shape::Verb || it.tokens[0].is("batch make send"))
         }

@@ -16,16 +16,18 @@ pub(super) fn made_up_for(facts: &Delegation, step: usize, refused: &Call) -> Op
         _ => None,
     });
     let mut worked = later.take(MOST_LATER_CALLS).filter(|(_, call)| call.outcome == Outcome::Worked);
-    let (wanted, is_a_look) = (refused.all_effects(), only_looks(facts, refused));
+    // A search or a listing can be made in many ways, but a file that was wanted must be read.
+    let is_needed =
+        |effect: &Effect| effect.kind != EffectKind::Run && (effect.is_certain || effect.kind != EffectKind::Read);
+    let needed: Vec<_> = refused.all_effects().into_iter().filter(is_needed).collect();
+    let is_a_search = needed.is_empty() && only_looks(facts, refused);
     let replaces = |call: &Call| {
         let effects = call.all_effects();
         let does = |wanted: &Effect| effects.iter().any(|effect| is_same(facts, wanted, effect));
-        let mut changes =
-            wanted.iter().filter(|effect| effect.changes_files() || effect.kind == EffectKind::Fetch).peekable();
         call.tool == refused.tool && call.input == refused.input
             || refused.outcome == Outcome::Unavailable && is_misspelling(&refused.tool, &call.tool)
-            || is_a_look && only_looks(facts, call)
-            || changes.peek().is_some() && changes.all(does)
+            || is_a_search && only_looks(facts, call)
+            || !needed.is_empty() && needed.iter().all(does)
             || runs_the_same(refused, call)
     };
     worked.find(|(_, call)| replaces(call)).map(|(offset, _)| step + 1 + offset)

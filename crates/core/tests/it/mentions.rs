@@ -56,6 +56,7 @@ fn names_in_lower_case_are_read_too() {
     for (text, expected) in [
         ("Pull the page with webfetch.", &["webfetch"][..]),
         ("Use glob to list them, and the read tool to open each.", &["glob", "read"]),
+        ("Verify it with glob and read, then use write to save it.", &["glob", "read", "write"]),
         ("Time the build via bash.", &["bash"]),
         ("Save it with `write`.", &["write"]),
         ("Read the notes and write a bash script that uses a glob pattern.", &[]),

@@ -110,6 +110,8 @@ fn a_refusal_that_the_child_made_up_for_is_a_note() {
         (edit(), run("echo done > a.rs", Outcome::Worked), Severity::Note),
         (edit(), run("echo done > b.rs", Outcome::Worked), Severity::Error),
         (run("npm test", Outcome::Denied), read(), Severity::Error),
+        (run("cat a.rs", Outcome::Denied), read(), Severity::Error),
+        (run("cat b.rs", Outcome::Denied), read(), Severity::Note),
         (run("git push", Outcome::Denied), run("git status", Outcome::Worked), Severity::Error),
         (run("ls src", Outcome::Denied), run("ls", Outcome::Failed), Severity::Error),
     ] {
