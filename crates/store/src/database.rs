@@ -76,7 +76,8 @@ impl Store {
         Ok(Self::new(writer, Some(folder), Some(file)))
     }
 
-    fn open_read_only(folder: &Path, cause: String) -> Result<Self> {
+    /// Opens it without changing its folder in any way. A write then fails with `cause`.
+    pub fn open_read_only(folder: &Path, cause: String) -> Result<Self> {
         let file = folder.join(DATABASE);
         // Only an immutable database can be read without making files beside it, and that ignores the write-ahead log.
         let has_log = folder.join(WRITE_AHEAD_LOG).metadata().is_ok_and(|log| log.len() > 0);

@@ -3,7 +3,7 @@
 use crate::database::{execute, json_at, select};
 use crate::{Result, Store};
 use rusqlite::Connection;
-use told_core::{Anchor, Delegation, Note, Turn, Writeup};
+use told_core::{Anchor, Delegation, Note, Step, Timestamp, Turn, Writeup};
 
 impl Store {
     /// The notes on these delegations, oldest first.
@@ -50,26 +50,39 @@ pub(crate) fn on(connection: &Connection, delegation: &str) -> Result<Vec<Note>>
     select(connection, "SELECT note FROM notes WHERE delegation = ?", [delegation], |row| json_at(row, 0))
 }
 
-/// Keeps a note on its part or turn when a fuller account of the delegation has more of them before it.
+/// Keeps a note on its text when a fuller account of the delegation has more before it.
 pub(crate) fn keep_in_place(
     connection: &Connection,
     mut note: Note,
     (old, old_turns): (&Delegation, &[Turn]),
     (new, new_turns): (&Delegation, &[Turn]),
 ) -> Result<()> {
-    if let Anchor::Input { part, .. } = &mut note.anchor {
-        let [old, new] = [old, new].map(|facts| facts.input.iter().map(|part| &part.text).collect::<Vec<_>>());
-        *part = moved(*part, &old, &new);
-    } else if let Anchor::Window { position, .. } = &mut note.anchor {
-        let [old, new] = [old_turns, new_turns].map(|turns| turns.iter().map(|turn| &turn.text).collect::<Vec<_>>());
-        *position = moved(*position, &old, &new);
+    let accounts = [old, new];
+    match &mut note.anchor {
+        Anchor::Input { part, .. } => follow(part, accounts.map(|facts| facts.input.iter().map(|part| &part.text))),
+        Anchor::Window { position, .. } => {
+            follow(position, [old_turns, new_turns].map(|turns| turns.iter().map(|turn| &turn.text)))
+        }
+        Anchor::Reply { reply, .. } => follow(reply, accounts.map(|facts| facts.replies().map(|reply| &reply.text))),
+        Anchor::Step { step, .. } => follow(step, accounts.map(|facts| facts.steps.iter().map(identity))),
     }
     execute(connection, "UPDATE notes SET note = ? WHERE id = ?", (serde_json::to_string(&note)?, &note.id)).map(drop)
 }
 
-/// Equal items are told apart by counting from the end, since it is the start of a log that comes and goes.
-fn moved<T: PartialEq>(index: usize, old: &[T], new: &[T]) -> usize {
-    let Some(item) = old.get(index).filter(|_| !new.starts_with(old)) else { return index };
-    let later_copies = old[index + 1..].iter().filter(|&other| other == item).count();
-    (0..new.len()).rev().filter(|&place| new[place] == *item).nth(later_copies).unwrap_or(index)
+/// What any reading of a step agrees on.
+fn identity(step: &Step) -> Option<(&str, Option<Timestamp>)> {
+    match step {
+        Step::Call(call) => Some((call.subject.as_deref().unwrap_or(&call.tool), call.at)),
+        Step::Said { text } | Step::Thought { text } => Some((text, None)),
+        _ => None,
+    }
+}
+
+/// Turns an index in the old list into that of the same item in the new one.
+fn follow<T: PartialEq>(index: &mut usize, lists: [impl Iterator<Item = T>; 2]) {
+    let [old, new] = lists.map(Vec::from_iter);
+    let Some(item) = old.get(*index).filter(|_| !new.starts_with(&old)) else { return };
+    // Equal items are told apart by counting from the end, since it is the start of a log that comes and goes.
+    let later_copies = old[*index + 1..].iter().filter(|&other| other == item).count();
+    *index = (0..new.len()).rev().filter(|&place| new[place] == *item).nth(later_copies).unwrap_or(*index);
 }

@@ -41,7 +41,7 @@ impl Store {
             other => other.map_err(StoreError::Discovery)?,
         };
         let mut known = Known::of(&first);
-        changed(&self.index_live(&first, options, Some(&live))?);
+        changed(&self.finish_erasing(self.index_live(&first, options, Some(&live))?)?);
 
         let quiet = IndexOptions { progress: &|_| {}, ..*options };
         let (mut scanned, mut polled) = (Instant::now(), Instant::now());

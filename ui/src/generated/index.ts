@@ -1235,13 +1235,17 @@ export type RequestSize = { step: number,
 tokens: Figure<number>, };
 
 /**
- * The provider's counts for one request. The classes do not overlap.
+ * The provider's counts for one request. The four classes do not overlap.
  */
 export type RequestUsage = {
 /**
  * Neither read from the cache nor written to it.
  */
-input: number, cache_write: number, cache_read: number, output: number, };
+input: number, cache_write: number,
+/**
+ * The part of `cache_write` that is kept for an hour, which costs more.
+ */
+hour_cache_write: number, cache_read: number, output: number, };
 
 export type Row = { id: string, run: string, run_title: string, parent: string | null, project: string | null, harness: string, release: string | null, agent_type: string, description: string | null,
 /**

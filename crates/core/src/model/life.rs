@@ -33,12 +33,15 @@ exported! {
         pub usage: Option<RequestUsage>,
     }
 
-    /// The provider's counts for one request. The classes do not overlap.
+    /// The provider's counts for one request. The four classes do not overlap.
     #[derive(Copy, Default, Eq)]
     pub struct RequestUsage {
         /// Neither read from the cache nor written to it.
         pub input: usize,
         pub cache_write: usize,
+        /// The part of `cache_write` that is kept for an hour, which costs more.
+        #[serde(default)]
+        pub hour_cache_write: usize,
         pub cache_read: usize,
         pub output: usize,
     }

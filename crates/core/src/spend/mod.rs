@@ -90,7 +90,7 @@ impl Spend {
         if self.tokens.value().is_none() {
             return "The logs do not record how many tokens were used.".into();
         }
-        let RequestUsage { input, cache_write, cache_read, output } = self.classes;
+        let RequestUsage { input, cache_write, cache_read, output, .. } = self.classes;
         let classes = [(input, "input"), (cache_write, "cache write"), (cache_read, "cache read"), (output, "output")];
         let classes = classes
             .into_iter()
@@ -110,10 +110,11 @@ impl Spend {
     }
 
     fn add_classes(&mut self, usage: RequestUsage) {
-        let RequestUsage { input, cache_write, cache_read, output } = &mut self.classes;
+        let RequestUsage { input, cache_write, hour_cache_write, cache_read, output } = &mut self.classes;
         for (total, more) in [
             (input, usage.input),
             (cache_write, usage.cache_write),
+            (hour_cache_write, usage.hour_cache_write),
             (cache_read, usage.cache_read),
             (output, usage.output),
         ] {

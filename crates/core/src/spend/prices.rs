@@ -33,6 +33,9 @@ struct Surcharge {
     on_output: f64,
 }
 
+/// A cache write that is kept for an hour costs this many times an ordinary one.
+const HOUR_CACHE_FACTOR: f64 = 1.6;
+
 const PAST_100K: Option<Surcharge> = Some(Surcharge { above: 100_000, on_input: 5.0, on_output: 5.0 });
 const PAST_200K: Option<Surcharge> = Some(Surcharge { above: 200_000, on_input: 2.0, on_output: 1.5 });
 const PAST_272K: Option<Surcharge> = Some(Surcharge { above: 272_000, on_input: 2.0, on_output: 1.5 });
@@ -94,8 +97,8 @@ impl Tariff {
     /// In millionths of a dollar.
     pub fn cost(self, usage: RequestUsage) -> f64 {
         let [input, cache_write, cache_read, output] = self.rates;
-        let sent =
-            usage.input as f64 * input + usage.cache_write as f64 * cache_write + usage.cache_read as f64 * cache_read;
+        let written = usage.cache_write as f64 + usage.hour_cache_write as f64 * (HOUR_CACHE_FACTOR - 1.0);
+        let sent = usage.input as f64 * input + written * cache_write + usage.cache_read as f64 * cache_read;
         let surcharge = self.surcharge.filter(|surcharge| usage.sent() > surcharge.above);
         let (on_input, on_output) = surcharge.map_or((1.0, 1.0), |surcharge| (surcharge.on_input, surcharge.on_output));
         sent * on_input + usage.output as f64 * output * on_output

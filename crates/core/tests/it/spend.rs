@@ -3,7 +3,8 @@
 use told_core::Figure::{AtLeast, Estimate, Exact, Unknown};
 use told_core::{Compaction, Config, Delegation, ModelRequest, RequestUsage, Spend, Step, dollars};
 
-const USAGE: RequestUsage = RequestUsage { input: 100, cache_write: 1000, cache_read: 10_000, output: 10 };
+const USAGE: RequestUsage =
+    RequestUsage { input: 100, cache_write: 1000, hour_cache_write: 0, cache_read: 10_000, output: 10 };
 
 fn request(model: Option<&str>, usage: Option<RequestUsage>) -> Step {
     Step::Request(ModelRequest { model: model.map(Into::into), usage, ..ModelRequest::default() })
@@ -21,6 +22,8 @@ fn each_class_has_its_price_and_a_long_request_a_surcharge() {
     assert_eq!((usual.tokens, usual.microdollars), (Exact(11_110), Estimate(300 + 3750 + 3000 + 150)));
     let words = "Used 11,110 tokens (100 input, 1,000 cache write, 10,000 cache read, 10 output), ≈$0.007.";
     assert_eq!(usual.in_words(), words);
+    let for_an_hour = RequestUsage { hour_cache_write: 1000, ..USAGE };
+    assert_eq!(spend("", &[request(None, Some(for_an_hour))]).microdollars, Estimate(300 + 6000 + 3000 + 150));
     let long = RequestUsage { input: 300_000, output: 1000, ..RequestUsage::default() };
     assert_eq!(spend("", &[request(None, Some(long))]).microdollars, Estimate(1_800_000 + 22_500));
 }

@@ -83,7 +83,7 @@ pub fn usage(sent: Option<usize>, cache_read: usize, cache_write: usize, output:
     let sent = sent?;
     let cache_read = cache_read.min(sent);
     let cache_write = cache_write.min(sent - cache_read);
-    Some(RequestUsage { input: sent - cache_read - cache_write, cache_write, cache_read, output })
+    Some(RequestUsage { input: sent - cache_read - cache_write, cache_write, hour_cache_write: 0, cache_read, output })
 }
 
 /// Owned copies of a table of names.

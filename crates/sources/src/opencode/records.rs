@@ -119,6 +119,7 @@ impl Tokens {
         let usage = RequestUsage {
             input: self.input as usize,
             cache_write: self.cache.write as usize,
+            hour_cache_write: 0,
             cache_read: self.cache.read as usize,
             // `output` is the provider's count less `reasoning`, so it can even be negative.
             output: (self.output + self.reasoning) as usize,

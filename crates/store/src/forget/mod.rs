@@ -141,7 +141,7 @@ impl Store {
             Ok(()) => return execute(&connection, "UPDATE forgettings SET is_erased = 1", []).map(|_| None),
         };
         Ok(Some(format!(
-            "Forgotten text may be left in the file's free space, because {obstacle}. Each index tries again."
+            "Forgotten text may be left in the file's free space, because {obstacle}. `told index` tries again."
         )))
     }
 }

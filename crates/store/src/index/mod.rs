@@ -104,7 +104,14 @@ struct Unread<'a> {
 impl Store {
     /// Reads the sets of logs that have changed, in the order given.
     pub fn index(&self, sets: &[LogSet], options: &IndexOptions) -> Result<IndexReport> {
-        self.index_live(sets, options, None)
+        self.index_live(sets, options, None).and_then(|report| self.finish_erasing(report))
+    }
+
+    /// Erases what a forgetting had to leave in the files' free space. If that still fails, the report says so.
+    pub(crate) fn finish_erasing(&self, mut report: IndexReport) -> Result<IndexReport> {
+        let _exclusive = self.exclusive()?;
+        report.problems.extend(self.erase_forgotten()?.map(|cause| self.problem(cause)));
+        Ok(report)
     }
 
     /// Takes in an inspected run, such as a JSON report's, in place of any with its id. Its findings stay as they are.
@@ -151,15 +158,12 @@ impl Store {
             told_core::tokens::warm_up();
             pass.read_all(&unread, &mut writer, options.progress)?;
         }
-        let mut report = IndexReport { logs_unchanged: sets.len() - unread.len(), ..writer.finish()? };
+        let report = writer.finish()?;
         self.start_logging()?;
-        // A forgetting that lacked the room to finish must not keep new delegations out.
-        let unerased = self.erase_forgotten()?;
-        report.problems.extend(unerased.map(|cause| self.problem(cause)));
-        Ok(report)
+        Ok(IndexReport { logs_unchanged: sets.len() - unread.len(), ..report })
     }
 
-    pub(crate) fn problem(&self, cause: impl ToString) -> Problem {
+    fn problem(&self, cause: impl ToString) -> Problem {
         Problem::new(self.folder.as_deref().unwrap_or("the library".as_ref()), None, cause)
     }
 

@@ -17,7 +17,7 @@ use told_core::{Delegation, Inspection, Run, RunInfo, Turn};
 pub struct Update<'a> {
     connection: &'a Connection,
     words: &'a mut PendingWords,
-    judges: &'a Judges<'a>,
+    judge: &'a Judge,
     report: &'a mut IndexReport,
     info: RunInfo,
     unpacker: Unpacker<'a>,
@@ -28,12 +28,12 @@ pub struct Update<'a> {
     written: FxHashMap<i64, bool>,
 }
 
-impl<'a> Update<'a> {
+impl Update<'_> {
     pub fn write(
-        connection: &'a Connection,
-        words: &'a mut PendingWords,
-        judges: &'a Judges,
-        report: &'a mut IndexReport,
+        connection: &Connection,
+        words: &mut PendingWords,
+        judges: &Judges,
+        report: &mut IndexReport,
         run: EncodedRun,
         judged_by: Hash,
     ) -> Result<()> {
@@ -43,27 +43,26 @@ impl<'a> Update<'a> {
         let info = stored_info.clone().into_iter().fold(info, |fresh, stored| merge::run_info(stored, fresh));
         // The run comes first, so that no delegation is left without one if a damaged record ends the update.
         record::write_run_info(connection, &info, Some(&judged_by))?;
+        if stored_info.as_ref().is_some_and(|stored| *stored != info) {
+            revise(connection)?;
+        }
+        let (judge, unpacker) = (&*judges.of(info.local_project.as_deref()), Unpacker::new(connection));
         let (batches, known_as, written) = Default::default();
-        let unpacker = Unpacker::new(connection);
-        let mut update = Self { connection, words, judges, report, info, unpacker, batches, known_as, written };
-        for entry in entries {
+        let mut update = Update { connection, words, judge, report, info, unpacker, batches, known_as, written };
+        for mut entry in entries {
+            entry.row.project.clone_from(&update.info.project);
             match update.stored_id(&entry, stored_info.is_some())? {
                 Some(id) => update.merge(&id, entry)?,
                 None => update.add(entry)?,
             }
         }
-        let Self { info, words, report, written, .. } = update;
-        if stored_info.is_some_and(|stored| stored != info) {
-            record::write_run_info(connection, &info, Some(&judged_by))?;
-            revise(connection)?;
-        }
+        let Update { info, words, report, written, .. } = update;
         // Some rules compare children that ran at the same time, and the worker may have seen only some of them.
         if !written.is_empty() {
-            let judge = judges.of(info.local_project.as_deref());
             for keys in concurrent_groups(connection, &info.id)? {
                 let is_judged = keys.iter().all(|key| written.get(key) == Some(&true));
                 if keys.len() > 1 && !is_judged && keys.iter().any(|key| written.contains_key(key)) {
-                    report.updated.extend(rejudge::judge_together(connection, words, &info, &keys, &judge, false)?);
+                    report.updated.extend(rejudge::judge_together(connection, words, &info, &keys, judge, false)?);
                 }
             }
         }
@@ -92,7 +91,7 @@ impl<'a> Update<'a> {
         self.report.added.push(entry.row.id.clone());
         if entry.row.parent.as_ref().is_some_and(|parent| self.known_as.contains_key(parent)) {
             let fresh = self.decode(entry)?;
-            return self.write_anew(fresh, &self.info.clone());
+            return self.write_anew(fresh);
         }
         self.written.insert(entry.write(self.connection, self.words)?, true);
         Ok(())
@@ -108,29 +107,20 @@ impl<'a> Update<'a> {
         }
         let (stored, fresh) = (Stored::by_id(&mut self.unpacker, stored_id)?, self.decode(entry)?);
         let (was, is) = (&stored.inspection.facts, &fresh.inspection.facts);
-        // A forked or resumed session repeats delegations. Each stays with the run that saw most of it, else the earlier.
-        let stored_run = if was.run == is.run { self.info.clone() } else { run_info(self.connection, &was.run)? };
-        let seniority = |run: &RunInfo| Reverse((run.started_at, run.ended_at, run.id.clone()));
-        let stays_in_its_run = was.run != is.run
-            && (was.completeness(), seniority(&stored_run)) > (is.completeness(), seniority(&self.info));
-        let (older, newer, run) =
-            if stays_in_its_run { (&fresh, &stored, stored_run) } else { (&stored, &fresh, self.info.clone()) };
-        let merge::Merged { mut facts, has_fresh_window } =
-            merge::delegation(&older.inspection.facts, &newer.inspection.facts);
-        facts.run.clone_from(&run.id);
+        if was.run != is.run && !self.takes_over(was, is)? {
+            return Ok(());
+        }
+        let merge::Merged { mut facts, has_fresh_window } = merge::delegation(was, is);
+        facts.run.clone_from(&is.run);
         facts.id.clone_from(if is.window.is_some() { &is.id } else { &was.id });
         if facts.id != is.id {
             self.known_as.insert(is.id.clone(), facts.id.clone());
         }
-        if was.run != is.run {
-            let other_run = if stays_in_its_run { &is.run } else { &was.run };
-            execute(self.connection, "INSERT OR IGNORE INTO copies VALUES (?, ?)", (&facts.id, other_run))?;
-        }
 
-        let window = if has_fresh_window { &newer.window } else { &older.window }.clone();
-        let inspection = match [newer, older].into_iter().find(|account| account.inspection.facts == facts) {
+        let window = if has_fresh_window { &fresh.window } else { &stored.window }.clone();
+        let inspection = match [&fresh, &stored].into_iter().find(|account| account.inspection.facts == facts) {
             Some(account) => account.inspection.clone(),
-            None => self.inspect(facts, &window, &run)?,
+            None => self.inspect(facts, &window)?,
         };
         let is_same = (&inspection.facts, &inspection.boundary) == (was, &stored.inspection.boundary);
         if is_same && (window == stored.window || self.turns(&window)? == self.turns(&stored.window)?) {
@@ -145,8 +135,19 @@ impl<'a> Update<'a> {
             notes::keep_in_place(self.connection, note, (was, &old_turns), (&inspection.facts, &new_turns))?;
         }
         self.report.updated.push(inspection.facts.id.clone());
-        self.write_anew(Stored { inspection, window }, &run)?;
+        self.write_anew(Stored { inspection, window })?;
         record::delete_run_if_empty(self.connection, &was.run)
+    }
+
+    /// A forked or resumed session repeats delegations. Each goes to the run that saw most of it, else to the earlier.
+    fn takes_over(&self, stored: &Delegation, fresh: &Delegation) -> Result<bool> {
+        let claim = |facts: &Delegation, run: &RunInfo| {
+            (facts.completeness(), Reverse((run.started_at, run.ended_at, run.id.clone())))
+        };
+        let takes_over = claim(fresh, &self.info) > claim(stored, &run_info(self.connection, &stored.run)?);
+        let other_run = if takes_over { &stored.run } else { &fresh.run };
+        execute(self.connection, "INSERT OR IGNORE INTO copies VALUES (?, ?)", (&stored.id, other_run))?;
+        Ok(takes_over)
     }
 
     fn decode(&mut self, entry: Entry) -> Result<Stored> {
@@ -161,18 +162,13 @@ impl<'a> Update<'a> {
         self.batches.turns(&mut self.unpacker, window)
     }
 
-    fn inspect(&mut self, facts: Delegation, window: &Window, info: &RunInfo) -> Result<Inspection> {
-        let run = Run { info: info.clone(), turns: self.turns(window)?, delegations: vec![facts] };
-        Ok(told_core::inspect(run, &self.judge_of(info).config).delegations.remove(0))
+    fn inspect(&mut self, facts: Delegation, window: &Window) -> Result<Inspection> {
+        let run = Run { info: self.info.clone(), turns: self.turns(window)?, delegations: vec![facts] };
+        Ok(told_core::inspect(run, &self.judge.config).delegations.remove(0))
     }
 
-    fn write_anew(&mut self, stored: Stored, run: &RunInfo) -> Result<()> {
-        let judge = self.judge_of(run);
-        self.written.insert(rejudge::write_again(self.connection, self.words, run, stored, &judge)?, false);
+    fn write_anew(&mut self, stored: Stored) -> Result<()> {
+        self.written.insert(rejudge::write_again(self.connection, self.words, &self.info, stored, self.judge)?, false);
         Ok(())
-    }
-
-    fn judge_of(&self, run: &RunInfo) -> std::sync::Arc<Judge> {
-        self.judges.of(run.local_project.as_deref())
     }
 }

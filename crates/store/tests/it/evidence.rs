@@ -296,3 +296,13 @@ fn a_changed_bit_is_an_error_and_keeps_no_other_run_out() {
     let report = home.index();
     assert_eq!((report.added, report.problems.len()), (vec!["toolu_000000000b".to_string()], 1));
 }
+
+#[test]
+fn a_new_reader_takes_nothing_from_a_run_whose_log_lost_its_start() {
+    let (home, session, before) = indexed();
+    let log = std::fs::read_to_string(home.path(&session.log())).unwrap();
+    home.write(&session.log(), &String::from_iter(log.split_inclusive('\n').skip(3)));
+    home.database().execute_batch("UPDATE log_sets SET reader = x''; UPDATE runs SET judged_by = x''").unwrap();
+    assert_eq!(home.index().logs_read, 1);
+    assert_eq!(difference(&json(&home.store.run(&session.id).unwrap()), &json(&before)), None);
+}

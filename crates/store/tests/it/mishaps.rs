@@ -102,15 +102,15 @@ fn knowledge(store: &Store) -> BTreeSet<(String, &'static str, String)> {
     known
 }
 
-/// Writes a note on the last turn and on the task of each delegation that has none, and checks those from before.
+/// Writes a note on the last turn, part and call of each delegation that has none, and checks those from before.
 fn check_and_add_notes(store: &Store) {
     for row in store.list(&Filter::default()).unwrap().rows {
         let (facts, window) = (store.delegation(&row.id).unwrap().facts, store.window(&row.id).unwrap());
         let text_at = |anchor| match anchor {
             Anchor::Window { position, .. } => window.get(position).map(|(_, turn)| turn.text.to_string()),
             Anchor::Input { part, .. } => facts.input.get(part)?.text.as_deref().map(String::from),
-            #[allow(unreachable_patterns)]
-            _ => None,
+            Anchor::Reply { reply, .. } => facts.replies().nth(reply).map(|reply| reply.text.to_string()),
+            Anchor::Step { step, .. } => facts.calls().find(|(index, _)| *index == step)?.1.id.clone(),
         };
         let (notes, span) = (store.notes(&[&row.id]).unwrap(), Span::new(0, 1));
         notes.iter().for_each(|note| assert_eq!(text_at(note.anchor).as_ref(), Some(&note.quote), "{note:?}"));
@@ -118,6 +118,7 @@ fn check_and_add_notes(store: &Store) {
         let anchors = [
             Anchor::Window { position: last(window.len()), span },
             Anchor::Input { part: last(facts.input.len()), span },
+            Anchor::Step { step: facts.calls().last().map_or(0, |(index, _)| index), in_result: false },
         ];
         for (number, anchor) in anchors.into_iter().enumerate() {
             let id = format!("{} {number}", row.id);

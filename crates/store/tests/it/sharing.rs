@@ -40,6 +40,24 @@ fn a_newer_or_foreign_file_is_refused_and_left_alone() {
 }
 
 #[test]
+fn a_read_only_library_of_any_format_is_read_and_left_alone() {
+    let home = Home::new();
+    home.log(&Session::new(1, "shop").person("Go.").delegates("toolu_000000000a", "auditor", "Look.", "Fine."));
+    home.index();
+    home.database().execute("VACUUM INTO ?", [home.path("current").to_str()]).unwrap();
+    let earlier = zstd::decode_all(&include_bytes!("../formats/2.sqlite.zst")[..]).unwrap();
+    for bytes in [std::fs::read(home.path("current")).unwrap(), earlier] {
+        let folder = tempfile::Builder::new().prefix("100% odd #name").tempdir().unwrap();
+        std::fs::write(folder.path().join("library.sqlite"), &bytes).unwrap();
+        let store = Store::open_read_only(folder.path(), "it is a backup".into()).unwrap();
+        assert_eq!(store.list(&Filter::default()).unwrap().total, 1);
+        assert!(matches!(store.index(&[], &home.options()), Err(StoreError::ReadOnly(_))));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+        assert_eq!(std::fs::read(folder.path().join("library.sqlite")).unwrap(), bytes);
+    }
+}
+
+#[test]
 fn reads_do_not_wait_for_a_writer() {
     let home = Home::new();
     let folder = Store::default_path(&home.machine);

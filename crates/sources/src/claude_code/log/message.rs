@@ -125,6 +125,7 @@ pub(super) fn said(message: Message, record: &Record) -> Said {
     let usage = message.usage.map(|usage| RequestUsage {
         input: usage.input_tokens.0,
         cache_write: usage.cache_creation_input_tokens.0,
+        hour_cache_write: usage.cache_creation.unwrap_or_default().ephemeral_1h_input_tokens.0,
         cache_read: usage.cache_read_input_tokens.0,
         output: usage.output_tokens.0,
     });

@@ -77,6 +77,13 @@ pub struct Usage {
     pub cache_creation_input_tokens: Count,
     pub cache_read_input_tokens: Count,
     pub output_tokens: Count,
+    pub cache_creation: Option<CacheCreation>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
+pub struct CacheCreation {
+    pub ephemeral_1h_input_tokens: Count,
 }
 
 /// A number of tokens, which a gateway may write as `900.0` or `"900"`. Anything else counts as 0, like an absent one.

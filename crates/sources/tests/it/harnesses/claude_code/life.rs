@@ -49,7 +49,7 @@ fn what_is_told_later_stands_before_the_request_that_sent_it() {
         [&first[..], &["told Go on.", request, "SubagentHandback", "reply 1 by call"]].concat()
     );
     assert_eq!(child.input.iter().filter(|part| part.late).count(), 2);
-    let usage = RequestUsage { input: 5, cache_write: 95, cache_read: 900, output: 20 };
+    let usage = RequestUsage { input: 5, cache_write: 95, hour_cache_write: 0, cache_read: 900, output: 20 };
     assert!(child.requests().all(|(_, request)| request.usage == Some(usage)));
 }
 
