@@ -1,14 +1,14 @@
-//! Answers Claude Code's `PreToolUse` event for a spawn.
+//! Answers the event that a harness sends its hooks before a spawn.
 //!
 //! Invariant: it never grants a permission, and whatever goes wrong, it lets the spawn go ahead.
 
-use crate::Environment;
+use crate::{Environment, Failure, FailureKind, Result};
 use serde_json::{Value, json};
 use std::path::Path;
 use std::time::Duration;
 use told_core::text::{listed, outline, visible};
 use told_core::{DetailValue, Finding, Inspection, PartKind, Place, RuleName, Severity};
-use told_sources::claude_code::SpawnEvent;
+use told_sources::{AnswerForm, HARNESSES};
 
 const QUOTED_CHARS: usize = 200;
 const REWRITE: &str = "Rewrite the task so that it needs only the agent's own tools, or choose another agent. \
@@ -16,12 +16,29 @@ const REWRITE: &str = "Rewrite the task so that it needs only the agent's own to
 /// How long a denied prompt is remembered.
 const MEMORY: Duration = Duration::from_secs(7 * 24 * 3600);
 
-/// What to paste into `settings.json`.
-pub fn settings(block: bool) -> Value {
-    let hook =
-        json!({ "type": "command", "command": if block { "told hook --block" } else { "told hook" }, "timeout": 5 });
-    let at_end = json!({ "type": "command", "command": "told hook" });
-    json!({ "hooks": { "PreToolUse": [{ "matcher": "Agent|Task", "hooks": [hook] }], "SessionEnd": [{ "hooks": [at_end] }] } })
+/// What to paste into a harness's settings. `program` is where told is, for when it is not on the `PATH`.
+pub fn settings(harness: &str, block: bool, program: &Path, environment: &Environment) -> Result<Value> {
+    let folders = environment.machine.path("PATH").unwrap_or_default();
+    let name = format!("told{}", std::env::consts::EXE_SUFFIX);
+    // A project's settings are shared, so the bare name is better wherever it works.
+    let is_on_path = std::env::split_paths(&folders).any(|folder| folder.join(&name).is_file());
+    let command = format!("{} hook", if is_on_path { "told".into() } else { shell_word(program) });
+    let options = if block { " --block" } else { "" };
+    let with_hooks = || HARNESSES.iter().filter_map(|it| Some((it.name(), it.hook_settings(&command, options)?)));
+    with_hooks().find(|(name, _)| *name == harness).map(|(_, settings)| settings).ok_or_else(|| {
+        let names: Vec<&str> = with_hooks().map(|(name, _)| name).collect();
+        Failure::new(
+            FailureKind::NotFound,
+            format!("told has a hook for {}, and none for {harness}", listed(&names, 8)),
+        )
+    })
+}
+
+/// The path as one word of a command. Hooks run in a POSIX shell on Windows too, which would drop its backslashes.
+fn shell_word(path: &Path) -> String {
+    let path = path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
+    let is_plain = path.chars().all(|character| character.is_alphanumeric() || "/:._-".contains(character));
+    if is_plain { path } else { format!("'{}'", path.replace('\'', r"'\''")) }
 }
 
 /// Whether the event says that a session has ended, which is the time to index its logs.
@@ -32,8 +49,7 @@ pub fn ends_session(event: &str) -> bool {
 
 /// Nothing, unless the task directs the child to a tool that it will lack.
 pub fn answer(event: &str, block: bool, environment: &Environment) -> Option<Value> {
-    let event = SpawnEvent::parse(event)?;
-    let spawn = event.announced(&environment.context());
+    let spawn = told_sources::announced(event, &environment.context())?;
     // A copy that cannot be kept costs only later evidence.
     let _ = told_store::keep_snapshots(&environment.library_folder(), &spawn.files);
     let config = environment.configs.load(Some(&spawn.project)).unwrap_or_default();
@@ -54,16 +70,24 @@ pub fn answer(event: &str, block: bool, environment: &Environment) -> Option<Val
     let explanation = explain(&missing, task);
     let is_denied = block
         && missing.iter().any(|finding| finding.severity == Severity::Error)
-        && is_first_denial(&environment.library_folder(), [&event.session_id, agent, task]);
-    let event = "PreToolUse";
-    Some(if is_denied {
-        // The person is shown the reason too.
-        let reason = format!("{fault}{explanation} {REWRITE}");
-        json!({ "hookSpecificOutput": { "hookEventName": event, "permissionDecision": "deny", "permissionDecisionReason": visible(&reason) } })
-    } else {
-        let context = format!("{fault}{explanation} Do not assume that the agent did that part.");
-        json!({ "systemMessage": visible(&fault), "hookSpecificOutput": { "hookEventName": event, "additionalContext": visible(&context) } })
-    })
+        && is_first_denial(&environment.library_folder(), [&spawn.session, agent, task]);
+    // The person is shown the reason for a denial too.
+    let mut answer = match is_denied {
+        true => {
+            json!({ "permissionDecision": "deny", "permissionDecisionReason": visible(&format!("{fault}{explanation} {REWRITE}")) })
+        }
+        false => {
+            json!({ "additionalContext": visible(&format!("{fault}{explanation} Do not assume that the agent did that part.")) })
+        }
+    };
+    if spawn.form == AnswerForm::Nested {
+        answer["hookEventName"] = "PreToolUse".into();
+        answer = json!({ "hookSpecificOutput": answer });
+        if !is_denied {
+            answer["systemMessage"] = visible(&fault).into();
+        }
+    }
+    Some(answer)
 }
 
 fn explain(missing: &[&Finding], task: &str) -> String {

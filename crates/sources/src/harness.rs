@@ -1,7 +1,7 @@
 //! What a harness's module provides, and what it is given.
 
 use crate::disk::Disk;
-use crate::{Conventions, FileCopy, Machine, Plan, Snapshots, WholeCall};
+use crate::{Announced, Conventions, FileCopy, Machine, Plan, Snapshots, WholeCall};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -40,6 +40,16 @@ pub trait Harness: Sync {
 
     /// How to recognise its definitions elsewhere in a repository. Nothing if it has no definition files.
     fn conventions(&self) -> Option<&'static Conventions> {
+        None
+    }
+
+    /// The spawn that a hook's event announces, if the event is this harness's and is about a spawn.
+    fn announced(&self, _event: &str, _context: &Context) -> Option<Announced> {
+        None
+    }
+
+    /// The settings that make it run `command` as a hook, with `options` added before a spawn.
+    fn hook_settings(&self, _command: &str, _options: &str) -> Option<serde_json::Value> {
         None
     }
 }

@@ -3,10 +3,12 @@
 //! Invariant: bad content never fails a read; it becomes a `Problem`. No harness file is ever written.
 
 mod abridge;
-pub mod claude_code;
+mod announced;
+mod claude_code;
 mod codex;
 mod compressed;
 mod configs;
+mod copilot;
 mod discover;
 mod disk;
 mod excerpt;
@@ -28,6 +30,7 @@ mod tool_table;
 pub mod unread;
 mod whole;
 
+pub use announced::{Announced, AnswerForm, announced};
 pub use configs::{ConfigError, Configs};
 pub use discover::{DiscoveryError, discover, undiscovered, usual_folders};
 pub use disk::{FileCopy, Snapshots};
@@ -41,5 +44,11 @@ pub use whole::{WholeCall, make_whole};
 /// Moves whenever a reader's results do, so that indexed logs are read again.
 pub const VERSION: u32 = 4;
 
-pub static HARNESSES: &[&dyn Harness] =
-    &[&claude_code::ClaudeCode, &codex::Codex, &opencode::OpenCode, &gemini::GeminiCli, &otlp::Otlp];
+pub static HARNESSES: &[&dyn Harness] = &[
+    &claude_code::ClaudeCode,
+    &codex::Codex,
+    &opencode::OpenCode,
+    &gemini::GeminiCli,
+    &copilot::CopilotCli,
+    &otlp::Otlp,
+];

@@ -8,13 +8,14 @@ const LARGEST_EVENT: u64 = 16 << 20;
 
 /// Warn before a spawn whose task names a tool that the child will lack
 ///
-/// Claude Code runs this as a PreToolUse hook, with the event on standard input. It always exits 0.
+/// Claude Code or Copilot CLI runs this before a spawn, with the event on standard input. It always exits 0.
 /// At the end of a session it starts `told index`, so that the library keeps the session.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   told hook --settings           what to paste into .claude/settings.json
-  told hook --settings --block   the same, for a hook that sends the task back")]
+  told hook --settings --block   the same, for a hook that sends the task back
+  told hook --settings --harness copilot-cli > .github/hooks/told.json")]
 pub struct Args {
     /// Deny the spawn once, so that the orchestrator rewrites the task
     #[arg(long)]
@@ -22,6 +23,9 @@ pub struct Args {
     /// Print the settings that install the hook
     #[arg(long)]
     settings: bool,
+    /// The harness whose settings to print: claude-code or copilot-cli
+    #[arg(long, value_name = "NAME", default_value = "claude-code", requires = "settings")]
+    harness: String,
     /// Accepted as by every command; the output is always JSON
     #[arg(long, hide = true)]
     json: bool,
@@ -29,7 +33,8 @@ pub struct Args {
 
 pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     if args.settings {
-        terminal::print(&format!("{:#}\n", hook::settings(args.block)))?;
+        let settings = hook::settings(&args.harness, args.block, &std::env::current_exe()?, environment)?;
+        terminal::print(&format!("{settings:#}\n"))?;
         return Ok(Verdict::Passed);
     }
     anyhow::ensure!(

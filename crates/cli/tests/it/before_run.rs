@@ -98,3 +98,47 @@ fn the_hook_is_silent_and_exits_zero_whatever_it_is_given() {
         assert_eq!(hook(home, args, &healthy), None, "{args:?}");
     }
 }
+
+#[test]
+fn the_hook_knows_that_a_child_runs_in_the_background_unless_told_otherwise() {
+    let home = project(&[], "");
+    let usual = event(home.path(), "general-purpose", "Deliver your results through the ReportFindings tool.");
+    let in_foreground = usual.replace(r#""prompt""#, r#""run_in_background":false,"prompt""#);
+    assert_eq!([usual, in_foreground].map(|event| hook(home.path(), &["hook"], &event).is_some()), [true, false]);
+}
+
+#[test]
+fn the_hook_answers_copilot_cli_in_the_form_that_it_was_asked_in() {
+    let home = project(&["one"], "");
+    let (cwd, home) = (home.path().join("my shöp"), home.path());
+    let call = |prompt: &str| json!({"agent_type": "one", "name": "first", "prompt": prompt});
+    let own =
+        json!({"sessionId": "s", "cwd": cwd, "toolName": "task", "toolArgs": call("Use the bash tool.").to_string()});
+    assert_eq!(hook(home, &["hook", "--block"], &own.to_string()).unwrap()["permissionDecision"], "deny");
+    let borrowed = |prompt| json!({"cwd": cwd, "tool_name": "Agent", "tool_input": call(prompt)}).to_string();
+    let answer = hook(home, &["hook"], &borrowed("Use the bash tool.")).unwrap();
+    assert!(answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap().contains("Its tools: view"));
+    assert_eq!(hook(home, &["hook"], &borrowed("Use the view tool.")), None);
+}
+
+#[test]
+fn the_hooks_settings_name_the_program_by_its_path_unless_it_is_on_the_path() {
+    let (home, program) = (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_BIN_EXE_told")));
+    let command_with = |folder: &Path| {
+        let output = command(home.path(), &["hook", "--settings"]).env("PATH", folder).output().unwrap();
+        let settings: Value = serde_json::from_slice(&output.stdout).unwrap();
+        settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(command_with(program.parent().unwrap()), "told hook");
+    assert!(command_with(home.path()).contains("/told"));
+}
+
+#[test]
+fn sarif_paths_start_at_the_root_of_the_repository() {
+    let home = project(&["one"], "Use the Bash tool to run the tests.");
+    std::fs::create_dir(home.path().join(".git")).unwrap();
+    let sarif: Value =
+        serde_json::from_slice(&told(home.path(), &["check", "my shöp", "--format", "sarif"]).stdout).unwrap();
+    let place = &sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"];
+    assert_eq!(place["uri"], "my%20sh%C3%B6p/.claude/agents/one.md");
+}

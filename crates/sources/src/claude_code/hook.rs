@@ -1,4 +1,4 @@
-//! The spawn that a `PreToolUse` event announces.
+//! The spawn that a `PreToolUse` event announces, and the settings that install the hook.
 
 use super::grants::Declaration;
 use super::log::{Log, Thread};
@@ -7,18 +7,19 @@ use super::project::{Setting, Spawned};
 use super::release::{BACKGROUND_BY_DEFAULT, Release};
 use crate::disk::Period;
 use crate::lines::{self, Tail};
-use crate::{Context, FileCopy};
+use crate::{Announced, AnswerForm, Context};
 use serde::Deserialize;
+use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
-use told_core::{Delegation, Part, PartKind};
+use told_core::{Part, PartKind};
 
 /// A log's opening has the start folder and the agent listing, and its end has the release that runs now.
 const END_BYTES: usize = 256 << 10;
 
 #[derive(Deserialize)]
-pub struct SpawnEvent {
+struct SpawnEvent {
     #[serde(default)]
-    pub session_id: String,
+    session_id: String,
     transcript_path: Option<PathBuf>,
     cwd: PathBuf,
     tool_name: String,
@@ -29,26 +30,31 @@ pub struct SpawnEvent {
 struct SpawnInput {
     prompt: String,
     subagent_type: Option<String>,
+    /// Only Copilot CLI writes this. It runs a project's hooks for Claude Code too.
+    agent_type: Option<Value>,
     name: Option<String>,
     #[serde(default)]
-    run_in_background: serde_json::Value,
+    run_in_background: Value,
 }
 
-/// A spawn that is about to happen.
-pub struct Announced {
-    pub delegation: Delegation,
-    pub project: PathBuf,
-    /// The definitions and instruction files as they are at this moment.
-    pub files: Vec<FileCopy>,
+pub fn announced(event: &str, context: &Context) -> Option<Announced> {
+    let is_spawn =
+        |event: &SpawnEvent| ["Agent", "Task"].contains(&&*event.tool_name) && event.tool_input.agent_type.is_none();
+    crate::json::parse(event).ok().filter(is_spawn).map(|event| event.announced(context))
+}
+
+/// For `settings.json`. At the end of a session the same command indexes it.
+pub fn settings(command: &str, options: &str) -> Value {
+    let before_spawn = json!({ "type": "command", "command": format!("{command}{options}"), "timeout": 5 });
+    let at_end = json!({ "type": "command", "command": command });
+    json!({ "hooks": {
+        "PreToolUse": [{ "matcher": "Agent|Task", "hooks": [before_spawn] }],
+        "SessionEnd": [{ "hooks": [at_end] }],
+    } })
 }
 
 impl SpawnEvent {
-    /// Nothing unless it is an event about the spawn tool.
-    pub fn parse(json: &str) -> Option<Self> {
-        crate::json::parse::<Self>(json).ok().filter(|event| event.tool_name == "Agent" || event.tool_name == "Task")
-    }
-
-    pub fn announced(&self, context: &Context) -> Announced {
+    fn announced(&self, context: &Context) -> Announced {
         let log = self.transcript_path.as_deref().map(both_ends).unwrap_or_default();
         let lead = log.threads.first();
         let started_in = lead.and_then(Thread::writer).map(|writer| PathBuf::from(&writer.cwd));
@@ -77,7 +83,8 @@ impl SpawnEvent {
             delegation.tools = super::grants::unknown_tools();
         }
         delegation.input.push(Part::recorded(PartKind::Task, &*self.tool_input.prompt));
-        Announced { delegation, project: folder, files: project.disk.files_read() }
+        let (session, files) = (self.session_id.clone(), project.disk.files_read());
+        Announced { delegation, session, project: folder, files, form: AnswerForm::Nested }
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! `log` parses one file, `session` puts a session's files together, and `project` reads what older releases do not log.
 
+mod desktop;
 mod files;
 mod frames;
 mod grants;
@@ -16,9 +17,7 @@ mod release;
 mod session;
 pub mod tool_table;
 
-pub use hook::{Announced, SpawnEvent};
-
-use crate::{Context, Harness, LogSet, Machine, Plan, Reader, WholeCall};
+use crate::{Announced, Context, Harness, LogSet, Machine, Plan, Reader, WholeCall};
 use reader::SessionReader;
 use std::path::{Path, PathBuf};
 use told_core::Delegation;
@@ -37,7 +36,7 @@ impl Harness for ClaudeCode {
     }
 
     fn usual_folders(&self, machine: &Machine) -> Vec<PathBuf> {
-        vec![config_folder(machine).join("projects")]
+        [config_folder(machine).join("projects")].into_iter().chain(desktop::session_folders(machine)).collect()
     }
 
     fn find(&'static self, path: &Path) -> Vec<LogSet> {
@@ -62,6 +61,14 @@ impl Harness for ClaudeCode {
 
     fn conventions(&self) -> Option<&'static crate::Conventions> {
         Some(&plan::CONVENTIONS)
+    }
+
+    fn announced(&self, event: &str, context: &Context) -> Option<Announced> {
+        hook::announced(event, context)
+    }
+
+    fn hook_settings(&self, command: &str, options: &str) -> Option<serde_json::Value> {
+        Some(hook::settings(command, options))
     }
 }
 

@@ -192,6 +192,10 @@ impl<'a> Disk<'a> {
         if !self.scope.contains(folder) {
             return Vec::new();
         }
+        // Before a run, a folder that cannot be listed would pass for one with no agents.
+        for problem in (period == Period::NOW).then(|| crate::unread::under(folder, &[])).into_iter().flatten() {
+            self.note_problem(Path::new(&problem.file), problem.cause);
+        }
         let present = if self.scope.holds(folder) { LogFile::under(folder, |_| true) } else { Vec::new() };
         let mut paths: Vec<PathBuf> = present.into_iter().map(|file| file.path).collect();
         paths.extend(self.snapshots.map(|kept| kept.paths_under(folder)).unwrap_or_default());

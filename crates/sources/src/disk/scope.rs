@@ -26,7 +26,10 @@ impl Scope {
 
     pub fn for_log(harness: &dyn Harness, log: &Path, cwd: &str, context: &Context) -> Self {
         let lies_in = |machine: &Machine| harness.usual_folders(machine).iter().any(|folder| log.starts_with(folder));
-        if lies_in(context.machine) {
+        // A desktop app gives each session a home folder of its own, inside one of the usual folders.
+        let nearest_home = || log.ancestors().map(Machine::at).find(lies_in);
+        let usual = harness.usual_folders(context.machine).into_iter().find(|folder| log.starts_with(folder));
+        if usual.is_some_and(|usual| nearest_home().is_none_or(|it| !it.home.starts_with(&usual))) {
             // Logs outlive a renamed account or a move to another computer.
             let moved_from = conventional_home(cwd).filter(|home| !Path::new(home).exists());
             return match moved_from {
@@ -34,7 +37,7 @@ impl Scope {
                 None => Self::local(context.machine),
             };
         }
-        if let Some(home) = log.ancestors().map(Machine::at).find(lies_in) {
+        if let Some(home) = nearest_home() {
             let local = home.home.clone();
             return Self::folder(Some(home), recorded_home(cwd, &local), &local);
         }

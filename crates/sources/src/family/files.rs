@@ -6,11 +6,12 @@ use told_core::{Defect, DefectKind, Delegation, Evidence, Part, PartKind};
 
 /// Whether a file of this name is one in which some harness keeps credentials. Such a file is never opened.
 pub fn holds_secrets(name: &str) -> bool {
-    const ENDINGS: [&str; 7] = [
+    const ENDINGS: [&str; 8] = [
         "auth.json",
         "creds.json",
         "credentials.json",
         "tokens.json",
+        "config.json",
         "settings.json",
         "opencode.json",
         ".claude.json",

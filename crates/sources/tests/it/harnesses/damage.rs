@@ -7,7 +7,8 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 use told_sources::LogFile;
 
-const LINE_STORIES: [fn(&Home); 4] = [claude_code::story, codex_logs::story, gemini::story, traces::story];
+const LINE_STORIES: [fn(&Home); 5] =
+    [claude_code::story, codex_logs::story, gemini::story, copilot::story, traces::story];
 
 fn logs(home: &Home) -> Vec<PathBuf> {
     LogFile::under(home.0.path(), |name| name.ends_with(".jsonl")).into_iter().map(|file| file.path).collect()

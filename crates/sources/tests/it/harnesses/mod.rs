@@ -3,6 +3,7 @@
 mod claude_code;
 mod codex;
 mod codex_logs;
+mod copilot;
 mod damage;
 mod gemini;
 mod life;

@@ -226,3 +226,16 @@ fn a_home_folder_inside_a_copy_of_one_is_read_too() {
     std::fs::rename(inner.path(".claude"), home.path("old/.claude")).unwrap();
     assert_eq!(home.read().runs.len(), 2);
 }
+
+#[test]
+fn a_session_of_claude_desktop_is_found_and_is_not_filled_in_from_the_persons_own_files() {
+    let (home, session) = (Home::new(), Home::new());
+    unrecorded(&session, "2.1.90", "aide");
+    let folder = home.path("Library/Application Support/Claude/local-agent-mode-sessions/a/b/local_c");
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::rename(session.path(".claude"), folder.join(".claude")).unwrap();
+    home.write(".claude/CLAUDE.md", "Only the command line sends this.");
+    let machine = Machine::at(home.path(""));
+    let runs = discover(None, &machine).unwrap().remove(0).read(&Context::new(&machine)).runs;
+    assert_eq!(texts(&runs[0].delegations[0], PartKind::Instructions), ["?"]);
+}

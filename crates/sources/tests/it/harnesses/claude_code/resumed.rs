@@ -2,7 +2,6 @@
 
 use super::*;
 use told_core::{Evidence, Timestamp};
-use told_sources::claude_code::SpawnEvent;
 
 /// Writes the helper's definition at the time of the lead's last record.
 fn write_just_now(home: &Home, lead: &Log, text: &str) {
@@ -45,7 +44,7 @@ fn the_hook_goes_by_the_release_that_runs_now() {
         "transcript_path": home.path(&lead.path()), "cwd": PROJECT, "tool_name": "Agent", "tool_input": {"prompt": "Look."}
     });
     let machine = Machine::at(home.path(""));
-    let spawn = SpawnEvent::parse(&event.to_string()).unwrap().announced(&Context::new(&machine));
+    let spawn = told_sources::announced(&event.to_string(), &Context::new(&machine)).unwrap();
     let is_barred = |tool: &str| spawn.delegation.tools.barred.iter().any(|barred| barred.name == tool);
     assert_eq!((is_barred("Agent"), is_barred("AskUserQuestion")), (false, true));
 }
