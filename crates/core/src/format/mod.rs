@@ -14,9 +14,11 @@ use crate::text::start_of;
 use crate::{Part, PartKind, Span};
 use cues::{CUES, Cue, Duty};
 use layouts::{Kind, Layout};
+use regex::Regex;
 use std::cell::{LazyCell, RefCell};
 use std::iter::successors;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 /// A longer list is an outline, of which an answer uses what applies.
 const MOST_REQUIRED_FIELDS: usize = 8;
@@ -116,6 +118,9 @@ struct Decided {
 }
 
 fn read(text: &str, is_shared: bool) -> Vec<Format> {
+    if !may_hold_a_format(text) {
+        return Vec::new();
+    }
     let format = |Decided { layout, span, decision }| {
         let wording = span.of(text).to_lowercase();
         let says = |words: &[&str]| words.iter().any(|word| wording.contains(word));
@@ -138,7 +143,7 @@ fn decide(blocks: &[Block], is_shared: bool) -> Vec<Decided> {
         let found = Layout::at(blocks, index).and_then(|layout| introduced(blocks, index, layout, is_shared));
         // A template may stand under each of a run of headings.
         let length = found.as_ref().filter(|it| it.layout.kind != Kind::Headings).map_or(1, |it| it.layout.length);
-        if found.is_none() && block.is_prose() && !block.quoted && may_list_fields(block.text) {
+        if found.is_none() && block.is_prose() && !block.quoted && may_hold_a_format(block.text) {
             let tokens = prose::tokens(block.text);
             for sentence in
                 prose::sentences(&tokens).into_iter().map(|it| &tokens[it]).filter(|it| it.len() <= LONGEST_CUE)
@@ -155,10 +160,14 @@ fn decide(blocks: &[Block], is_shared: bool) -> Vec<Decided> {
     decided
 }
 
-/// A quick test that most paragraphs fail.
-fn may_list_fields(text: &str) -> bool {
-    [":`", ":\"", ":”", "`#", "\"#", "\":", ": <", ": ["].iter().any(|mark| text.contains(mark))
-        || text.split(|it: char| !it.is_ascii_alphabetic()).any(|word| word.len() > 2 && fields::FIELD_NOUNS.has(word))
+/// A quick test that plain prose fails: it has no title, no line that ends in a colon, no label and no word for a form.
+fn may_hold_a_format(text: &str) -> bool {
+    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
+        let marks = r#"^[ \t]*(#|<|```|~~~|\*\*)|:[*_ \r]*$|：|:[`"”]|[`"]#|":|: [<\[]"#;
+        let words = "field|section|head|column|keys|label|lines|parts|titled|tags|format|template|below|follow|these";
+        Regex::new(&format!("(?m){marks}|(?i-u:{words})")).expect("the pattern is valid")
+    });
+    SIGNS.is_match(text)
 }
 
 /// Asks the sentences that lead up to the layout, the nearest first, and then the titles above it.
