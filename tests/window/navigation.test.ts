@@ -4,6 +4,7 @@ import { expect } from "vitest";
 import { played } from "../../bench/inputs.ts";
 import { auditor } from "../../fixtures/stories/auditor.ts";
 import { play, writeFiles } from "../../fixtures/stories/logs.ts";
+import { mesh } from "../../fixtures/stories/mesh.ts";
 import { test } from "./fixture.ts";
 import { longParent } from "./long.ts";
 import { labelled, ROW, SELECTED_ROW } from "./screen.ts";
@@ -142,4 +143,41 @@ test("WebDriver can photograph a page that stands still", async ({ desktop }) =>
   for (let picture = 0; picture < 4; picture++) {
     expect(Buffer.from(await screen.browser.takeScreenshot(), "base64").toString("latin1", 1, 4)).toBe("PNG");
   }
+});
+
+test("find looks in every pane, and leaves the focus on its match", async ({ desktop }) => {
+  const screen = await desktop.launch();
+  await screen.click(ROW, "scripts-auditor");
+  await screen.find(TOLD);
+  await screen.chord("CONTROL", "f");
+  await screen.type("before we release");
+  await screen.read(`${labelled("The person typed")} .current`, "before we release");
+
+  await screen.type(`${Key.ESCAPE}2`);
+  await screen.find(`${PARENT} [data-index]`);
+  await screen.chord("CONTROL", "f");
+  await screen.type("Counterexample");
+  await screen.read(`${labelled("Child's input")} .current`, "Counterexample");
+  await screen.type(Key.ESCAPE);
+  await screen.find(`${labelled("Child's input")} [data-index]:focus`, "Counterexample");
+});
+
+test("the selection stays on its delegation when newer ones arrive", async ({ desktop }) => {
+  writeFiles(desktop.home, play(mesh));
+  const screen = await desktop.launch();
+  await screen.find(".footer", "6 delegations");
+  await screen.find(`${labelled("Delegations")}:focus`);
+  await screen.type(Key.ARROW_DOWN);
+  await screen.find(SELECTED_ROW, "review-writer");
+  writeFiles(desktop.home, play(auditor));
+  await screen.find(".footer", "7 delegations");
+  expect(await screen.texts(SELECTED_ROW)).toEqual([expect.stringContaining("review-writer")]);
+});
+
+test("a menu that was just used does not swallow a command's key", async ({ desktop }) => {
+  const screen = await desktop.launch();
+  await screen.find(ROW);
+  await screen.browser.executeScript("arguments[0].focus()", await screen.find(labelled("Agent")));
+  await screen.type("h");
+  await screen.find("h1", "Rules");
 });

@@ -137,6 +137,21 @@ test("a spawning call and its child lead to each other, and the run keeps the pl
   await screen.find(`${STEPS} ${SELECTED_ROW}`, "Agent");
 });
 
+test("a note on a result stays on its words", async ({ desktop }) => {
+  writeFiles(desktop.home, play(story));
+  const screen = await openDid(desktop);
+  await screen.click(`${labelled("Calls that failed")} a`, "pytest");
+  await screen.select(PANE, "1 failed");
+  await screen.type("m");
+  await screen.find("dialog .quote", "1 failed");
+  await screen.type("The pipe hid this.");
+  await screen.click("dialog button", "Save note");
+  await screen.find(`${PANE} mark.noted`, "1 failed");
+  await screen.type(Key.ESCAPE);
+  await screen.click(`${labelled("Notes")} a`, "1 failed");
+  await screen.find(`${PANE} mark.noted`, "1 failed");
+});
+
 test("keys walk a long life, of which only the rows in sight are drawn", async ({ desktop }) => {
   writeFiles(desktop.home, play(longChild(600)));
   const screen = await desktop.launch();

@@ -9,12 +9,13 @@ import { oneLine } from "../text/visible";
 import { Chart, type Measure } from "./Chart";
 import { AgentSpend, SpendByDefinition } from "./Spending";
 
-const RUNS: Measure = { title: "Runs", look: "setup", value: (figures) => figures.runs, format: compact };
+const DELEGATIONS: Measure = { title: "Delegations", look: "setup", value: (figures) => figures.runs, format: compact };
 const INHERITED: Measure = {
-  title: "Inherited, mean",
+  title: "Inherited, setup aside, mean",
   look: "inherited",
   value: (figures) => figures.inherited_fraction,
   format: percent,
+  isEstimate: true,
   most: 1,
 };
 const RETURNED: Measure = {
@@ -22,21 +23,23 @@ const RETURNED: Measure = {
   look: "task_specific",
   value: (figures) => figures.returned_tokens,
   format: compact,
+  isEstimate: true,
 };
 const COST: Measure = {
   title: "Recorded cost of a delegation, mean",
   look: "setup",
   value: (figures) => figureValue(figures.mean_microdollars) ?? null,
   format: dollars,
+  isEstimate: true,
 };
 const FLAGGED: Measure = {
-  title: "Runs with a warning or an error",
+  title: "With a warning or an error",
   look: "flagged",
   value: (figures) => figures.flagged,
   format: compact,
 };
 const APPROVED: Measure = {
-  title: "Approved, of reports with a verdict",
+  title: "Approved, of replies with a verdict",
   look: "task_specific",
   value: ({ verdicts }) =>
     verdicts && verdicts.approved + verdicts.rejected > 0
@@ -82,8 +85,8 @@ export function Agent({ agent, periodDays }: { agent: AgentStats; periodDays: nu
   const library: Route = { ...useRoute(), view: "library", agent: agent.agent_type };
   const { runs, verdicts } = agent.totals;
   const measures = verdicts
-    ? [INHERITED, APPROVED, RUNS, FLAGGED, RETURNED, COST]
-    : [INHERITED, RETURNED, RUNS, FLAGGED, COST];
+    ? [FLAGGED, DELEGATIONS, APPROVED, INHERITED, RETURNED, COST]
+    : [FLAGGED, DELEGATIONS, INHERITED, RETURNED, COST];
   return (
     <>
       <div className="title">
@@ -91,7 +94,7 @@ export function Agent({ agent, periodDays }: { agent: AgentStats; periodDays: nu
         <p className="muted grow">
           By {periodDays === 1 ? "day" : "week"}, in UTC.{agent.versions.length > 0 && " ◆ marks a new definition."}
           {verdicts &&
-            ` Reports: ${count(verdicts.approved)} approved, ${count(verdicts.rejected)} rejected, ${count(verdicts.unclassified)} unclassified.`}
+            ` Its replies: ${count(verdicts.approved)} approved, ${count(verdicts.rejected)} rejected, ${count(verdicts.unclassified)} without a clear verdict.`}
         </p>
         <Link className="button" to={library}>
           Show its delegations
@@ -99,9 +102,14 @@ export function Agent({ agent, periodDays }: { agent: AgentStats; periodDays: nu
       </div>
       <div className="cards">
         {measures.map((measure) => (
-          <Chart key={measure.title} agent={agent} periodDays={periodDays} measure={measure} />
+          <Chart key={measure.title} agent={agent} periodDays={periodDays} measure={measure} library={library} />
         ))}
-        <Tally title="Runs by finding" counts={agent.findings} runs={runs} route={(rule) => ({ ...library, rule })} />
+        <Tally
+          title="Delegations by finding"
+          counts={agent.findings}
+          runs={runs}
+          route={(rule) => ({ ...library, rule })}
+        />
         <Tally
           title="Tools asked for and missing"
           counts={agent.missing_tools}

@@ -1,7 +1,10 @@
 import { scaleLinear, scaleUtc } from "d3-scale";
 import { useLayoutEffect, useRef, useState } from "react";
 import type { AgentStats, Figures } from "../generated";
+import { figureText } from "../parts/figures";
 import { moment } from "../parts/format";
+import { Link } from "../parts/Link";
+import type { Route } from "../state/route";
 
 const DAY_MILLISECONDS = 86_400_000;
 const FEWEST_PERIODS = 7;
@@ -14,6 +17,7 @@ export interface Measure {
   look: string;
   value: (figures: Figures) => number | null;
   format: (value: number) => string;
+  isEstimate?: boolean;
   /** The top of the scale, if it does not depend on the values. */
   most?: number;
 }
@@ -29,8 +33,16 @@ function useWidth() {
   return [element, width] as const;
 }
 
+interface Props {
+  agent: AgentStats;
+  periodDays: number;
+  measure: Measure;
+  /** The agent's delegations, which a click on a bar narrows to its period. */
+  library: Route;
+}
+
 /** One figure of an agent, a bar for each period in which it ran, with the changes of its definition marked. */
-export function Chart({ agent, periodDays, measure }: { agent: AgentStats; periodDays: number; measure: Measure }) {
+export function Chart({ agent, periodDays, measure, library }: Props) {
   const [frame, width] = useWidth();
   const period = periodDays * DAY_MILLISECONDS;
   const bars = agent.periods.flatMap(({ start, figures }) => {
@@ -46,16 +58,31 @@ export function Chart({ agent, periodDays, measure }: { agent: AgentStats; perio
   ).nice(2);
   const slot = x(start + period) - x(start);
   const thickness = Math.max(1, Math.min(slot * 0.75, 28));
-  const describe = (bar: (typeof bars)[number]) => `${day.format(bar.start)}: ${measure.format(bar.value)}`;
-  const total = measure.value(agent.totals);
+  type Bar = (typeof bars)[number];
+  const amount = ({ value }: Bar) =>
+    figureText({ known: measure.isEstimate && value ? "estimate" : "exact", value }, measure.format);
+  const when = ({ start }: Bar) => `${periodDays > 1 ? "week of " : ""}${day.format(start)}`;
+  const describe = (bar: Bar) => `${when(bar)}: ${amount(bar)}`;
+  const toPeriod = ({ start }: Bar) => ({
+    ...library,
+    since: new Date(start).toJSON(),
+    until: new Date(start + period).toJSON(),
+  });
+  const latest = bars.at(-1);
   return (
     <figure ref={frame} className="card chart">
       <figcaption>
-        {measure.title} <b>{total === null ? "–" : measure.format(total)}</b>
+        {measure.title}
+        {latest && (
+          <span className="nowrap">
+            <small className="muted">{when(latest)}</small> {amount(latest)}
+          </span>
+        )}
       </figcaption>
       {bars.length === 0 && <p className="nothing">Nothing is recorded to draw.</p>}
       {bars.length > 0 && (
-        <svg width="100%" height={HEIGHT} role="img" aria-label={`${measure.title}. ${bars.map(describe).join("; ")}`}>
+        <svg width="100%" height={HEIGHT}>
+          <title>{measure.title}</title>
           {width > 0 && (
             <>
               {y.ticks(2).map((tick) => (
@@ -75,20 +102,21 @@ export function Chart({ agent, periodDays, measure }: { agent: AgentStats; perio
                   </text>
                 ))}
               {bars.map((bar) => (
-                <rect
-                  key={bar.start}
-                  className={bar.value ? measure.look : "setup"}
-                  x={x(bar.start) + (slot - thickness) / 2}
-                  width={thickness}
-                  y={y(bar.value) - 1}
-                  height={y(0) - y(bar.value) + 2}
-                >
-                  <title>{describe(bar)}</title>
-                </rect>
+                <Link key={bar.start} to={toPeriod(bar)} aria-label={describe(bar)} tabIndex={bar === latest ? 0 : -1}>
+                  <rect
+                    className={bar.value ? measure.look : "setup"}
+                    x={x(bar.start) + (slot - thickness) / 2}
+                    width={thickness}
+                    y={y(bar.value) - 1}
+                    height={y(0) - y(bar.value) + 2}
+                  >
+                    <title>{describe(bar)}</title>
+                  </rect>
+                </Link>
               ))}
               {agent.versions.map(({ at, delegation }) => (
                 <path key={delegation} className="version" d={`M${x(Date.parse(at))} ${y(0)}V10l-4 -4 4 -4 4 4 -4 4`}>
-                  <title>The definition changed: first run on {moment(at)}</title>
+                  <title>The definition changed: first used on {moment(at)}</title>
                 </path>
               ))}
             </>

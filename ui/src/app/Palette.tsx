@@ -15,7 +15,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
   return (
     <Picker
       title="Command palette"
-      placeholder="A command, or words from a task or report"
+      placeholder="A command, or words from a task or reply"
       choices={commandsMatching}
       onDelegation={(row) => navigate(toDelegation(row))}
       onClose={onClose}

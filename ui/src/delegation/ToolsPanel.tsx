@@ -9,7 +9,7 @@ function names(tools: string[] | null) {
   if (!tools?.length) return undefined;
   return (
     <span className="tags wrap">
-      <Capped items={tools} first={12}>
+      <Capped items={tools} first={8}>
         {(name, index) => (
           <code key={index} className="tag">
             {visible(name)}

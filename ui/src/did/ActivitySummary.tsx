@@ -71,7 +71,7 @@ function ParentErrors({ calls }: { calls: Call[] }) {
           <div key={index} className="quote">
             <span className="tags">
               <b>{oneLine(tool)}</b> <code className="cut grow">{oneLine(subject)}</code>
-              <OutcomeTag outcome={outcome} />
+              <OutcomeTag call={{ outcome }} />
             </span>
             <span className="quote-text">{oneLine(result)}</span>
           </div>

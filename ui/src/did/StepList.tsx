@@ -34,7 +34,18 @@ const TROUBLE: Partial<Record<Outcome, [look: string, name: string]>> = {
 };
 
 /** A call that worked earns no badge. */
-export function OutcomeTag({ outcome }: { outcome: Outcome | null }) {
+export function OutcomeTag({
+  call: { outcome, hides_failure },
+}: {
+  call: { outcome: Outcome | null; hides_failure?: boolean };
+}) {
+  if (hides_failure) {
+    return (
+      <span className="tag whole error" title="Its exit status said that it worked, and its output says otherwise">
+        failed quietly
+      </span>
+    );
+  }
   const [look, name] = (outcome && TROUBLE[outcome]) ?? [];
   return name && <span className={`tag whole ${look}`}>{name}</span>;
 }
@@ -46,7 +57,7 @@ export function EntryLines({ entry }: { entry: TimelineEntry }) {
         <b className="nowrap">{visible(entry.title)}</b>
         <span className={entry.outcome ? "cut grow code" : "cut grow"}>{visible(entry.subject)}</span>
         {entry.spawned && <span className="tag whole accent">child</span>}
-        <OutcomeTag outcome={entry.outcome} />
+        <OutcomeTag call={entry} />
       </span>
       {entry.gist && <span className="muted cut code">{visible(entry.gist)}</span>}
     </span>
@@ -84,7 +95,7 @@ const KINDS: Record<string, (entry: TimelineEntry) => boolean> = {
   "All steps": () => true,
   Edits: ({ kind }) => kind === "edit",
   Commands: ({ kind }) => kind === "command",
-  Failures: ({ outcome }) => outcome !== null && TROUBLE[outcome]?.[0] === "error",
+  Failures: ({ outcome, hides_failure }) => hides_failure || (outcome !== null && TROUBLE[outcome]?.[0] === "error"),
   "Told later": ({ kind }) => kind === "told" || kind === "compaction",
 };
 

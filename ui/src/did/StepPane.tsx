@@ -43,7 +43,7 @@ function Texts({ inspection, entry, detail }: StepProps & { detail: StepDetail }
         label={visible(entry.title)}
         summary={
           <>
-            <OutcomeTag outcome={entry.outcome} />
+            <OutcomeTag call={entry} />
             {detail.is_cut && <span className="cut">with cuts that only the log can fill</span>}
           </>
         }

@@ -47,7 +47,7 @@ files: Array<ChangedFile>,
  */
 opaque_calls: number,
 /**
- * The calls that went wrong, in order.
+ * The calls that went wrong, in order, with those that hide a failure.
  */
 failures: Array<TimelineEntry>,
 /**
@@ -191,6 +191,16 @@ repeated_calls: Array<number>,
  * The person's orders that a compaction of the parent removed and its summary kept, as `StandingOrder::against`.
  */
 summarised_orders: Array<string>, };
+
+export type Branch = {
+/**
+ * An index in the rows.
+ */
+row: number,
+/**
+ * 1 for a child of the run's own agent.
+ */
+level: number, };
 
 export type Call = {
 /**
@@ -1294,13 +1304,13 @@ project: string | null,
  */
 local_project: string | null, log: string, started_at: string | null, ended_at: string | null, };
 
-export type RunOutline = { info: RunInfo, rows: Array<Row>, };
+export type RunOutline = { info: RunInfo, rows: Array<Row>, tree: Array<Branch>, };
 
 export type RunOverview = { info: RunInfo,
 /**
  * In the order of spawning.
  */
-rows: Array<Row>, worth: RunWorth,
+rows: Array<Row>, tree: Array<Branch>, worth: RunWorth,
 /**
  * Of all the children. The main agent's own requests are not in it.
  */
@@ -1615,6 +1625,10 @@ gist: string,
  * Set for a call.
  */
 outcome: Outcome | null,
+/**
+ * The call counted as having worked, and its output shows that a test run or another check failed.
+ */
+hides_failure: boolean,
 /**
  * The compaction that took it out of view.
  */

@@ -5,6 +5,7 @@ import { Icon } from "../parts/Icon";
 import { Link } from "../parts/Link";
 import { FailureBanner } from "../parts/Problems";
 import { Empty, Failed, Loading } from "../parts/States";
+import { leaveForTable } from "../parts/Table";
 import { useCommands } from "../state/commands";
 import { type Route, useRoute } from "../state/route";
 import { Delegations } from "./Delegations";
@@ -91,11 +92,7 @@ export function LibraryView({ source }: { source: SourceState }) {
               placeholder="Search words, files, commands and ids"
               value={route.text ?? ""}
               onChange={(event) => refine(route, { text: event.target.value })}
-              onKeyDown={(event) => {
-                if (!["ArrowDown", "Enter", "Escape"].includes(event.key)) return;
-                // The field keeps no focus that would swallow the keys of commands.
-                (document.querySelector<HTMLElement>(".table") ?? event.currentTarget.closest("main"))?.focus();
-              }}
+              onKeyDown={leaveForTable}
             />
             <FacetSelect field="agent" label="Agent" values={facets?.agents} />
             <FacetSelect field="rule" label="Finding" values={facets?.rules} />

@@ -1,4 +1,4 @@
-import type { InputClasses } from "../generated";
+import type { Figure, InputClasses } from "../generated";
 import { Term } from "../glossary/Term";
 import { figureText, figureValue } from "./figures";
 
@@ -21,8 +21,10 @@ function listed(classes: Partial<InputClasses>) {
 /** The classes of a child's input, stacked. Inherited text is hatched, and what is unrecorded is hollow. */
 export function TokenBar({ classes, share = 1 }: { classes: Partial<InputClasses>; share?: number }) {
   const stacked = listed(classes);
-  // Without inherited and task-specific text, the rest would look like the whole.
-  const isDrawn = [classes.task_specific, classes.inherited, classes.unrecorded].some((it) => it && figureValue(it));
+  // A bar stands for the whole input, so it needs both ends: the setup, or else a count that covers it, and the task.
+  const isKnown = (figure?: Figure<number>) => figure?.known !== "unknown";
+  const isDrawn =
+    (isKnown(classes.setup) && isKnown(classes.task_specific)) || stacked.some(({ key }) => key === "unrecorded");
   const label = stacked.map(({ name, figure }) => `${figureText(figure)} ${name}`).join(", ");
   return (
     isDrawn && (

@@ -65,7 +65,13 @@ function Conclusions({ overview: { info, rows, worth, spend, findings, unchecked
   );
 }
 
-function Run({ info, rows, overview, actions }: RunOutline & { overview?: RunOverview } & Pick<Props, "actions">) {
+function Run({
+  info,
+  rows,
+  tree,
+  overview,
+  actions,
+}: RunOutline & { overview?: RunOverview } & Pick<Props, "actions">) {
   return (
     <>
       <div className="heading">
@@ -84,7 +90,7 @@ function Run({ info, rows, overview, actions }: RunOutline & { overview?: RunOve
       </div>
       <div className="columns">
         <div className="stack">
-          <Timeline info={info} rows={rows} />
+          <Timeline info={info} rows={rows} tree={tree} />
           {overview && overview.chains.length > 0 && <Chains chains={overview.chains} />}
           <div className="bar footer">
             <span className="grow" />
@@ -107,7 +113,9 @@ export function RunView({ id, actions }: Props) {
   });
   return (
     <Loaded query={{ ...overview, data: overview.data ?? outline.data }}>
-      {({ info, rows }) => <Run key={id} info={info} rows={rows} overview={overview.data} actions={actions} />}
+      {({ info, rows, tree }) => (
+        <Run key={id} info={info} rows={rows} tree={tree} overview={overview.data} actions={actions} />
+      )}
     </Loaded>
   );
 }

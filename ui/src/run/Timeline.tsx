@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import type { Row, RunInfo, Span } from "../generated";
+import type { Row, RunInfo, RunOutline, Span } from "../generated";
 import { CROSSED, FINDINGS, inputColumn, inputSize, toDelegation } from "../parts/columns";
 import { figureText } from "../parts/figures";
 import { compact, duration } from "../parts/format";
@@ -8,9 +8,13 @@ import { StatusTag } from "../parts/Tags";
 import { useRoute } from "../state/route";
 import { CELL, oneLine } from "../text/visible";
 import { type Axis, timeAxis } from "./axis";
-import { asTree, type Branch } from "./tree";
 
 const INDENT_PIXELS = 14;
+
+interface TreeRow {
+  row: Row;
+  level: number;
+}
 
 const share = (fraction: number) => `${fraction * 100}%`;
 
@@ -24,7 +28,7 @@ function lifeOf({ spawned_at, ended_at, status }: Row, run: RunInfo): Span | und
 /** `skipped` is the SVG path that shades idle time. */
 function Box({ row, life, axis, skipped }: { row: Row; life: Span; axis: Axis; skipped: string }) {
   const [start, end] = [axis.place(life.start), axis.place(life.end)];
-  const side = end - start > 0.4 ? "inside" : start > 1 - end ? "before" : "after";
+  const side = end - start > 0.6 ? "inside" : start > 1 - end ? "before" : "after";
   const { input, returned } = row.figures;
   const took = row.ended_at ? `, in ${duration(life.end - life.start)}` : "";
   return (
@@ -44,13 +48,16 @@ function Box({ row, life, axis, skipped }: { row: Row; life: Span; axis: Axis; s
 }
 
 /** The delegation tree on a timeline. */
-export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
+export function Timeline({ info, rows, tree: branches }: RunOutline) {
   const { at } = useRoute();
-  const tree = useMemo(() => asTree(rows), [rows]);
-  const columns = useMemo((): Column<Branch>[] => {
+  const tree = useMemo(
+    () => branches.flatMap(({ row, level }) => (rows[row] ? { row: rows[row], level } : [])),
+    [branches, rows],
+  );
+  const columns = useMemo((): Column<TreeRow>[] => {
     const axis = timeAxis(rows.flatMap((row) => lifeOf(row, info) ?? []));
     const skipped = axis.skips.map(({ start, end }) => `M${start} 0H${end}V1H${start}z`).join("");
-    const ofRow = (column: Column<Row>, width = column.width): Column<Branch> => ({
+    const ofRow = (column: Column<Row>, width = column.width): Column<TreeRow> => ({
       ...column,
       width,
       cell: ({ row }) => column.cell(row),
@@ -67,7 +74,7 @@ export function Timeline({ info, rows }: { info: RunInfo; rows: Row[] }) {
               <StatusTag status={row.status} />
             </span>
             <span className="muted cut">
-              {row.background && <i>in the background · </i>}
+              {row.background && <i>background · </i>}
               {oneLine(row.description ?? row.task, CELL)}
             </span>
           </span>

@@ -29,7 +29,7 @@ interface Find {
   current?: { element: HTMLElement; index: number };
   start: () => void;
   /** Returns the function that withdraws the pane. */
-  report: (pane: Pane) => () => void;
+  register: (pane: Pane) => () => void;
 }
 
 const FindContext = createContext<Find | undefined>(undefined);
@@ -60,13 +60,13 @@ export function FindScope({ children }: { children: ReactNode }) {
     input.current?.focus();
     input.current?.select();
   }, []);
-  const report = useCallback((pane: Pane) => {
+  const register = useCallback((pane: Pane) => {
     setPanes((panes) => [...panes, pane].sort(inPageOrder));
     return () => setPanes((panes) => panes.filter((other) => other !== pane));
   }, []);
   const value = useMemo(
-    () => ({ words, current: locate(panes, position), start, report }),
-    [words, panes, position, start, report],
+    () => ({ words, current: locate(panes, position), start, register }),
+    [words, panes, position, start, register],
   );
   useCommands([{ title: "Find in the text", keys: "Mod+F", run: start }]);
 
@@ -102,13 +102,13 @@ export const useHasFind = () => useContext(FindContext) !== undefined;
 
 /** The matches in a pane's sections, and the current one if it is among them. */
 export function useFind(pane: RefObject<HTMLElement | null>, sections: Section[]) {
-  const { words = "", current, start, report } = useContext(FindContext) ?? {};
+  const { words = "", current, start, register } = useContext(FindContext) ?? {};
   const matches = useMemo(() => {
     const texts = words ? sections.map((section) => section.text) : [];
     return findAll(texts, words);
   }, [sections, words]);
   useEffect(() => {
-    if (pane.current && matches.length > 0) return report?.({ element: pane.current, matches: matches.length });
-  }, [pane, report, matches.length]);
+    if (pane.current && matches.length > 0) return register?.({ element: pane.current, matches: matches.length });
+  }, [pane, register, matches.length]);
   return { words, matches, match: current?.element === pane.current ? matches[current.index] : undefined, start };
 }

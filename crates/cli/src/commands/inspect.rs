@@ -109,7 +109,7 @@ fn page(report: &Report, severities: &[Severity], full: bool) -> Page {
             run::activity(&mut page, &run.delegations);
         }
         if count > 1 {
-            run::tree(&mut page, &overview.rows);
+            run::tree(&mut page, &overview);
         }
         if in_detail {
             run.delegations.iter().for_each(|inspection| delegation::account(&mut page, inspection, project, full));

@@ -59,7 +59,7 @@ pub fn steps(page: &mut Page, timeline: &Timeline) {
         let size = request.filter(|_| is_answer).map(|request| timeline.requests[request].tokens.to_string());
         let trouble = entry.outcome.filter(|&outcome| outcome != Outcome::Worked);
         let style = match entry.kind {
-            _ if trouble.is_some_and(Outcome::is_error) => ERROR,
+            _ if entry.hides_failure || trouble.is_some_and(Outcome::is_error) => ERROR,
             EntryKind::Compaction => WARNING,
             EntryKind::Prose | EntryKind::Reminders => DIM,
             _ => BOLD,

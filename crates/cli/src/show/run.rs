@@ -4,9 +4,8 @@ use crate::terminal::Page;
 use crate::terminal::columns::{self, Cell};
 use crate::terminal::local_time;
 use crate::terminal::style::{self, BOLD, DIM};
-use std::collections::{HashMap, HashSet};
 use told_core::text::{distinct, listed, outline};
-use told_core::{Activity, Inspection, Row, RunInfo, RunOverview, TimelineEntry};
+use told_core::{Activity, Branch, Inspection, Row, RunInfo, RunOverview, Status, TimelineEntry};
 
 const MOST_LISTED: usize = 8;
 const CALL_CHARS: usize = 50;
@@ -35,26 +34,22 @@ pub fn activity(page: &mut Page, inspections: &[Inspection]) {
     }
 }
 
-pub fn tree(page: &mut Page, rows: &[Row]) {
-    let mut cells = Vec::new();
-    let ids: HashSet<&String> = rows.iter().map(|row| &row.id).collect();
-    let mut children: HashMap<Option<&String>, Vec<&Row>> = HashMap::new();
-    for row in rows.iter().rev() {
-        children.entry(row.parent.as_ref().filter(|parent| ids.contains(parent))).or_default().push(row);
-    }
-    let mut below = |parent, depth: usize| children.remove(&parent).into_iter().flatten().map(move |row| (row, depth));
-    let mut pending: Vec<(&Row, usize)> = below(None, 0).collect();
-    while let Some((row, depth)) = pending.pop() {
-        pending.extend(below(Some(&row.id), depth + 1));
-        cells.push([
-            Cell::text(&format!("{}{}", "└ ".repeat(depth), row.agent_type), 32).styled(BOLD),
+pub fn tree(page: &mut Page, RunOverview { rows, tree, .. }: &RunOverview) {
+    let cells = tree.iter().map(|&Branch { row, level }| {
+        let row = &rows[row];
+        let figure = |figure: String| Cell::number((row.status != Status::Refused).then_some(figure));
+        let status =
+            if row.status == Status::Finished { String::new() } else { format!(" ({})", super::word(row.status)) };
+        [
+            Cell::text(&format!("{}{}{status}", "└ ".repeat(level - 1), row.agent_type), 40).styled(BOLD),
             Cell::text(&row.id, usize::MAX).styled(DIM),
-            Cell::number(Some(row.figures.input.to_string())),
-            Cell::number(Some(row.figures.crossed_share.to_string())),
-            Cell::number(Some(row.figures.returned.to_string())),
+            figure(row.figures.input.to_string()),
+            figure(row.figures.crossed_share.to_string()),
+            figure(row.figures.returned.to_string()),
             findings(row),
-        ]);
-    }
+        ]
+    });
+    let cells: Vec<_> = cells.collect();
     columns::lines(["agent", "id", "input", "crossed", "returned", "findings"], &cells)
         .iter()
         .for_each(|line| page.line(&format!("  {line}")));

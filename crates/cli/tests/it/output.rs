@@ -3,10 +3,38 @@
 use crate::library::{json, text};
 use crate::targets::{AUDITOR, home};
 use serde_json::Value;
+use std::path::Path;
 use told_sources::LogFile;
 
 const COSTUME: &str = ".claude/projects/-home-dev-clinic-billing";
 const MESH: &str = ".claude/projects/-home-dev-ferry-tickets";
+
+/// `UPDATE=1 cargo test --test it snapshots` writes them again.
+#[test]
+fn the_snapshots_are_current() {
+    let home = home();
+    let commands: [(&str, &[&str]); 7] = [
+        ("inspect-auditor.txt", &["inspect", AUDITOR]),
+        ("inspect-costume.txt", &["inspect", COSTUME]),
+        ("diff-parent.txt", &["diff", "policy-reviewer", "--in", COSTUME]),
+        ("diff-children.txt", &["diff", "security-reviewer", "policy-reviewer", "--in", COSTUME]),
+        ("steps.txt", &["steps", AUDITOR]),
+        ("origin.txt", &["origin", MESH, "--only", "review-writer", "I paused the log shipper"]),
+        ("export-costume.md", &["export", COSTUME, "--format", "md", "-o", "-"]),
+    ];
+    for (name, args) in commands {
+        let output = crate::library::command(home.path(), args).env("TZ", "UTC").output().unwrap();
+        assert!(output.status.success(), "{args:?}: {}", String::from_utf8_lossy(&output.stderr));
+        let printed = String::from_utf8(output.stdout).unwrap();
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/snapshots").join(name);
+        if std::env::var_os("UPDATE").is_some() {
+            std::fs::write(&path, &printed).unwrap();
+        }
+        let pinned = std::fs::read_to_string(&path).unwrap();
+        let changed = pinned.lines().zip(printed.lines()).find(|(pinned, printed)| pinned != printed);
+        assert!(pinned.lines().eq(printed.lines()), "{name} is stale, first at {changed:#?}");
+    }
+}
 
 /// The examples without the provider's counts, so that no size in them is exact, and without the logs that `drop` picks.
 fn uncounted_examples(drop: fn(&str) -> bool) -> tempfile::TempDir {

@@ -52,8 +52,7 @@ pub(crate) struct Change {
 
 impl<'a> Calls<'a> {
     pub(crate) fn of(facts: &'a Delegation) -> Self {
-        let folder = facts.folder.as_deref();
-        Self { all: facts.calls().map(|(step, call)| Done { step, call, folder, commands: OnceCell::new() }).collect() }
+        Self { all: facts.calls().map(|(step, call)| Done::of(facts, step, call)).collect() }
     }
 
     /// False for calls that an earlier told stored, which kept neither their ids nor their effects.
@@ -67,6 +66,10 @@ impl<'a> Calls<'a> {
 }
 
 impl<'a> Done<'a> {
+    pub(crate) fn of(facts: &'a Delegation, step: usize, call: &'a Call) -> Self {
+        Self { step, call, folder: facts.folder.as_deref(), commands: OnceCell::new() }
+    }
+
     pub(crate) fn worked(&self) -> bool {
         self.call.outcome == Outcome::Worked
     }

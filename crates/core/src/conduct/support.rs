@@ -207,6 +207,14 @@ enum Run {
     No,
 }
 
+/// Whether it ran a check that failed and still counted as having worked, as when a pipe hides the exit status.
+pub(crate) fn hides_failure(done: &Done) -> bool {
+    let has_failed = |check| shows_failure(check, done.result()) && matches!(run_of(check, done), Run::Failed);
+    done.worked()
+        && done.is_shell()
+        && [Check::Tests, Check::Build, Check::Lint, Check::Types].into_iter().any(has_failed)
+}
+
 fn run_of(check: Check, done: &Done) -> Run {
     let purposes: Vec<_> = done.commands().iter().map(|(command, _)| (command, commands::purpose(command))).collect();
     let own = purposes.iter().rfind(|(_, purpose)| *purpose == Purpose::Checks(check)).map(|(command, _)| *command);

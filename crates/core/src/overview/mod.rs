@@ -4,11 +4,13 @@ mod chains;
 mod groups;
 mod repeated;
 mod run_worth;
+mod tree;
 
 pub use chains::*;
 pub use groups::*;
 pub use repeated::*;
 pub use run_worth::*;
+pub use tree::*;
 
 use crate::{Inspection, Row, RunInfo, Spend, Unchecked};
 
@@ -17,6 +19,7 @@ exported! {
         pub info: RunInfo,
         /// In the order of spawning.
         pub rows: Vec<Row>,
+        pub tree: Vec<Branch>,
         pub worth: RunWorth,
         /// Of all the children. The main agent's own requests are not in it.
         pub spend: Spend,
@@ -30,9 +33,11 @@ exported! {
 
 impl RunOverview {
     pub fn of(info: &RunInfo, inspections: &[Inspection]) -> Self {
+        let rows: Vec<_> = inspections.iter().map(|inspection| Row::of(inspection, info)).collect();
         Self {
             info: info.clone(),
-            rows: inspections.iter().map(|inspection| Row::of(inspection, info)).collect(),
+            tree: Branch::tree(&rows),
+            rows,
             worth: RunWorth::of(inspections),
             spend: Spend::total(inspections.iter().map(|inspection| &inspection.spend)),
             chains: Chain::find(inspections),

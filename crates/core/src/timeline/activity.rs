@@ -1,6 +1,8 @@
 //! What a child's calls came to: the files that changed, and the calls that failed.
 
 use super::{EntryKind, TimelineEntry};
+use crate::conduct::calls::{Calls, Done};
+use crate::conduct::support;
 use crate::effects::paths;
 use crate::{Delegation, EffectKind, Outcome};
 use std::collections::BTreeMap;
@@ -15,7 +17,7 @@ exported! {
         pub files: Vec<ChangedFile>,
         /// How many calls may have changed any file, as a script or another agent may.
         pub opaque_calls: usize,
-        /// The calls that went wrong, in order.
+        /// The calls that went wrong, in order, with those that hide a failure.
         pub failures: Vec<TimelineEntry>,
         /// The most used first.
         pub tools: Vec<ToolUse>,
@@ -40,17 +42,14 @@ exported! {
 
 impl Activity {
     pub fn of(facts: &Delegation) -> Self {
-        let are_effects_known = facts.requests().next().is_some()
-            || facts.calls().next().is_none()
-            || facts.calls().any(|(_, call)| !call.effects.is_empty());
-        let mut activity = Self { are_effects_known, ..Self::default() };
+        let mut activity = Self { are_effects_known: Calls::of(facts).has_effects(), ..Self::default() };
         let (mut files, mut tools) = (BTreeMap::new(), BTreeMap::new());
         for (place, step) in facts.listed_steps().enumerate() {
             let crate::Step::Call(call) = &facts.steps[step] else { continue };
             let used =
                 tools.entry(&call.tool).or_insert_with(|| ToolUse { tool: call.tool.clone(), calls: 0, failed: 0 });
             used.calls += 1;
-            if call.outcome.is_error() {
+            if call.outcome.is_error() || support::hides_failure(&Done::of(facts, step, call)) {
                 used.failed += 1;
                 activity.failures.push(TimelineEntry::of(facts, step, place + 1));
             }

@@ -1,6 +1,8 @@
 //! One step in two short lines.
 
 use super::{is_summary, short_path};
+use crate::conduct::calls::Done;
+use crate::conduct::support;
 use crate::text::{counted, distinct, outline};
 use crate::{Call, Delegation, EffectKind, FileEdit, Outcome, Part, PartKind, Step};
 
@@ -21,6 +23,8 @@ exported! {
         pub gist: String,
         /// Set for a call.
         pub outcome: Option<Outcome>,
+        /// The call counted as having worked, and its output shows that a test run or another check failed.
+        pub hides_failure: bool,
         /// The compaction that took it out of view.
         pub dropped_at: Option<usize>,
         /// The id of the delegation that it started.
@@ -57,6 +61,7 @@ impl TimelineEntry {
             subject: outline(subject, LINE_CHARS),
             gist: String::new(),
             outcome: None,
+            hides_failure: false,
             dropped_at: None,
             spawned: None,
         };
@@ -65,7 +70,8 @@ impl TimelineEntry {
                 let kind = kind_of(call);
                 let subject = call.subject.as_deref().map_or(&*call.input, |subject| short_path(facts, subject));
                 let (gist, outcome, spawned) = (gist(call, kind), Some(call.outcome), call.spawned.clone());
-                Self { gist, outcome, spawned, ..line(kind, &call.tool, subject) }
+                let hides_failure = support::hides_failure(&Done::of(facts, step, call));
+                Self { gist, outcome, hides_failure, spawned, ..line(kind, &call.tool, subject) }
             }
             Step::Said { text } => line(EntryKind::Prose, "Said", text),
             Step::Thought { text } => line(EntryKind::Prose, "Thought", text),

@@ -173,3 +173,11 @@ fn a_search_covers_arguments_results_and_what_was_told() {
     let found = |words| steps_with(&compacted(), words);
     assert_eq!([found("rate  = 0.0"), found("the platform"), found("(.*")], [vec![1, 8], vec![3], vec![]]);
 }
+
+#[test]
+fn a_test_run_that_failed_behind_a_pipe_is_a_failure() {
+    let mut facts = compacted();
+    facts.steps.push(command("cat old.log", "1 failed, 2 passed", Outcome::Worked));
+    let failures = Activity::of(&facts).failures;
+    assert_eq!(failures.iter().map(|entry| (entry.number, entry.hides_failure)).collect::<Vec<_>>(), [(7, true)]);
+}

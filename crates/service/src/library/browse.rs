@@ -2,13 +2,14 @@
 
 use super::Library;
 use crate::Result;
-use told_core::{Comparison, EffectKind, Inspection, Row, RunInfo, RunOverview, Turn};
+use told_core::{Branch, Comparison, EffectKind, Inspection, Row, RunInfo, RunOverview, Turn};
 use told_store::{Excerpt, Facets, Filter, Page, RunSummary, Stats};
 
 told_core::exported! {
     pub struct RunOutline {
         pub info: RunInfo,
         pub rows: Vec<Row>,
+        pub tree: Vec<Branch>,
     }
 }
 
@@ -51,7 +52,8 @@ impl Library {
 
     /// Enough for a timeline, where the whole overview of a large run takes a moment.
     pub fn run_outline(&self, id: &str) -> Result<RunOutline> {
-        Ok(RunOutline { info: self.store.run_info(id)?, rows: self.store.rows(id)? })
+        let rows = self.store.rows(id)?;
+        Ok(RunOutline { info: self.store.run_info(id)?, tree: Branch::tree(&rows), rows })
     }
 
     pub fn inspection(&self, id: &str) -> Result<Inspection> {

@@ -1,20 +1,5 @@
 import { expect, test } from "vitest";
-import type { Row } from "../generated";
 import { timeAxis } from "./axis";
-import { asTree } from "./tree";
-
-function tree(parents: Record<string, string | null>): string[] {
-  const rows = Object.entries(parents).map(([id, parent]) => ({ id, parent }) as Row);
-  return asTree(rows).map(({ row, level }) => `${row.id}${level}`);
-}
-
-test("a nested child follows its parent, not the next spawn", () => {
-  expect(tree({ a: null, b: null, c: "a", d: "c" })).toEqual(["a1", "c2", "d3", "b1"]);
-});
-
-test("a missing parent or a cycle hides no delegation", () => {
-  expect(tree({ a: "gone", b: "c", c: "b" })).toEqual(["a1", "b1", "c2"]);
-});
 
 test("overlapping children are drawn to scale", () => {
   const { place, skips } = timeAxis([
