@@ -63,7 +63,7 @@ test("a forgotten delegation is gone from the library, and from the way back", a
   await screen.find("[role=alert]", "forgotten");
 
   await screen.chord("CONTROL", "k");
-  await screen.type("what was forgotten\n");
+  await screen.click("[role=option]", "Show what was forgotten");
   await screen.click("dialog button", "Lift");
   await screen.find("dialog [role=status]", "1 delegation came back");
 });

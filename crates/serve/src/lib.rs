@@ -2,6 +2,7 @@
 //!
 //! Invariant: this is the only crate with an async runtime, and each server starts its own. No other command pays for it.
 
+pub mod mcp;
 pub mod traces;
 
 use told_service::{Failure, Result};

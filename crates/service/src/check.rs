@@ -41,7 +41,8 @@ pub fn check(folder: &Path, environment: &Environment) -> Result<CheckPage> {
     })
 }
 
-pub(crate) fn project_folder(given: &Path) -> Result<PathBuf> {
+/// The folder's full path, as a harness that was started in it would log it.
+pub fn project_folder(given: &Path) -> Result<PathBuf> {
     let missing = || Failure::new(FailureKind::NotFound, format!("{} is not a folder", given.display()));
     dunce::canonicalize(given).ok().filter(|folder| folder.is_dir()).ok_or_else(missing)
 }

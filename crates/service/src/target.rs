@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 /// The name of the newest delegation. A file of that name is given as `./last`.
-pub(crate) const LAST: &str = "last";
+pub const LAST: &str = "last";
 /// A mistyped file name is then reported as a missing file, not as an unknown id.
 const FILE_EXTENSIONS: [&str; 4] = ["json", "jsonl", "gz", "zst"];
 

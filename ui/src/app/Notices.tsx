@@ -63,7 +63,8 @@ export function Notices({ source, library }: { source: SourceState; library: Sou
     <>
       <Announcement />
       {source.origin.kind === "examples" && <OwnArrivals library={library} />}
-      {writeup && ["library", "run", "delegation"].includes(view) && (
+      {/* The views of a run and of a delegation show it among the notes. */}
+      {writeup && view === "library" && (
         <p className="banner accent writeup">
           <b>{visible(writeup.title)}</b>
           <span>{visible(writeup.summary)}</span>

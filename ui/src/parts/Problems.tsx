@@ -13,7 +13,11 @@ export function ProblemList({ problems }: { problems: Problem[] }) {
       {({ file, line, cause }, index) => (
         <div key={index} className="quote">
           {/* A parser's message may point at a column, so its lines keep their places. */}
-          {cause.includes("\n") ? <pre className="quote-text">{visible(cause.trimEnd())}</pre> : visible(cause)}
+          {cause.includes("\n") ? (
+            <span className="quote-text whole-lines">{visible(cause.trimEnd())}</span>
+          ) : (
+            visible(cause)
+          )}
           <code className="muted">{visible(line ? `${file}:${line}` : file)}</code>
         </div>
       )}
@@ -31,7 +35,7 @@ export function Problems({ problems }: { problems: Problem[] }) {
       </button>
       {open && (
         <Dialog title="What could not be read" className="manual" onClose={() => setOpen(false)}>
-          <p className="muted">Each cost only itself: the rest of its file was read.</p>
+          <p className="muted">Everything else was read. A problem leaves this list once it is mended.</p>
           <ProblemList problems={problems} />
         </Dialog>
       )}

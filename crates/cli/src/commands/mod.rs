@@ -12,6 +12,7 @@ mod inspect;
 mod library;
 mod list;
 mod listen;
+mod mcp;
 mod one_child;
 mod open;
 mod options;
@@ -38,6 +39,7 @@ pub enum Command {
     Stats(stats::Args),
     Forget(forget::Args),
     Listen(listen::Args),
+    Mcp(mcp::Args),
     Export(export::Args),
     Open(open::Args),
     Rules(rules::Args),
@@ -67,6 +69,7 @@ impl Command {
             Self::Export(args) => export::run(args, environment),
             Self::Forget(args) => forget::run(args, environment),
             Self::Listen(args) => listen::run(args, environment),
+            Self::Mcp(args) => mcp::run(args, environment),
             Self::Open(args) => open::run(args, environment),
             Self::Rules(args) => rules::run(args),
             Self::Doctor(args) => doctor::run(args, environment),

@@ -5,5 +5,6 @@ mod inspect;
 mod library;
 mod listen;
 mod output;
+mod mcp;
 mod recheck;
 mod targets;
