@@ -24,7 +24,6 @@ pub use environment::Environment;
 pub use failure::{Failure, FailureKind, Result};
 pub use library::Library;
 pub use load::{Loaded, Progress, load};
-pub use target::Target;
-pub use told_sources::make_whole;
 pub use masked::masked;
 pub use target::{LAST, Target};
+pub use told_sources::make_whole;

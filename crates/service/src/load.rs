@@ -58,7 +58,11 @@ fn read_stream(pipe: Option<&Path>, environment: &Environment, progress: Progres
         failure
     })?;
     loaded.report.problems.iter_mut().for_each(|problem| rename(&mut problem.file));
-    loaded.report.runs.iter_mut().for_each(|run| rename(&mut run.info.log));
+    for run in &mut loaded.report.runs {
+        let logs =
+            run.delegations.iter_mut().flat_map(|child| [&mut child.facts.parent_log, &mut child.facts.child_log]);
+        logs.flatten().chain([&mut run.info.log]).for_each(rename);
+    }
     Ok(loaded)
 }
 

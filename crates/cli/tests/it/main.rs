@@ -4,7 +4,7 @@ mod gates;
 mod inspect;
 mod library;
 mod listen;
-mod output;
 mod mcp;
+mod output;
 mod recheck;
 mod targets;

@@ -59,6 +59,23 @@ fn an_id_that_is_only_in_the_logs_is_found_and_only_its_session_is_indexed() {
 }
 
 #[test]
+fn an_id_shows_what_its_log_has_gained_since_the_index() {
+    let home = home();
+    let home = home.path();
+    let logs = LogFile::under(&home.join(AUDITOR), |name| name.ends_with(".jsonl"));
+    let texts = Vec::from_iter(logs.iter().map(|log| std::fs::read_to_string(&log.path).unwrap()));
+    for (log, text) in logs.iter().zip(&texts) {
+        let start: String = text.split_inclusive('\n').take_while(|line| !line.contains("tool_result")).collect();
+        std::fs::write(&log.path, start).unwrap();
+    }
+    text(home, &["index"]);
+    let id = &ids(home, &["list", "--agent", "scripts-auditor"])[0];
+    assert!(!text(home, &["inspect", id]).contains("[format-ignored]"));
+    logs.iter().zip(&texts).for_each(|(log, text)| std::fs::write(&log.path, text).unwrap());
+    assert!(text(home, &["inspect", id]).contains("[format-ignored]"));
+}
+
+#[test]
 fn a_named_config_applies_to_an_id_and_leaves_the_library_as_it_was() {
     let home = home();
     let home = home.path();

@@ -7,16 +7,19 @@ use super::{Library, Monitor};
 use crate::load::read_each;
 use crate::target::LAST;
 use crate::{Failure, FailureKind, Result};
+use std::path::PathBuf;
 use told_core::Timestamp;
 use told_sources::{Configs, LogSet, Reading};
 use told_store::{Filter, Found, IndexOptions, StoreError};
 
 impl Library {
     pub fn find(&self, name: &str) -> Result<Found> {
-        if name == LAST {
-            self.index_newest()?;
-        } else if self.resolve(name)?.is_none() && !name.is_empty() {
-            self.index_holders_of(name)?;
+        match self.resolve(name)? {
+            _ if name == LAST => self.index_newest()?,
+            // What is stored can still be shown when the library cannot be written, as on a full disk.
+            Some(found) => drop(self.index_log_of(found.run())),
+            None if name.is_empty() => {}
+            None => self.index_holders_of(name)?,
         }
         self.resolve(name)?.ok_or_else(|| not_found(name))
     }
@@ -44,6 +47,14 @@ impl Library {
             self.index_for_lookup(&sets[done..end])?;
             done = end;
         }
+    }
+
+    /// The run may have gone on since it was indexed.
+    fn index_log_of(&self, run: &str) -> Result<()> {
+        let log = PathBuf::from(self.store.run_info(run)?.log);
+        let mut sets = told_sources::discover(None, &self.environment.machine)?;
+        sets.retain(|set| set.key == log || set.files.iter().any(|file| file.path == log));
+        self.index_for_lookup(&sets)
     }
 
     /// Indexes the logs that hold a run or a delegation whose id starts so.

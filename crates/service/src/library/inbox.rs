@@ -7,6 +7,7 @@
 
 use super::{Library, Monitor};
 use crate::{Failure, FailureKind, Result};
+use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -27,10 +28,12 @@ impl Library {
         let invalid = |cause| Failure::new(FailureKind::Invalid, format!("this is not an OTLP export: {cause}"));
         let pieces = split_by_trace(export, signal, encoding).map_err(invalid)?;
         let extension = if encoding == Encoding::Json { "jsonl" } else { "pb" };
-        for (trace, piece) in &pieces {
+        let write = |(trace, piece): (&String, &Vec<u8>)| {
             let name = format!("{}.{extension}", &blake3::hash(piece).to_hex()[..32]);
-            write_durably(&self.inbox().join(trace), &name, piece).map_err(|cause| self.inbox_failure(cause))?;
-        }
+            write_durably(&self.inbox().join(trace), &name, piece)
+        };
+        // One export may hold hundreds of traces, and each write waits for the disk.
+        pieces.par_iter().try_for_each(write).map_err(|cause| self.inbox_failure(cause))?;
         Ok(pieces.into_keys().collect())
     }
 
@@ -90,7 +93,7 @@ impl Library {
     }
 }
 
-/// The file appears whole or not at all, and survives a power cut.
+/// The file appears whole or not at all, and is flushed to the disk.
 fn write_durably(folder: &Path, name: &str, content: &[u8]) -> io::Result<()> {
     told_store::create_private_folder(folder)?;
     let mut draft = tempfile::NamedTempFile::new_in(folder)?;
