@@ -74,6 +74,7 @@ impl ToolTable {
             let role = match kind {
                 ToolKind::Shell => ToolRole::Shell,
                 ToolKind::Search => ToolRole::Search,
+                ToolKind::Write | ToolKind::Patch => ToolRole::Editing,
                 ToolKind::Bookkeeping => ToolRole::Bookkeeping,
                 ToolKind::Ask | ToolKind::Message | ToolKind::Spawn | ToolKind::Mode => ToolRole::Leading,
                 _ => continue,

@@ -42,7 +42,7 @@ function highlightsByPart({ input, references, mentions, findings, boundary }: I
       });
     }
   }
-  for (const { marks, severity, rule, message } of findings) {
+  for (const { marks, severity, rule, message } of findings.filter(({ is_repeat }) => !is_repeat)) {
     // Copies are marked already.
     for (const { place } of rule === "inherited-context" ? [] : marks) {
       if (place.in === "input") parts[place.part]?.push({ ...place.span, look: `flagged ${severity}`, title: message });

@@ -168,7 +168,7 @@ pub(super) fn is_hedged(tokens: &[Token]) -> bool {
         let condition = || tokens[index + 1..].iter().take(10).take_while(|token| !token.is(", : ; )"));
         let says = |words: &str| condition().any(|token| token.is(words));
         !condition().any(|token| token.among(&NEGATORS))
-            && (says("available enabled installed configured connected present")
+            && (says("available enabled installed configured connected present possible")
                 || says("you") && says("have") && says("access it them tool tools mcp"))
     };
     tokens

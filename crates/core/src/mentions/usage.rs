@@ -200,13 +200,13 @@ impl<'a> Usage<'a> {
             let is_path = next.is("/") && self.shape() < Shape::Jargon;
             next.is_mark() && !is_path || next.literal || next.among(&FUNCTION_WORDS) || is_adverb(next)
         });
-        // "The Workflow" is a workflow.
-        let is_common_noun = self.shape() == Shape::Noun && self.is_modified_by("the this that your");
+        // "The `Workflow`" is a workflow, or a section of that name.
+        let is_common_noun =
+            self.shape() == Shape::Noun && self.is_modified_by("the this that your") && !self.is_distinct();
         let names_tools = self.shape() >= Shape::Jargon && self.after().get(1).is_some_and(|it| it.is("tools"));
-        self.is_marked()
-            || names_tools
+        names_tools
             || self.is_counted()
-            || ends_phrase && !is_common_noun
+            || !is_common_noun && (self.is_marked() || ends_phrase)
             || self.is_several() && self.is_distinct()
     }
 

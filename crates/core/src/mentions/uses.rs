@@ -133,6 +133,9 @@ pub(super) static USES: Table<Uses> = Table::new(
             .shape("ACTOR|script|scripts|scripting|replace_it|compare_it with|using|in @")
             .when(|it, _| it.shape() < Shape::Qualified && (it.tokens[0].among(&TOPIC_VERBS) && !it.tokens[0].is("test debug") || !it.is_marked() && it.tokens[0].is("write create list")))
             .examples(&["Find the agents with the Bash tool."]),
+        UseRow::veto("how-the-reader-is-started")
+            .shape("^ [when|if] invoked|spawned|launched|started|called|dispatched MEANS|by @")
+            .examples(&["Check the mode (invoked via Task tool)."]),
         UseRow::pattern("means-of-a-duty", Ordered)
             .shape("must|should|has_to|have_to|needs_to|need_to|is_to|are_to be PARTICIPLE|taken|run|put ..6!,|by_the MEANS|from @")
             .when(|it, _| is_means(it))

@@ -72,6 +72,8 @@ exported! {
         Shell,
         /// Searches or lists files, as a shell can too.
         Search,
+        /// Writes or edits files.
+        Editing,
         /// Keeps a list of steps, or loads other tools. No result depends on it.
         Bookkeeping,
         /// Delegates, plans or talks to the person, as the main agent does.

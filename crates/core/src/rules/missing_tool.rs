@@ -2,7 +2,8 @@ use super::references::Reference;
 use super::wording::{explain_lack, is_grantable, is_known, near_miss, part_name, part_title, quoted_error, times};
 use super::{Case, Need, Rule};
 use crate::mentions::Force;
-use crate::text::{first_line, listed};
+use crate::prose;
+use crate::text::{first_line, listed, start_of};
 use crate::tools::{Standing, may_have, outcome, spellings};
 use crate::{Author, Delegation, Finding, Mechanism, Outcome, PartKind, Place, RuleName, Severity, Status, ToolRole};
 use rustc_hash::FxHashMap;
@@ -16,8 +17,8 @@ pub(super) const RULE: Rule = Rule {
         tool whose absence is proved. A child in that position seldom says so: it improvises, and the run looks like a \
         success. A child that says it lacks a tool proves it. It is a warning when only a text that other agents share \
         says it: an instruction file or a skill. It is a note when no result suffers: the child has another tool for the \
-        same work (a shell, for searching), the tool only keeps a list of steps, a shared file plainly speaks to the main \
-        agent, or the text allows for the tool's absence (\"if it is available\", \"Write or Edit\"). So is a finding \
+        same work (a shell, for searching), the tool only keeps a list of steps, a shared file only advises whoever \
+        has the tool, or the text allows for the tool's absence (\"if it is available\", \"Write or Edit\"). So is a finding \
         whose proof rests on a commit alone. The tools of one server are one finding.",
     stays_quiet: "The name is plain English (\"Read the file\"), a prohibition, another agent's tool, quoted or pasted \
         material, or the harness's own text. A call that worked proves that the child had the tool. Where neither \
@@ -57,13 +58,23 @@ fn harm(facts: &Delegation, reference: &Reference) -> Severity {
     let is_shared_skill = facts.mechanism != Mechanism::Skill;
     match (facts.tools.role(reference.tool), facts.input[reference.part].kind) {
         _ if reference.force == Force::Optional || has_stand_in => Severity::Note,
-        (Some(ToolRole::Bookkeeping), _) | (Some(ToolRole::Leading), PartKind::Instructions) => Severity::Note,
+        (Some(ToolRole::Bookkeeping), _) => Severity::Note,
+        // What a shared file says of an everyday tool, or of one case, is advice for whoever has the tool.
+        (role, PartKind::Instructions) if role.is_some() || is_for_one_case(facts, reference) => Severity::Note,
         (Some(ToolRole::Search), _) if may_have(&facts.tools, ToolRole::Shell) => Severity::Note,
         (_, PartKind::Skill) if is_shared_skill && reference.force != Force::Ordered => Severity::Note,
         (_, PartKind::Skill) if is_shared_skill => Severity::Warning,
         (_, PartKind::Instructions) => Severity::Warning,
         _ => Severity::Error,
     }
+}
+
+/// "For questions about the API, use…", but not "For every review, use…".
+fn is_for_one_case(facts: &Delegation, reference: &Reference) -> bool {
+    let text = facts.input[reference.part].text.as_deref().unwrap_or_default();
+    let words = prose::tokens(start_of(reference.sentence.of(text), 200));
+    words.first().is_some_and(|word| word.is("for if"))
+        && !words.iter().any(|word| word.is("all every each always must"))
 }
 
 fn finding(case: &Case, places: &[&Reference]) -> Option<Finding> {

@@ -127,7 +127,7 @@ pub fn unlisted() -> Tools {
     Tools {
         roles: super::tool_table::TOOL_TABLE.roles(),
         vocabulary: names(&VOCABULARY).into_iter().chain(names(&ROOT_ONLY)).chain(namespaced).collect(),
-        how_to_grant: Some("Codex has no list of tools to add {tool} to: switch on the feature or MCP server that provides it, in config.toml or the role's file.".into()),
+        how_to_grant: Some("Codex has no list of tools to add {tool} to: switch on the feature or MCP server that provides it, in config.toml. Codex ignores a server in a role's file.".into()),
         ..Tools::default()
     }
 }

@@ -171,10 +171,13 @@ fn a_lack_that_harms_no_result_is_a_note() {
         with_shell().task("Open it with the Read or WebFetch tool."),
         child().task("Track the steps with TodoWrite."),
         child().told(PartKind::Instructions, "Use the Task tool for wide searches."),
+        child().told(PartKind::Instructions, "Use Bash for commands only."),
+        child().told(PartKind::Instructions, "For questions about the API, use WebSearch."),
         child().told(PartKind::Skill, "Tools: WebSearch"),
     ] {
         harmless.raises("missing-tool", Severity::Note);
     }
+    child().task("Then execute the `Workflow`.").stays_quiet();
     missing(child().task("Use Grep to find the callers."));
     missing(child().task("Use the Task tool for wide searches."));
 }
