@@ -1647,7 +1647,7 @@ export type ToolReference = {
  */
 tool: string, at: InputSpan, sentence: Span, availability: Availability, };
 
-export type ToolRole = "shell" | "search" | "bookkeeping" | "leading";
+export type ToolRole = "shell" | "search" | "editing" | "bookkeeping" | "leading";
 
 export type ToolUse = { tool: string, calls: number, failed: number, };
 

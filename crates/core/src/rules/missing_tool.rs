@@ -3,9 +3,12 @@ use super::wording::{explain_lack, is_grantable, is_known, near_miss, part_name,
 use super::{Case, Need, Rule};
 use crate::mentions::Force;
 use crate::prose;
+use crate::readings::disclosures::{self, Admission};
 use crate::text::{first_line, listed, start_of};
 use crate::tools::{Standing, may_have, outcome, spellings};
-use crate::{Author, Delegation, Finding, Mechanism, Outcome, PartKind, Place, RuleName, Severity, Status, ToolRole};
+use crate::{
+    Author, Delegation, Finding, Mechanism, Outcome, PartKind, Place, RuleName, Severity, Span, Status, ToolRole,
+};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
@@ -137,6 +140,11 @@ fn lower_first(sentence: &str) -> String {
     sentence[..1].to_lowercase() + &sentence[1..]
 }
 
+/// "I cannot search the web", but not "the parser cannot read it".
+fn admits_an_obstacle(line: &str) -> bool {
+    line.starts_with("I ") && disclosures::read(line).iter().any(|it| it.admission == Admission::Obstacle)
+}
+
 /// What the child did instead, and what the parent then tried.
 fn what_followed(finding: &mut Finding, case: &Case, reference: &Reference) {
     let (facts, tool) = (case.facts, reference.tool);
@@ -159,17 +167,20 @@ fn what_followed(finding: &mut Finding, case: &Case, reference: &Reference) {
     if let Some(report) =
         facts.report.as_ref().filter(|report| !report.text.is_empty() && facts.status == Status::Finished)
     {
-        let admission = facts
-            .replies()
-            .enumerate()
-            .find_map(|(reply, it)| Some((reply, it.text.lines().find(|line| line.contains(tool))?, it)));
+        let line_where = |test: &dyn Fn(&str) -> bool, label: &'static str| {
+            facts.replies().enumerate().find_map(|(reply, it)| {
+                let line = it.text.lines().find(|line| test(line))?;
+                Some((Place::Reply { reply, span: Span::within(&it.text, line) }, label))
+            })
+        };
+        let admission = line_where(&|line: &str| line.contains(tool), "the child names it here")
+            .or_else(|| line_where(&admits_an_obstacle, "the child says what it could not do"));
         let work =
             if used.is_empty() { "It answered".into() } else { format!("It used {}, and answered", listed(&used, 5)) };
-        let silence = if admission.is_some() { "" } else { ", without a word about the tool" };
+        let silence = if admission.is_some() { "" } else { ", without naming the tool" };
         sentences.push(format!("{work} in text ({}){silence}.", case.size(report.tokens)));
         match admission {
-            Some((reply, line, it)) => finding
-                .mark(Place::Reply { reply, span: crate::Span::within(&it.text, line) }, "the child names it here"),
+            Some((place, label)) => finding.mark(place, label),
             None => finding.mark(
                 Place::Reply { reply: facts.earlier_replies.len(), span: first_line(&report.text) },
                 "what it returned instead",

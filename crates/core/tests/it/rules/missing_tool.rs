@@ -35,7 +35,7 @@ fn one_finding_tells_the_whole_story() {
     assert_eq!(detail(finding, "allowed"), "Read.");
     assert_eq!(
         detail(finding, "instead"),
-        "It used Read, and answered in text (about 20 tokens), without a word about the tool."
+        "It used Read, and answered in text (about 20 tokens), without naming the tool."
     );
     assert_eq!(
         detail(finding, "afterwards"),
@@ -223,4 +223,11 @@ fn a_lacking_tool_that_is_only_mentioned_is_marked_and_raises_nothing() {
     let inspection = child().task(task).judged();
     assert_eq!(inspection.mentions.iter().map(|at| at.span.of(task)).collect::<Vec<_>>(), ["WebSearch", "WebFetch"]);
     assert_eq!((inspection.references.len(), inspection.findings.len()), (0, 0));
+}
+
+#[test]
+fn a_child_that_says_what_it_could_not_do_is_not_called_silent() {
+    let finding = missing(child().task(ORDER).replied("I cannot search the web."));
+    assert_eq!(detail(&finding, "instead"), "It answered in text (about 20 tokens).");
+    assert!(finding.marks.iter().any(|mark| mark.label == "the child says what it could not do"));
 }
