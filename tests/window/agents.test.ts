@@ -31,7 +31,7 @@ test("an agent that broke heads the list, and a bar opens its day", async ({ des
   const screen = await desktop.launch();
   await screen.find(".footer", "16 delegations");
   await screen.click("nav a", "Agents");
-  await screen.find(".chart a");
+  await screen.find(".chart figcaption", "Mar 3: 4");
   expect(await screen.texts(`${labelled("Agents")} a`)).toEqual([
     expect.stringMatching(/slipping.*3 of last 3 flagged.*worse/s),
     expect.stringMatching(/steady.*0 of last 4 flagged · steady/s),

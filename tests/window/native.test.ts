@@ -19,14 +19,17 @@ function colleaguesLog(desktop: Desktop): string {
   return join(folder, [...files.keys()].find((path) => !path.includes("subagents")) ?? "");
 }
 
-async function answerDialog(desktop: Desktop, screen: Screen, title: string, path: string) {
+/** Pastes the path, because the dialog completes names while they are typed, and would garble it on a busy machine. */
+async function answerDialog(desktop: Desktop, screen: Screen, title: string) {
   const dialog = () => desktop.xdotool("search", "--onlyvisible", "--name", title);
   desktop.xdotool("windowfocus", "--sync", await screen.until("the dialog", async () => dialog()));
-  // In a dialog that saves, this selects the suggested name. In one that opens, the path's slash brings up the field.
-  desktop.xdotool("key", "ctrl+a");
-  desktop.xdotool("type", path);
-  // The dialog ignores Return while it is still completing the name.
-  await screen.until("the end of the dialog", async () => !(dialog() && desktop.xdotool("key", "Return") === ""));
+  desktop.xdotool("key", "ctrl+l", "ctrl+a", "ctrl+v");
+  // The dialog ignores Return until it has looked at the folder.
+  await screen.until("the end of the dialog", async () => {
+    if (!dialog()) return true;
+    desktop.xdotool("key", "Return");
+    return false;
+  });
 }
 
 test("a log that is dropped on the window opens", async ({ desktop }) => {
@@ -49,16 +52,18 @@ test("the system's dialogs open a log and save a report", async ({ desktop }) =>
   const log = colleaguesLog(desktop);
   const screen = await desktop.launch();
   await screen.find(ROW, "scripts-auditor");
+  await screen.copy(log);
   await screen.click("button", "Open file");
-  await answerDialog(desktop, screen, "^Open logs", log);
+  await answerDialog(desktop, screen, "^Open logs");
   await screen.find(".footer", "2 delegations");
 
   await screen.click(ROW, "policy-reviewer");
+  const report = join(desktop.home, "review.html");
+  await screen.copy(report);
   await screen.click("button", "Export");
   await screen.find(".export-preview[aria-busy=false]");
   await screen.click("dialog button", "Save");
-  const report = join(desktop.home, "review.html");
-  await answerDialog(desktop, screen, "^Save the report", report);
+  await answerDialog(desktop, screen, "^Save the report");
   await screen.until("the saved report", async () => existsSync(report));
   expect(readFileSync(report, "utf8")).toContain("policy-reviewer");
 });

@@ -62,15 +62,32 @@ export class Screen {
     );
   }
 
+  /** Puts text on the system's clipboard. */
+  async copy(text: string): Promise<void> {
+    const field = await this.scratchField(text);
+    await this.chord("CONTROL", "x");
+    await this.until("the cut", async () => (await field.getAttribute("value")) === "");
+    await this.browser.executeScript("arguments[0].remove()", field);
+  }
+
   /** What the system's clipboard holds, as a paste into a field gets it. */
   async pasted(): Promise<string> {
-    const field = await this.browser.executeScript<WebElement>(
-      `const field = document.createElement("textarea"); document.querySelector("main").append(field); field.focus(); return field`,
-    );
+    const field = await this.scratchField("");
     await this.chord("CONTROL", "v");
     const text = await this.until("the paste", () => field.getAttribute("value"));
     await this.browser.executeScript("arguments[0].remove()", field);
     return text;
+  }
+
+  /** Adds a field to the page, with the focus in it and its text selected. */
+  private scratchField(value: string): Promise<WebElement> {
+    return this.browser.executeScript((value: string) => {
+      const field = Object.assign(document.createElement("textarea"), { value });
+      document.querySelector("main")?.append(field);
+      field.focus();
+      field.select();
+      return field;
+    }, value);
   }
 
   async type(keys: string): Promise<void> {

@@ -11,7 +11,7 @@ import { AgentSpend, SpendByDefinition } from "./Spending";
 
 const DELEGATIONS: Measure = { title: "Delegations", look: "setup", value: (figures) => figures.runs, format: compact };
 const INHERITED: Measure = {
-  title: "Inherited, setup aside, mean",
+  title: "Inherited, mean",
   look: "inherited",
   value: (figures) => figures.inherited_fraction,
   format: percent,
@@ -26,7 +26,7 @@ const RETURNED: Measure = {
   isEstimate: true,
 };
 const COST: Measure = {
-  title: "Recorded cost of a delegation, mean",
+  title: "Cost each, mean",
   look: "setup",
   value: (figures) => figureValue(figures.mean_microdollars) ?? null,
   format: dollars,
@@ -39,7 +39,7 @@ const FLAGGED: Measure = {
   format: compact,
 };
 const APPROVED: Measure = {
-  title: "Approved, of replies with a verdict",
+  title: "Approved, of verdicts",
   look: "task_specific",
   value: ({ verdicts }) =>
     verdicts && verdicts.approved + verdicts.rejected > 0

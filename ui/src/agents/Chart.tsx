@@ -75,7 +75,7 @@ export function Chart({ agent, periodDays, measure, library }: Props) {
         {measure.title}
         {latest && (
           <span className="nowrap">
-            <small className="muted">{when(latest)}</small> {amount(latest)}
+            <small className="muted">{when(latest)}:</small> {amount(latest)}
           </span>
         )}
       </figcaption>

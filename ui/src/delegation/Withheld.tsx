@@ -26,7 +26,7 @@ function longestUncopied({ text, copied }: WindowTurn): Span | undefined {
   return longest.end - longest.start >= FEWEST_WITHHELD_BYTES ? longest : undefined;
 }
 
-/** What did not cross: the person's own lines, then what else was said, then tool results. */
+/** What did not cross: the person's own lines, then what else was said, then tool results, the latest first. */
 export function Withheld({ inspection: { id, input }, boundary, parent }: Props) {
   if (boundary.is_partial) {
     return (
@@ -51,7 +51,8 @@ export function Withheld({ inspection: { id, input }, boundary, parent }: Props)
     const rest = turn.role === "person" || turn.role === "call" ? undefined : longestUncopied(turn);
     return rest ? [{ ...turn, rest }] : [];
   });
-  others.sort((a, b) => Number(isToolTraffic(a.role)) - Number(isToolTraffic(b.role)));
+  // The reasoning just before the delegation bears on it most.
+  others.reverse().sort((a, b) => Number(isToolTraffic(a.role)) - Number(isToolTraffic(b.role)));
   return (
     <>
       <Panel title="Withheld">
