@@ -131,11 +131,18 @@ fn gist(call: &Call, kind: EntryKind) -> String {
     let gist = match kind {
         EntryKind::Edit if call.outcome == Outcome::Worked => call.file_edits().first().map(first_change),
         // Test runners and compilers give their verdict last.
-        EntryKind::Command => result.lines().next_back().map(Into::into),
+        EntryKind::Command => result.lines().rfind(|line| !is_epilogue(line)).map(Into::into),
         _ if call.outcome != Outcome::Worked => Some(result.into()),
         _ => None,
     };
     gist.map_or_else(String::new, |gist| outline(&gist, LINE_CHARS))
+}
+
+/// A line that a harness puts after a command's output: a closing tag, or how the process ended.
+fn is_epilogue(line: &str) -> bool {
+    const OPENINGS: [&str; 4] = ["exit code", "exited with", "<exited with", "process group"];
+    let line = line.trim().to_lowercase();
+    line.is_empty() || line.starts_with("</") && line.ends_with('>') || OPENINGS.iter().any(|opening| line.starts_with(opening))
 }
 
 fn first_change(FileEdit { before, after, .. }: &FileEdit) -> String {
@@ -149,5 +156,16 @@ fn first_change(FileEdit { before, after, .. }: &FileEdit) -> String {
         (Some(removed), None) => format!("− {removed}"),
         (None, Some(added)) => format!("+ {added}"),
         (None, None) => String::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_s_gist_is_its_own_last_line() {
+        let result = "<output>\nran 3\n1 failed\n\nExit Code: 1\nProcess Group PGID: 4\n</output>";
+        assert_eq!(gist(&Call { result: Some(result.into()), ..Call::default() }, EntryKind::Command), "1 failed");
     }
 }
