@@ -46,6 +46,11 @@ pub fn has_same_words(one: &str, other: &str) -> bool {
     one == other || one.split_whitespace().eq(other.split_whitespace())
 }
 
+/// Whether the word is one of these, which are separated by spaces.
+pub(crate) fn is_among(words: &str, word: &str) -> bool {
+    words.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())
+}
+
 /// A count with thousands separators.
 pub fn thousands(count: usize) -> String {
     match count {

@@ -4,6 +4,7 @@ use super::paths;
 use super::shell::Command;
 use crate::Effect;
 use crate::EffectKind::{self, Fetch, Read, Remove, Write};
+use crate::text::is_among;
 
 const HARMLESS: &str = " [ : basename cd command date df dirname du echo env exit export false file hostname id ls popd \
     printenv printf ps pushd pwd readlink realpath seq set sleep stat test tr tree true type uname wait which whoami";
@@ -140,10 +141,6 @@ impl Command {
     fn maybe(&self, kind: EffectKind, files: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Effect> {
         self.on(kind, files).into_iter().map(|effect| Effect { is_certain: false, ..effect }).collect()
     }
-}
-
-fn is_among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|known| known == name)
 }
 
 fn is_address(word: &str) -> bool {

@@ -5,6 +5,7 @@
 mod blocks;
 pub(crate) mod clauses;
 #[allow(dead_code)]
+mod screen;
 mod shape;
 #[allow(dead_code)]
 mod table;

@@ -54,7 +54,7 @@ enum Element {
 }
 
 #[derive(Default)]
-struct Choice {
+pub(super) struct Choice {
     by_first_word: FxHashMap<&'static str, Vec<Phrase>>,
     /// The alternatives that start with a class or an ending.
     others: Vec<Phrase>,
@@ -64,7 +64,7 @@ struct Choice {
 
 type Phrase = Vec<TokenTest>;
 
-enum TokenTest {
+pub(super) enum TokenTest {
     Any,
     Word(&'static str),
     Ending(&'static str),
@@ -105,6 +105,14 @@ impl Shape {
             }
         };
         Self(notation.split_whitespace().map(element).collect())
+    }
+
+    /// The choices without which it cannot match.
+    pub(super) fn required(&self) -> impl Iterator<Item = &Choice> {
+        self.0.iter().filter_map(|element| match element {
+            Element::Choice { choice, least: 1.., .. } => Some(choice),
+            _ => None,
+        })
     }
 
     /// The matches from left to right, one for each token at which one starts.
@@ -205,9 +213,18 @@ impl Choice {
     /// How many tokens the alternatives that fit here take: bit N is set if one takes N.
     fn lengths(&self, tokens: &[Token]) -> u32 {
         let Some(first) = tokens.first() else { return 0 };
-        let phrases = self.by_first_word.get(&*first.word).into_iter().flatten().chain(&self.others);
-        let length = |phrase: &Phrase| phrase.iter().try_fold(0, |at, test| Some(at + test.length(&tokens[at..])?));
-        phrases.filter_map(length).fold(0, |lengths, length| lengths | 1 << length)
+        let mut lengths = 0;
+        for phrases in [self.by_first_word.get(&*first.word).map_or(&[][..], Vec::as_slice), &self.others] {
+            for phrase in phrases {
+                let length = phrase.iter().try_fold(0, |at, test| Some(at + test.length(&tokens[at..])?));
+                lengths |= length.map_or(0, |length| 1 << length);
+            }
+        }
+        lengths
+    }
+
+    pub(super) fn phrases(&self) -> impl Iterator<Item = &Phrase> {
+        self.by_first_word.values().flatten().chain(&self.others)
     }
 
     fn opens(&self, tokens: &[Token]) -> bool {

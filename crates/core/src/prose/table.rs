@@ -7,6 +7,7 @@
 //! Invariant: every row has examples, and a test shows that this row, and no earlier one, decides them.
 
 use super::Token;
+use super::screen::Screen;
 use super::shape::{Classes, Matched, Shape};
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -40,7 +41,7 @@ pub(crate) struct Table<R: Reading> {
     classes: Classes,
     rows: &'static [Row<R>],
     /// Parsed on first use, so that a command which reads no prose pays nothing.
-    shapes: OnceLock<Vec<Shape>>,
+    shapes: OnceLock<(Vec<Shape>, Screen)>,
 }
 
 /// What the first row that fits says of a subject.
@@ -81,10 +82,18 @@ impl<R: Reading> Table<R> {
     }
 
     pub(crate) fn decide(&self, subject: &R::Subject<'_>) -> Option<Decision<R::Meaning>> {
-        let shapes =
-            self.shapes.get_or_init(|| self.rows.iter().map(|row| Shape::parse(row.shape, self.classes)).collect());
+        let (shapes, screen) = self.shapes.get_or_init(|| {
+            let shapes: Vec<Shape> = self.rows.iter().map(|row| Shape::parse(row.shape, self.classes)).collect();
+            let screen = Screen::of(&shapes);
+            (shapes, screen)
+        });
         let (tokens, focus) = (R::tokens(subject), R::focus(subject));
-        self.rows.iter().zip(shapes).find_map(|(row, shape)| {
+        // Shapes around a focus look at a few tokens only, and a sentence may have thousands of foci.
+        let mut screening = focus.is_empty().then(|| screen.look_at(tokens));
+        self.rows.iter().zip(shapes).enumerate().find_map(|(index, (row, shape))| {
+            if screening.as_mut().is_some_and(|screening| !screening.may_match(index)) {
+                return None;
+            }
             let holds = |matched: &Matched| row.condition.is_none_or(|condition| condition(subject, matched));
             let matched = shape.matches(tokens, focus.clone()).find(holds)?;
             Some(Decision { row: row.name, meaning: row.meaning, matched })

@@ -27,7 +27,7 @@ pub(crate) struct Token<'a> {
 impl Token<'_> {
     /// Whether it is one of these words, separated by spaces.
     pub(crate) fn is(&self, words: &str) -> bool {
-        words.split(' ').any(|word| word == self.word)
+        crate::text::is_among(words, &self.word)
     }
 
     pub(crate) fn among(&self, words: &Words) -> bool {
@@ -40,7 +40,7 @@ impl Token<'_> {
 }
 
 pub(crate) fn tokens(text: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
+    let mut tokens = Vec::with_capacity(text.len() / 5);
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         let (rest, before) = (&text[at..], text[..at].chars().next_back());

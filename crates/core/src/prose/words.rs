@@ -15,8 +15,12 @@ impl Words {
         Self { list, set: OnceLock::new() }
     }
 
+    pub(super) fn all(&self) -> impl Iterator<Item = &'static str> {
+        self.list.split_whitespace()
+    }
+
     pub(crate) fn has(&self, word: &str) -> bool {
-        self.set.get_or_init(|| self.list.split_whitespace().collect()).contains(word)
+        self.set.get_or_init(|| self.all().collect()).contains(word)
     }
 }
 

@@ -142,7 +142,9 @@ fn gist(call: &Call, kind: EntryKind) -> String {
 fn is_epilogue(line: &str) -> bool {
     const OPENINGS: [&str; 4] = ["exit code", "exited with", "<exited with", "process group"];
     let line = line.trim().to_lowercase();
-    line.is_empty() || line.starts_with("</") && line.ends_with('>') || OPENINGS.iter().any(|opening| line.starts_with(opening))
+    line.is_empty()
+        || line.starts_with("</") && line.ends_with('>')
+        || OPENINGS.iter().any(|opening| line.starts_with(opening))
 }
 
 fn first_change(FileEdit { before, after, .. }: &FileEdit) -> String {

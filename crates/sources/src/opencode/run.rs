@@ -194,10 +194,13 @@ impl Family<'_> {
             }
             None if is_second => {
                 child.input.push(prompt::lost("model line and environment"));
-                child.input.push(Part::unknown(
-                    PartKind::Instructions,
-                    "The instruction files of its first request are no longer in the database.",
-                ));
+                child.input.push(
+                    Part::unknown(
+                        PartKind::Instructions,
+                        "The instruction files of its first request are no longer in the database.",
+                    )
+                    .through(told_core::Channel::System),
+                );
             }
             None => {
                 child.input.push(prompt::lost("model line and environment"));
