@@ -16,6 +16,7 @@ use preview::Chosen;
 use rusqlite::Connection;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
+use std::io::{self, Read};
 use std::path::Path;
 use told_core::{Row, Timestamp};
 use tombstones::Tombstone;
@@ -128,21 +129,36 @@ impl Store {
         if !connection.prepare_cached("SELECT 1 FROM forgettings WHERE NOT is_erased")?.exists([])? {
             return Ok(None);
         }
-        // Deleting zeroes a row, but not the stale copies that moving it between pages has left.
-        // The library's temporary copy is too large for memory.
-        let rewritten = connection.execute_batch("PRAGMA temp_store = FILE; VACUUM").map_err(StoreError::from);
-        connection.execute_batch("PRAGMA temp_store = MEMORY")?;
-        // This also gives back the room that a failed rewrite has taken.
-        let is_still_read: bool = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
-        let obstacle = match rewritten {
+        let obstacle = match self.rewrite_files(&connection) {
+            Ok(true) => return execute(&connection, "UPDATE forgettings SET is_erased = 1", []).map(|_| None),
+            Ok(false) => "another program is reading the library",
             Err(StoreError::DiskFull) => "the disk lacks room for a second copy of the library",
             Err(other) => return Err(other),
-            Ok(()) if is_still_read => "another program is reading the library",
-            Ok(()) => return execute(&connection, "UPDATE forgettings SET is_erased = 1", []).map(|_| None),
         };
         Ok(Some(format!(
-            "Forgotten text may be left in the file's free space, because {obstacle}. `told index` tries again."
+            "Forgotten text may be left in the library's file, unused, because {obstacle}. `told index` tries again."
         )))
+    }
+
+    /// Returns false if a reader keeps the old pages alive.
+    fn rewrite_files(&self, connection: &Connection) -> Result<bool> {
+        // A rewrite that only just fits in the write-ahead log could never be moved from there, and would fill the disk.
+        if let Some(folder) = self.lasting_folder() {
+            let sql = "SELECT page_count * page_size * 3 / 2 FROM pragma_page_count, pragma_page_size";
+            let room = connection.query_row(sql, [], |row| row.get(0))?;
+            io::copy(&mut io::repeat(0).take(room), &mut io::BufWriter::new(tempfile::tempfile_in(folder)?))?;
+        }
+        // A deleted row's words stay in the search index until its segments are merged.
+        // Deleting zeroes a row, but not the stale copies that moving it between pages has left, so all is written anew.
+        // That temporary copy is too large for memory.
+        let rewritten = connection.execute_batch(
+            "INSERT INTO shared_words (shared_words) VALUES ('optimize');
+             INSERT INTO delegation_words (delegation_words) VALUES ('optimize');
+             PRAGMA wal_checkpoint(TRUNCATE); PRAGMA temp_store = FILE; VACUUM",
+        );
+        connection.execute_batch("PRAGMA temp_store = MEMORY")?;
+        let is_still_read: bool = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+        Ok(rewritten.map(|()| !is_still_read)?)
     }
 }
 
@@ -245,15 +261,12 @@ fn delete_unused(connection: &Connection) -> Result<()> {
     let lists: Vec<Vec<u8>> = column(connection, sql, [])?;
     packs::keep_only(connection, &lists.iter().flat_map(|list| hashes_in(list)).collect())?;
     // Problems name their files, so all are dropped, to be found again by the next index.
-    // A deleted row's words stay in the search index until its segments are merged.
     Ok(connection.execute_batch(
         "DELETE FROM log_sets WHERE path_hash IN (SELECT source FROM problems);
          DELETE FROM problems;
          DELETE FROM copies WHERE run NOT IN (SELECT id FROM runs);
          DELETE FROM project_settings WHERE local_project NOT IN (SELECT local_project FROM runs WHERE local_project NOT NULL);
          DELETE FROM shared_texts WHERE key NOT IN (SELECT text FROM shared_text_uses);
-         DELETE FROM shared_words WHERE rowid NOT IN (SELECT key FROM shared_texts);
-         INSERT INTO shared_words (shared_words) VALUES ('optimize');
-         INSERT INTO delegation_words (delegation_words) VALUES ('optimize')",
+         DELETE FROM shared_words WHERE rowid NOT IN (SELECT key FROM shared_texts)",
     )?)
 }

@@ -6,6 +6,7 @@
 
 mod opening;
 
+use told_core::text::distinct;
 use told_core::{Delegation, Delivery, Evidence, PartKind, Reply, RunInfo, Side, Sided, Status, Step, Text, Timestamp};
 
 pub struct Merged {
@@ -27,7 +28,9 @@ pub fn delegation(stored: &Delegation, fresh: &Delegation) -> Merged {
     // A few facts of the child's side can come from the parent's log or the files, so the other account may have them.
     opening::take_better_parts(&mut facts, stored, fresh, has_fresh_child);
     take_ending(&mut facts, other);
+    // What followed the spawn is at the other end of the parent's log than its window, and is cut by itself.
     take_deliveries(&mut facts, stored, fresh);
+    facts.parent_errors.clone_from(&pick(fresh.parent_errors.len() >= stored.parent_errors.len()).parent_errors);
     let has_more_tools = (other.tools.complete, other.tools.names.len()) > (false, facts.tools.names.len());
     if !facts.tools.complete && has_more_tools && facts.tools.names.iter().all(|name| other.tools.names.contains(name))
     {
@@ -57,7 +60,7 @@ fn covers<const N: usize>(extent: [usize; N], other: [usize; N]) -> bool {
     extent.iter().zip(other).all(|(&count, other)| count >= other)
 }
 
-fn parent_extent(facts: &Delegation) -> [usize; 8] {
+fn parent_extent(facts: &Delegation) -> [usize; 7] {
     [
         facts.window.is_some().into(),
         facts.window_turns().count(),
@@ -65,7 +68,6 @@ fn parent_extent(facts: &Delegation) -> [usize; 8] {
         facts.asked.is_some().into(),
         facts.person_said.len(),
         facts.refusal.is_some().into(),
-        facts.parent_errors.len(),
         // A parent's log may show its tools only after the spawn.
         if facts.tools.parent_complete { usize::MAX } else { facts.tools.parent.len() },
     ]
@@ -77,7 +79,7 @@ fn child_extent(facts: &Delegation) -> [usize; 5] {
         facts.calls().count(),
         facts.calls().filter(|(_, call)| call.result.is_some()).count(),
         facts.parts(PartKind::FollowUp).count(),
-        words_of(facts).count(),
+        distinct(words_of(facts)).len(),
     ]
 }
 
@@ -92,15 +94,21 @@ fn is_child_fresh(stored: &Delegation, fresh: &Delegation, has_fresh_window: boo
         return fresh.child_log.is_some();
     }
     let (was, is) = (child_extent(stored), child_extent(fresh));
-    if was != is {
-        // A log that lost one end may still be the longer, so it must also span the same time.
-        let call_times = |facts: &Delegation| facts.calls().filter_map(|(_, call)| call.at).collect::<Vec<_>>();
-        let (old_times, new_times) = (call_times(stored), call_times(fresh));
-        let has_start = old_times.first().is_none_or(|first| new_times.first() <= Some(first));
-        return covers(is, was) && has_start && new_times.last() >= old_times.last();
-    }
+    // A log that lost one end may have grown as long again, so it must also span the same time.
+    let (old_times, new_times) = (times_of_steps(stored), times_of_steps(fresh));
+    let has_start = old_times.clone().min().is_none_or(|first| new_times.clone().min() <= Some(first));
     // With nothing new in the child's log, the better account is the one that was read beside more of the parent's.
-    has_fresh_window && (!has_ended(stored) || has_ended(fresh) && fresh.ended_at >= stored.ended_at)
+    let is_read_as_well =
+        has_fresh_window && (!has_ended(stored) || has_ended(fresh) && fresh.ended_at >= stored.ended_at);
+    covers(is, was) && has_start && new_times.max() >= old_times.max() && (is != was || is_read_as_well)
+}
+
+fn times_of_steps(facts: &Delegation) -> impl Iterator<Item = Timestamp> + Clone {
+    facts.steps.iter().filter_map(|step| match step {
+        Step::Request(request) => request.at,
+        Step::Call(call) => call.at,
+        _ => None,
+    })
 }
 
 fn are_files_fresh(stored: &Delegation, fresh: &Delegation) -> bool {
@@ -144,8 +152,7 @@ fn has_ended(facts: &Delegation) -> bool {
 }
 
 pub fn last_activity(facts: &Delegation) -> Option<Timestamp> {
-    let requests = facts.requests().map(|(_, request)| request.at);
-    requests.chain(facts.calls().map(|(_, call)| call.at)).chain(facts.replies().map(|reply| reply.at)).max()?
+    times_of_steps(facts).chain(facts.replies().filter_map(|reply| reply.at)).max()
 }
 
 /// Where the child's log stops short, the parent's may have told how the child ended.

@@ -306,3 +306,17 @@ fn a_new_reader_takes_nothing_from_a_run_whose_log_lost_its_start() {
     assert_eq!(home.index().logs_read, 1);
     assert_eq!(difference(&json(&home.store.run(&session.id).unwrap()), &json(&before)), None);
 }
+
+#[test]
+fn a_childs_log_that_lost_its_start_and_grew_as_long_again_replaces_nothing() {
+    let home = Home::new();
+    let started =
+        Session::new(1, "shop").person("Go.").spawns("toolu_000000000a", "auditor", "Look.").reads("a", "First.");
+    home.log(&started);
+    home.index();
+    home.write(&started.log(), "");
+    home.append(&started.clone().reads("b", "Second.").lines[started.lines.len()..]);
+    home.index();
+    let facts = home.store.delegation("toolu_000000000a").unwrap().facts;
+    assert_eq!(facts.calls().next().unwrap().1.result.as_deref(), Some("First."));
+}
