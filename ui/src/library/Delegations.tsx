@@ -26,8 +26,9 @@ function WhyItMatches({ row, text }: { row: Row; text: string }) {
     text: data.text,
     highlights: data.marks.map((mark) => ({ ...mark, look: "found" })),
   };
-  // The cell is narrow, so the line starts a word or two before the match.
-  const start = data.text.lastIndexOf(" ", (sectionMarks(section)[0]?.start ?? 0) - LEAD_IN_UNITS) + 1;
+  // The cell is narrow, so the line starts a word or two, or a folder or two, before the match.
+  const leadIn = data.text.slice(0, Math.max(0, (sectionMarks(section)[0]?.start ?? 0) - LEAD_IN_UNITS + 1));
+  const start = Math.max(...[" ", "/", "\\"].map((separator) => leadIn.lastIndexOf(separator))) + 1;
   return (
     <div className="match muted">
       {data.field}: {start > 0 && "…"}
