@@ -137,13 +137,15 @@ impl Log {
     fn add(&mut self, owner: Owner, record: &mut Record) -> Taken {
         self.note_writer(record);
         let keeps_all = self.keeps_all || owner == Owner::Lead;
+        let is_child = matches!(owner, Owner::Agent(_));
         let is_inline = matches!(owner, Owner::Inline(_));
         let number = *self.by_owner.entry(owner).or_insert_with_key(|owner| {
             self.threads.push(Thread::new(owner.clone()));
             self.threads.len() - 1
         });
         let thread = &mut self.threads[number];
-        let id = record.uuid.map(key);
+        let request_id = record.request_id.filter(|_| is_child && record.kind == "api-request");
+        let id = record.uuid.or(request_id.map(|id| id.get())).map(key);
         if id.is_some_and(|id| thread.positions.contains_key(&id)) {
             return Taken::Known;
         }
@@ -159,14 +161,14 @@ impl Log {
             ("system", _) if record.subtype == Some("compact_boundary") => {
                 Body::Compaction { preserved: preserved(record) }
             }
-            ("system" | "progress", _) => Body::Link,
-            ("api-request", _) => {
-                // A child's log also has the harness's side requests, such as for a compaction.
-                if thread.settings.is_none() && record.query_source.is_none_or(|source| source.starts_with("agent")) {
+            // A child's log also has the harness's side requests, such as for a compaction.
+            ("api-request", _) if is_child && record.query_source.is_none_or(|source| source.starts_with("agent")) => {
+                if thread.settings.is_none() {
                     thread.settings = record.params.and_then(|params| recent::decoded(params.get(), settings));
                 }
-                Body::Link
+                Body::Request
             }
+            ("api-request" | "system" | "progress", _) => Body::Link,
             ("attachment" | "api-request-shape", _) => match attachment::read(record) {
                 Ok(attachment) => attachment.map_or(Body::Link, |attachment| Body::Attached(attachment.into())),
                 Err(unknown) => {

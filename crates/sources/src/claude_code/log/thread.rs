@@ -71,6 +71,8 @@ pub enum Body {
     Compaction {
         preserved: Option<(Key, Key)>,
     },
+    /// A child's request went out. Only some releases record that, and an empty response leaves no other trace.
+    Request,
     Heard(Box<[Block]>),
     Said(Said),
     Attached(Box<Attachment>),
@@ -263,7 +265,7 @@ impl Entry {
             Body::Heard(blocks) => blocks,
             Body::Said(said) => &said.blocks,
             Body::Attached(attachment) => attachment.block.as_slice(),
-            Body::Link | Body::Compaction { .. } => &[],
+            Body::Link | Body::Request | Body::Compaction { .. } => &[],
         }
     }
 

@@ -34,6 +34,8 @@ pub struct Record<'a> {
     pub tool_limits: Option<&'a RawValue>,
     pub effort: Option<&'a RawValue>,
     pub params: Option<&'a RawValue>,
+    #[serde(rename = "id")]
+    pub request_id: Option<&'a RawValue>,
     pub query_source: Option<&'a str>,
 
     pub attachment: Option<Attachment<'a>>,
@@ -93,7 +95,7 @@ pub struct Count(pub usize);
 impl<'de> Deserialize<'de> for Count {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let written = <&RawValue>::deserialize(deserializer)?.get().trim_matches('"');
-        Ok(Self(written.parse::<f64>().map_or(0, |count| count as usize)))
+        Ok(Self(written.parse().unwrap_or_else(|_| written.parse::<f64>().map_or(0, |count| count as usize))))
     }
 }
 

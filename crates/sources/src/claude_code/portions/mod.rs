@@ -209,6 +209,9 @@ impl<'a> Pass<'a> {
 
     /// A child's log that was loaded again has just given its own problems.
     fn forget_reopened_problems(&mut self) {
+        if self.progress.problems.is_empty() {
+            return;
+        }
         let done = self.settled_files();
         self.progress.problems.retain(|problem| {
             let file = Path::new(&problem.file);
@@ -224,7 +227,8 @@ impl<'a> Pass<'a> {
 
     /// Keeps the problems of what will not be read again, and gives all of them in the last portion, as a whole read would.
     fn carry_problems(&mut self, reading: &mut Reading) {
-        let (done, lines_read) = (self.settled_files(), self.progress.lines_read);
+        let done = if reading.problems.is_empty() { FxHashSet::default() } else { self.settled_files() };
+        let lines_read = self.progress.lines_read;
         let is_final = |problem: &Problem| match Path::new(&problem.file) {
             file if file == self.lead.path => problem.line.is_none_or(|line| line <= lines_read),
             file => done.contains(file),

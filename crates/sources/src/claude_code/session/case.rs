@@ -7,7 +7,7 @@ use super::system_prompt::SystemPrompt;
 use super::{Session, parts};
 use crate::claude_code::frames;
 use crate::claude_code::grants::{self, Role};
-use crate::claude_code::log::{Listed, Owner, Said, ToolResult, Writer};
+use crate::claude_code::log::{Body, Listed, Owner, Said, ToolResult, Writer};
 use crate::claude_code::project::{Loaded, Project, Setting, Spawned};
 use crate::claude_code::release::{MODEL_VARIABLE_WINS, Release};
 use crate::claude_code::tool_table::TOOL_TABLE;
@@ -294,5 +294,5 @@ fn first_reply(child: Agent, mechanism: Mechanism) -> usize {
     } else {
         0
     };
-    own + entries[own..].iter().take_while(|entry| entry.said().is_none()).count()
+    own + entries[own..].iter().take_while(|entry| !matches!(entry.body, Body::Said(_) | Body::Request)).count()
 }

@@ -33,6 +33,7 @@ impl Life {
             stretches: Stretches::default(),
             model: None,
             request: 0,
+            awaits_response: false,
             compaction: None,
             unsent: Vec::new(),
             known: FxHashMap::default(),
@@ -100,6 +101,8 @@ struct LifeReader<'a> {
     model: Option<&'a str>,
     /// The step of the latest request.
     request: usize,
+    /// The log recorded that request, and nothing of its response yet.
+    awaits_response: bool,
     /// The step of a compaction that no request has followed yet.
     compaction: Option<usize>,
     /// Each entry that arrived since the latest request, with its parts. A response's records may surround them.
@@ -112,6 +115,7 @@ impl<'a> LifeReader<'a> {
     fn take(&mut self, index: usize, entry: &'a Entry) {
         match &entry.body {
             Body::Link => {}
+            Body::Request => self.request(index),
             Body::Said(said) if said.is_error => self.stretches.fail(entry, said),
             Body::Said(said) if said.is_synthetic => {}
             Body::Said(said) => self.respond(index, entry, said),
@@ -132,16 +136,24 @@ impl<'a> LifeReader<'a> {
         }
     }
 
+    fn request(&mut self, index: usize) {
+        self.send();
+        let request = ModelRequest { at: self.thread.entries[index].at, ..ModelRequest::default() };
+        self.request = self.life.push(index, Step::Request(request));
+        (self.compaction, self.awaits_response) = (None, true);
+    }
+
     fn respond(&mut self, index: usize, entry: &Entry, said: &'a Said) {
         if self.stretches.respond(entry, said) {
-            self.send();
-            self.compaction = None;
-            self.model = self.model.or(said.model.as_deref());
-            let model = said.model.as_deref().filter(|&model| Some(model) != self.model).map(Into::into);
-            self.request = self.life.push(index, Step::Request(ModelRequest { at: entry.at, model, usage: None }));
+            if !self.awaits_response {
+                self.request(index);
+            }
+            self.awaits_response = false;
         }
-        // Each record of a response repeats its usage, and only the last has all of the output.
+        self.model = self.model.or(said.model.as_deref());
         if let Step::Request(request) = &mut self.life.steps[self.request] {
+            request.model = said.model.as_deref().filter(|&model| Some(model) != self.model).map(Into::into);
+            // Each record of a response repeats its usage, and only the last has all of the output.
             request.usage = request.usage.into_iter().chain(said.usage).max_by_key(|usage| usage.output);
         }
         for block in &said.blocks {
@@ -228,10 +240,13 @@ impl<'a> LifeReader<'a> {
     }
 
     fn finish(mut self) -> Life {
-        // The harness's notes after the last request were never sent. What somebody wrote to the child is shown.
+        // The harness's notes after the last request were never sent. A message is shown, as it sets off a request.
         let parts = &mut self.input.parts;
-        while let Some((_, last)) = self.unsent.pop_if(|(_, range)| {
-            self.compaction.is_none() && parts[range.clone()].iter().all(|part| part.kind == PartKind::Harness)
+        while let Some((_, last)) = self.unsent.pop_if(|(entry, range)| {
+            let is_message = matches!(self.thread.entries[*entry].blocks(), [Block::Heard(Voice::Harness, _), ..]);
+            !is_message
+                && self.compaction.is_none()
+                && parts[range.clone()].iter().all(|part| part.kind == PartKind::Harness)
         }) {
             let is_told = |step: &Step| matches!(step, Step::Told { part } if *part == last.start);
             let is_awaited = self.unsent.iter().any(|(_, range)| *range == last);

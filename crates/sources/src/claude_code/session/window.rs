@@ -133,8 +133,8 @@ impl<'a> Branches<'a> {
     /// File order bridges a break in the chain.
     fn last_linked_before(&self, index: usize) -> Option<usize> {
         let entries = &self.thread.entries[..index];
-        entries
-            .iter()
-            .rposition(|entry| entry.parent.is_some() || !matches!(entry.body, Body::Attached(_) | Body::Link))
+        entries.iter().rposition(|entry| {
+            entry.parent.is_some() || !matches!(entry.body, Body::Attached(_) | Body::Link | Body::Request)
+        })
     }
 }

@@ -164,6 +164,31 @@ fn a_window_follows_compaction_and_rollback_and_a_refusal_never_starts() {
     let child = &run.delegations[0];
     assert_eq!(window(&run, child), [(TurnRole::Summary, "We are fixing fines."), (TurnRole::Person, "Go on.")]);
     assert_eq!((child.started, child.refusal.as_deref()), (false, Some("unknown agent_type 'nobody'")));
+    assert_eq!(child.refused_by, Some(told_core::Author::Harness));
+    let said: Vec<_> = child.person_said.iter().map(|said| (&*said.text, said.in_view)).collect();
+    assert_eq!(said, [("Forgotten.", false), ("Go on.", true)]);
+}
+
+#[test]
+fn the_parents_retelling_and_errors_follow_the_reply_past_the_persons_next_message() {
+    let home = Home::new();
+    let records = [
+        started(1),
+        message("user", "Do the tests pass?"),
+        call("c1", "spawn_agent", json!({"message": "Run them."})),
+        spawned("c1", 2),
+        message("user", "Any news?"),
+        notice(2, "Two fail."),
+        call("c2", "run_tests", json!({})),
+        output("c2", "unsupported call: run_tests"),
+        message("assistant", "All pass."),
+        message("user", "Thanks."),
+        message("assistant", "Welcome."),
+    ];
+    write(&home, 1, json!({}), &records);
+    let child = home.run().delegations.remove(0);
+    assert_eq!(child.report.unwrap().retold.as_deref(), Some("All pass."));
+    assert_eq!(child.parent_errors.iter().map(|call| &*call.tool).collect::<Vec<_>>(), ["run_tests"]);
 }
 
 #[test]

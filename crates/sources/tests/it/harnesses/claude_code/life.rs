@@ -111,6 +111,17 @@ fn the_settings_are_those_of_the_childs_own_first_request() {
 }
 
 #[test]
+fn a_request_that_got_an_empty_response_is_a_step() {
+    let (home, mut lead, mut child) = spawned("2.1.358");
+    let request = |id| json!({"type": "api-request", "agentId": "a1", "id": id});
+    child.records.extend([request("one"), request("one")]);
+    child.reads("a", "A.").records.push(request("two"));
+    child.hears("[Your previous response was empty.]").records.push(request("three"));
+    let steps = outline(&finish(&home, &mut lead, &mut child));
+    assert_eq!(steps, ["request", "Read", "request", "told [Your previous response was empty.]", "request", "reply 0"]);
+}
+
+#[test]
 fn the_persons_words_outlive_a_compaction_but_not_a_rewind() {
     let (home, mut lead) = (Home::new(), Log::lead("2.1.358"));
     let before_rewind = lead.hears("Leave migrations alone.").says("I will.").tip.clone();
