@@ -44,7 +44,13 @@ impl<'a> Document<'a> {
 
     /// For a file without front matter that seems meant to have some: what is wrong with it, and what to change.
     pub fn misplaced_front_matter(&self) -> Option<(&'static str, &'static str)> {
-        let mut opening = self.body.lines().take(12).skip_while(|line| line.trim_end() != "---").skip(1);
+        let mut opening = self
+            .body
+            .lines()
+            .take(12)
+            .take_while(|line| !line.starts_with("```"))
+            .skip_while(|line| line.trim_end() != "---")
+            .skip(1);
         opening.next().and_then(key_and_value).filter(|_| self.front_matter.is_empty())?;
         let is_at_top = self.body_line == 1 && self.body.starts_with("---");
         Some(match is_at_top {

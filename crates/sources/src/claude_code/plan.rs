@@ -6,10 +6,10 @@ use super::rebuilt;
 use super::release::Release;
 use super::tool_table::TOOL_TABLE;
 use crate::disk::{Disk, Period};
-use crate::family::files::defect;
+use crate::family::files::{defect, may_be_main_agent};
 use crate::{Context, Conventions, Plan};
 use std::path::{Path, PathBuf};
-use told_core::{DefectKind, Delegation, Evidence, Mechanism, Model};
+use told_core::{Defect, DefectKind, Delegation, Evidence, Mechanism, Model};
 
 pub static CONVENTIONS: Conventions = Conventions {
     marks: &[".claude/agents", MANIFEST, MARKETPLACE],
@@ -127,7 +127,19 @@ fn of_file(project: &Project, file: Loaded) -> Delegation {
             definition.defects.retain(|defect| defect.kind == DefectKind::NotLoaded);
         }
     }
+    if file.file.is_main_agent {
+        as_main_agent(&mut agent);
+    }
     Delegation { id: file.path, ..agent }
+}
+
+/// Gives back what only a child is denied.
+fn as_main_agent(agent: &mut Delegation) {
+    agent.tools.barred.retain(|barred| !grants::LEADS_ONLY.contains(&&*barred.name));
+    may_be_main_agent(agent);
+    let is_about_children =
+        |defect: &Defect| defect.subject.as_deref().is_some_and(|tool| grants::LEADS_ONLY.contains(&tool));
+    agent.definition.iter_mut().for_each(|definition| definition.defects.retain(|defect| !is_about_children(defect)));
 }
 
 fn forked_skills(project: &Project) -> Vec<Delegation> {

@@ -21,6 +21,8 @@ pub struct AgentFile {
     pub wants_instructions: bool,
     /// Only the person can choose it, as the main agent.
     pub is_for_people: bool,
+    /// Only another agent can start it.
+    pub is_only_child: bool,
     defects: Vec<Defect>,
 }
 
@@ -68,6 +70,7 @@ impl AgentFile {
             skills: document.get("skills").map(|entry| entry.list()).unwrap_or_default(),
             wants_instructions: is("include-custom-instructions", "true"),
             is_for_people: is("disable-model-invocation", "true") || is("infer", "false"),
+            is_only_child: is("user-invocable", "false"),
             local_path: path.into(),
             path: disk.recorded(path),
             version: version.clone(),

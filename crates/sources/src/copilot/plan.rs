@@ -57,7 +57,11 @@ fn of_files(disk: &Disk, project: Option<&Path>, files: impl Iterator<Item = Age
         } else {
             // A list with an editor's tools is meant for that editor, and says nothing of what the agent has there.
             let list = file.tools.as_deref().filter(|list| tools::for_other_products(list).is_empty());
-            plan.agents.push(one(disk, project, &file.name, Some(&file), list));
+            let mut agent = one(disk, project, &file.name, Some(&file), list);
+            if !file.is_only_child {
+                files::may_be_main_agent(&mut agent);
+            }
+            plan.agents.push(agent);
         }
     }
     plan.add(Plan::new(Vec::new(), disk));

@@ -4,7 +4,7 @@ use super::is_before;
 use crate::family::files::{defect, harmless};
 use crate::family::names;
 use crate::tool_table::{ToolKind, ToolTable};
-use told_core::text::{distinct, listed};
+use told_core::text::distinct;
 use told_core::{BarredTool, Defect, DefectKind, Evidence, Tools, tool_matches};
 
 const SHELL: [&str; 4] = ["bash", "list_bash", "read_bash", "stop_bash"];
@@ -73,19 +73,14 @@ pub struct Circumstances<'a> {
 
 /// The harness's names, with nothing known of the child.
 pub fn unknown() -> Tools {
-    let title = |name: &str| name[..1].to_uppercase() + &name[1..];
-    let alias = |(written, given): &(&[&'static str], &[&'static str])| {
-        let spellings = [written[0].to_owned(), title(written[0])];
-        spellings
-            .into_iter()
-            .filter(|name| name != given[0])
-            .map(|name| (name, given[0].to_owned()))
-            .collect::<Vec<_>>()
-    };
+    let aliases = GROUPS.iter().flat_map(|(written, given)| written.iter().map(|name| (*name, given[0])));
     Tools {
         vocabulary: own_names().map(Into::into).collect(),
         // Definitions speak of a tool by the name under which they list it.
-        aliases: GROUPS.iter().flat_map(alias).chain([("Write".into(), "create".into())]).collect(),
+        aliases: aliases
+            .filter(|(name, _)| own_names().all(|own| own != *name))
+            .map(|(name, tool)| (name.into(), tool.into()))
+            .collect(),
         gap: Some("Copilot CLI logs no tool list, only a definition's own.".into()),
         ..Tools::default()
     }
@@ -191,7 +186,7 @@ pub fn dropped(list: &[String], release: Option<&str>, line: Option<usize>) -> V
         if written == "search" && has_own_search() { harmless(found) } else { found }
     });
     let foreign = for_other_products(list);
-    let cause = format!("Copilot CLI has no tool called {}. An editor may.", listed(&foreign, 6));
+    let cause = "Some names under `tools:` are an editor's, and give nothing in Copilot CLI.";
     let remedy = "For the command line, also list what it needs of `read`, `search`, `edit`, `execute` and `web`.";
     let foreign = foreign.first().map(|first| harmless(defect(DefectKind::DroppedTool, first, line, cause, remedy)));
     lost.chain(foreign).collect()

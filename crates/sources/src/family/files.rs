@@ -2,7 +2,7 @@
 
 use crate::disk::{Disk, Period, Version};
 use std::path::{Path, PathBuf};
-use told_core::{Defect, DefectKind, Delegation, Evidence, Part, PartKind};
+use told_core::{Ability, Defect, DefectKind, Delegation, Evidence, Part, PartKind};
 
 /// Whether a file of this name is one in which some harness keeps credentials. Such a file is never opened.
 pub fn holds_secrets(name: &str) -> bool {
@@ -136,5 +136,12 @@ pub fn planned(harness: &str, name: &str, path: &str) -> Delegation {
         agent_type: name.into(),
         depth: 1,
         ..Delegation::default()
+    }
+}
+
+/// For a planned agent that the person can also talk to directly. It then needs no tool to ask a question.
+pub fn may_be_main_agent(agent: &mut Delegation) {
+    if let Some(abilities) = agent.tools.abilities.as_mut().filter(|it| !it.contains(&Ability::AskPerson)) {
+        abilities.push(Ability::AskPerson);
     }
 }

@@ -93,6 +93,9 @@ fn plan_agents(settings: &Settings) -> Plan {
         planned.input = agent.body.iter().chain(instructions.iter()).cloned().collect();
         agent.describe(&mut planned);
         planned.tools.abilities = tool_table::TOOL_TABLE.abilities(&planned.tools);
+        if agent.merged["mode"] != "subagent" {
+            files::may_be_main_agent(&mut planned);
+        }
         Some(planned)
     };
     let agents = agents::names(settings).into_iter().filter_map(planned).collect();

@@ -14,7 +14,7 @@ use std::sync::{Arc, LazyLock};
 use told_core::{BarredTool, Evidence, Text, Tools, tool_matches};
 
 const ALIASES: [(&str, &str); 2] = [("Task", "Agent"), ("KillShell", "TaskStop")];
-const LEADS_ONLY: [&str; 6] =
+pub const LEADS_ONLY: [&str; 6] =
     ["AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "TaskOutput", "Workflow", "ScheduleWakeup"];
 /// Retired tools, each with those that do its work now, the nearest first.
 const SUCCESSORS: [(&str, &[&str]); 5] = [

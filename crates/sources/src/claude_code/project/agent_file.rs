@@ -43,6 +43,8 @@ pub struct AgentFile {
     /// The MCP servers whose tools it gets on top of its list.
     pub servers: Vec<String>,
     pub is_background: bool,
+    /// It has a first message for a session that it leads.
+    pub is_main_agent: bool,
     pub omits_instructions: bool,
     pub max_turns: Option<usize>,
     pub front_matter: Text,
@@ -77,7 +79,8 @@ impl AgentFile {
             Some(List { names: entry.list(), line: entry.line, is_yaml_list })
         };
         let has_bare_colon = |entry: &&Entry| entry.yaml.is_none() && entry.inline.contains(": ");
-        let stray_keys = document.entries.iter().filter(|entry| looks_like_a_setting(entry.key));
+        let stray_keys =
+            document.entries.iter().filter(|entry| looks_like_a_setting(entry.key) && !is_about_no_tool(entry));
         let is_on = |key: &str| document.text(key).is_some_and(|value| value == "true");
         let set_at = |key| Some((key, document.get(key).filter(|entry| entry.text() != "default")?.line));
         Self {
@@ -93,6 +96,7 @@ impl AgentFile {
                 .and_then(|entry| entry.yaml.as_ref())
                 .map(server_names)
                 .unwrap_or_default(),
+            is_main_agent: document.get("initialPrompt").is_some(),
             is_background: is_on("background"),
             omits_instructions: is_on("omitClaudeMd"),
             keys_for_projects: NOT_IN_PLUGINS.into_iter().filter_map(set_at).collect(),
@@ -116,11 +120,10 @@ impl AgentFile {
 
     /// Whether a file without front matter was meant as a definition, as opposed to notes kept beside them.
     pub fn is_meant_as_definition(&self) -> bool {
+        // Notes on how to write a definition show one in a code block.
+        let mut opening = self.body.lines().take(12).take_while(|line| !line.starts_with("```"));
         let opens_like_one = |line: &str| line.starts_with("name:") || line.starts_with("You are");
-        !self.front_matter.is_empty()
-            || self.is_utf16
-            || self.misplaced.is_some()
-            || self.body.lines().take(12).any(opens_like_one)
+        !self.front_matter.is_empty() || self.is_utf16 || self.misplaced.is_some() || opening.any(opens_like_one)
     }
 
     /// Why the release would not load it. `is_refused` says that it did not, so a possible cause is the cause.
@@ -229,6 +232,14 @@ fn server_names(servers: &Value) -> Vec<String> {
         Value::Object(servers) => servers.keys().map(|name| in_tool_name(name)).collect(),
         _ => Vec::new(),
     }
+}
+
+/// A key such as `forbidden_tools` whose values are no tools belongs to some program of the author's.
+fn is_about_no_tool(entry: &Entry) -> bool {
+    let is_tool =
+        |name: &String| name.starts_with("mcp__") || name.starts_with(char::is_uppercase) || !name.contains('_');
+    let names = entry.list();
+    letters(entry.key).ends_with("tools") && !names.is_empty() && !names.iter().any(is_tool)
 }
 
 /// Labels such as `version:` or `tags:` are ignored too, but nobody expects otherwise.

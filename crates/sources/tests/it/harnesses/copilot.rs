@@ -225,3 +225,15 @@ fn a_plan_follows_the_rules_for_loading_and_leaves_an_editors_tools_alone() {
     );
     assert_eq!(defects(&agents[0]), [(DefectKind::DroppedTool, Some(3))]);
 }
+
+#[test]
+fn an_agent_may_speak_of_a_tool_as_its_list_does_and_may_ask_the_person_who_chose_it() {
+    let home = Home::new();
+    let body = "Search for the till. Use the `shell` tool to run it. Ask the user which till is meant.";
+    let rules = |more: &str| {
+        home.write("app/.github/agents/a.md", format!("---\ndescription: Helps.\ntools: [shell]\n{more}---\n{body}"));
+        let findings = inspect(Run { delegations: home.plan("copilot-cli"), ..Run::default() }).remove(0).findings;
+        findings.iter().map(|finding| finding.rule.as_str()).collect::<Vec<_>>()
+    };
+    assert_eq!([rules(""), rules("user-invocable: false\n")], [vec![], vec!["impossible-task"]]);
+}

@@ -133,6 +133,9 @@ fn a_list_of_tools_is_judged_by_what_the_agent_loses() {
         ("tools: Bash(git log:*), Bash(git diff:*)", &["Bash"]),
         ("tools: Read, ReportFindings", &["ReportFindings?"]),
         ("tools: Read, ReportFindings\nbackground: true", &["ReportFindings"]),
+        ("tools: Read, AskUserQuestion\ninitialPrompt: Begin.", &[]),
+        ("forbidden_tools: [Bash]", &["forbidden_tools"]),
+        ("forbidden_tools: [write_business_logic]", &[]),
         ("tools: read, search", &["!"]),
         ("disallowedTools: Bash(rm:*)", &["Bash"]),
     ] {
