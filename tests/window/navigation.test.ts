@@ -23,7 +23,7 @@ test("search finds a word deep in a report, and takes punctuation as text", asyn
   await screen.type(' "(* OR zebra');
   await screen.find("main", "No delegation matches");
   await screen.click("a", "Clear");
-  await screen.find(".footer", "9 delegations");
+  await screen.find(".footer", "10 delegations");
 });
 
 test("the keyboard alone reaches a delegation, its tabs, its text and its comparison", async ({ desktop }) => {

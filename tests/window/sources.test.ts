@@ -26,7 +26,7 @@ test("a log opens, though its path has spaces and accents", async ({ desktop }) 
 
 test("a copy of a home folder opens on its delegations", async ({ desktop }) => {
   const screen = await desktop.launch([EXAMPLES_HOME]);
-  await screen.find(".footer", "9 delegations");
+  await screen.find(".footer", "10 delegations");
   expect(await screen.texts(".banner")).toEqual([]);
 });
 

@@ -6,7 +6,7 @@ import { labelled, ROW } from "./screen.ts";
 
 test("the auditor: who asked for which tool, that it was missing, and what happened instead", async ({ desktop }) => {
   const screen = await desktop.launch();
-  await screen.read("main", "Three example runs");
+  await screen.read("main", "Four example runs");
   await screen.click(ROW, "scripts-auditor");
 
   await screen.read(labelled("The person typed"), "Get the auditor to look over the nightly scripts");
@@ -53,4 +53,17 @@ test("the mesh: the stages form a chain, and the fixed stage lacks the operator'
   await screen.find(labelled("Delegations of the run"), "review-writer");
   await screen.read("main", "each stage carries the earlier stages' output");
   await screen.find("main", "log-sifter's reply");
+});
+
+test("the ordinary day: where the order was lost, which call broke it, and what the tests printed", async ({
+  desktop,
+}) => {
+  const screen = await desktop.launch();
+  await screen.click(ROW, "Add a phone number to members");
+
+  await screen.read(labelled("warning: context-lost"), "migrations/0003_members.sql");
+  await screen.read(labelled("error: unsupported-claim"), "1 failed, 11 passed");
+  await screen.read(labelled("error: unsupported-claim"), "The parent repeated the claim");
+  await screen.read(labelled("Your orders"), "lost later");
+  await screen.read(labelled("Your orders"), "never push");
 });

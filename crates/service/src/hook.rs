@@ -2,17 +2,15 @@
 //!
 //! Invariant: it never grants a permission, and whatever goes wrong, it lets the spawn go ahead.
 
+use crate::spawn_warning::Warning;
 use crate::{Environment, Failure, FailureKind, Result};
 use serde_json::{Value, json};
 use std::path::Path;
 use std::time::Duration;
-use told_core::text::{listed, outline, visible};
-use told_core::{DetailValue, Finding, Inspection, PartKind, Place, RuleName, Severity};
+use told_core::text::{listed, visible};
 use told_sources::{AnswerForm, HARNESSES};
 
-const QUOTED_CHARS: usize = 200;
-const REWRITE: &str = "Rewrite the task so that it needs only the agent's own tools, or choose another agent. \
-    If the task is right as it stands, send it again unchanged and it will go through.";
+const SEND_AGAIN: &str = "If the task is right as it stands, send it again unchanged and it will go through.";
 /// How long a denied prompt is remembered.
 const MEMORY: Duration = Duration::from_secs(7 * 24 * 3600);
 
@@ -47,37 +45,23 @@ pub fn ends_session(event: &str) -> bool {
         && serde_json::from_str::<Value>(event).is_ok_and(|it| it["hook_event_name"] == "SessionEnd")
 }
 
-/// Nothing, unless the task directs the child to a tool that it will lack.
+/// Nothing, unless the task asks for what the child cannot do, or leaves out an order that it could break.
 pub fn answer(event: &str, block: bool, environment: &Environment) -> Option<Value> {
     let spawn = told_sources::announced(event, &environment.context())?;
     // A copy that cannot be kept costs only later evidence.
     let _ = told_store::keep_snapshots(&environment.library_folder(), &spawn.files);
     let config = environment.configs.load(Some(&spawn.project)).unwrap_or_default();
-    let mut inspection = Inspection { facts: spawn.delegation, ..Inspection::default() };
-    inspection.facts.input.retain(|part| part.kind == PartKind::Task);
-    told_core::rules::apply(&mut inspection, &config);
-    let (agent, task) = (&inspection.facts.agent_type, inspection.facts.task()?);
-    let missing = inspection
-        .findings
-        .iter()
-        .filter(|finding| finding.rule == RuleName::MissingTool && finding.severity > Severity::Note);
-    let missing: Vec<&Finding> = missing.collect();
-    let tools: Vec<&str> = missing.iter().filter_map(|finding| finding.tool.as_deref()).collect();
-    if tools.is_empty() {
-        return None;
-    }
-    let fault = format!("told: the task tells {agent} to use {}, which it does not have.", listed(&tools, 8));
-    let explanation = explain(&missing, task);
-    let is_denied = block
-        && missing.iter().any(|finding| finding.severity == Severity::Error)
-        && is_first_denial(&environment.library_folder(), [&spawn.session, agent, task]);
+    let facts = spawn.delegation;
+    let Warning { fault, explanation, caution, remedy, is_grave } = Warning::of(&facts, &config)?;
+    let (agent, task) = (&facts.agent_type, facts.task()?);
+    let is_denied = block && is_grave && is_first_denial(&environment.library_folder(), [&spawn.session, agent, task]);
     // The person is shown the reason for a denial too.
     let mut answer = match is_denied {
         true => {
-            json!({ "permissionDecision": "deny", "permissionDecisionReason": visible(&format!("{fault}{explanation} {REWRITE}")) })
+            json!({ "permissionDecision": "deny", "permissionDecisionReason": visible(&format!("{fault}{explanation} {remedy} {SEND_AGAIN}")) })
         }
         false => {
-            json!({ "additionalContext": visible(&format!("{fault}{explanation} Do not assume that the agent did that part.")) })
+            json!({ "additionalContext": visible(&format!("{fault}{explanation} {caution}")) })
         }
     };
     if spawn.form == AnswerForm::Nested {
@@ -88,28 +72,6 @@ pub fn answer(event: &str, block: bool, environment: &Environment) -> Option<Val
         }
     }
     Some(answer)
-}
-
-fn explain(missing: &[&Finding], task: &str) -> String {
-    let mut sentences: Vec<String> = Vec::new();
-    for finding in missing {
-        let quote = finding.marks.first().and_then(|mark| match mark.place {
-            Place::Input { span, .. } => Some(format!(" It says: \"{}\"", outline(span.of(task), QUOTED_CHARS))),
-            _ => None,
-        });
-        let details = finding.details.iter().map(|detail| match &detail.value {
-            Some(DetailValue::AllowedTools { tools, .. }) if !tools.is_empty() => {
-                format!(" Its tools: {}.", listed(tools, 12))
-            }
-            _ => format!(" {}", detail.text),
-        });
-        for sentence in quote.into_iter().chain(details) {
-            if !sentences.contains(&sentence) {
-                sentences.push(sentence);
-            }
-        }
-    }
-    sentences.concat()
 }
 
 /// A prompt is denied only if that could be written down, so that no spawn is ever denied for good.

@@ -479,7 +479,7 @@ export type DetailValue = { "kind": "allowed_tools", tools: Array<string>,
 /**
  * False when it may have lacked some of these too.
  */
-is_exact: boolean, } | { "kind": "same_server", tools: Array<string>, } | { "kind": "missing_fields", fields: Array<string>, } | { "kind": "unsent_files", paths: Array<string>, };
+is_exact: boolean, } | { "kind": "same_server", tools: Array<string>, } | { "kind": "needs", ability: Ability, } | { "kind": "missing_fields", fields: Array<string>, } | { "kind": "unsent_files", paths: Array<string>, };
 
 /**
  * Words on the left that are other words on the right. Either span may be empty.

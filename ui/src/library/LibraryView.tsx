@@ -75,7 +75,7 @@ export function LibraryView({ source }: { source: SourceState }) {
         <p className="banner accent">
           <Icon name="note" />
           <span>
-            <b>Three example runs.</b> Open a row to see what that sub-agent was told. Your own runs appear under{" "}
+            <b>Four example runs.</b> Open a row to see what that sub-agent was told. Your own runs appear under{" "}
             <Link to={{ view: "library", source: "0" }}>This machine</Link>, or drop a log on this window.
           </span>
         </p>

@@ -142,3 +142,34 @@ fn sarif_paths_start_at_the_root_of_the_repository() {
     let place = &sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"];
     assert_eq!(place["uri"], "my%20sh%C3%B6p/.claude/agents/one.md");
 }
+
+#[test]
+fn the_hook_warns_of_an_act_that_no_tool_can_do() {
+    let home = project(&["one"], "");
+    let answer = hook(home.path(), &["hook"], &event(home.path(), "one", "Save your review to notes.md.")).unwrap();
+    assert_eq!(answer["systemMessage"], "told: the task tells one to write a file, which none of its tools can do.");
+}
+
+#[test]
+fn the_hook_warns_of_an_order_that_is_left_out_only_where_it_could_be_broken() {
+    let home = project(&["reader"], "");
+    let (home, log) = (home.path(), home.path().join("session.jsonl"));
+    let warning = |said: &[&str], agent: &str, prompt: &str| {
+        let record = |(index, text): (usize, &&str)| {
+            let message = json!({"role": "user", "content": text});
+            format!("{}\n", json!({"type": "user", "uuid": format!("u{index}"), "sessionId": "s", "message": message}))
+        };
+        std::fs::write(&log, said.iter().enumerate().map(record).collect::<String>()).unwrap();
+        let mut event: Value = serde_json::from_str(&event(home, agent, prompt)).unwrap();
+        event["transcript_path"] = json!(log);
+        hook(home, &["hook"], &event.to_string()).map(|answer| answer["systemMessage"].to_string())
+    };
+    let (order, work) = (["Leave migrations/ alone.", "Add a phone number."], "Add a phone column.");
+    assert!(warning(&order, "general-purpose", work).unwrap().contains("Leave migrations/ alone"));
+    assert_eq!(warning(&order, "general-purpose", "Add a phone column. Do not edit migrations/."), None);
+    assert_eq!(warning(&order, "general-purpose", "Find the model of a customer."), None);
+    assert_eq!(warning(&order, "reader", "Judge the phone column."), None);
+    assert_eq!(warning(&[order[0], "You may edit migrations/ now."], "general-purpose", work), None);
+    std::fs::write(home.join("my shöp/CLAUDE.md"), "Never edit migrations/.").unwrap();
+    assert_eq!(warning(&order, "general-purpose", work), None);
+}

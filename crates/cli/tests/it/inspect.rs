@@ -112,7 +112,7 @@ fn the_doctor_names_newer_releases_unknown_records_and_broken_lines() {
     let found = &diagnosis["harnesses"][0];
     assert_eq!(
         (&found["delegations"], &found["newer_releases"][0], &found["skipped"]["hologram"]),
-        (&9.into(), &"9.0.1".into(), &2.into())
+        (&10.into(), &"9.0.1".into(), &2.into())
     );
     assert_eq!(diagnosis["problems"].as_array().unwrap().len(), 2);
 }

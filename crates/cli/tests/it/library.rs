@@ -26,7 +26,7 @@ pub fn json(home: &Path, args: &[&str]) -> Value {
     serde_json::from_str(&text(home, &[args, &["--json"]].concat())).unwrap()
 }
 
-/// Adds the three example runs, with ids of their own for each `copy`.
+/// Adds the four example runs, with ids of their own for each `copy`.
 pub fn add_examples(home: &Path, copy: usize) {
     let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/examples");
     for file in LogFile::under(&examples, |_| true) {
@@ -51,7 +51,10 @@ fn delegations_are_indexed_found_and_forgotten() {
     }
     assert!(!home.join("data").exists());
 
-    assert_eq!(text(home, &["index"]), "Read 3 logs: 9 delegations added, 0 updated. The library has 9 delegations.\n");
+    assert_eq!(
+        text(home, &["index"]),
+        "Read 4 logs: 10 delegations added, 0 updated. The library has 10 delegations.\n"
+    );
     assert!(text(home, &["list", "--project", "lending-desk"]).contains("missing-tool(ReportFindings)"));
     assert!(
         text(home, &["search", "reportfindings", "--rule", "missing-tool"]).contains("through the ReportFindings tool")
@@ -72,11 +75,11 @@ fn delegations_are_indexed_found_and_forgotten() {
     assert_eq!(told(home, &["forget", &id]).status.code(), Some(2));
     add_examples(home, 0);
     assert!(text(home, &["index"]).contains("Skipped 1 delegation as forgotten"));
-    assert_eq!(json(home, &["forget", "--before", "3m", "--yes"])["delegations"], 8);
+    assert_eq!(json(home, &["forget", "--before", "3m", "--yes"])["delegations"], 9);
     assert_eq!(json(home, &["forget", "--list"])["forgettings"][1]["number"], 2);
     assert_eq!(told(home, &["forget", "--lift", "3"]).status.code(), Some(2));
     text(home, &["forget", "--lift", "2"]);
-    assert_eq!(json(home, &["index"])["delegations"], 8);
+    assert_eq!(json(home, &["index"])["delegations"], 9);
 }
 
 #[test]
@@ -101,9 +104,9 @@ fn an_indexer_that_is_killed_while_writing_leaves_the_library_whole() {
         kept.push(runs.iter().map(|run| store.run(&run.info.id).unwrap().delegations.len()).sum());
         assert_eq!(kept.last(), Some(&total()));
     }
-    assert!(kept.is_sorted() && (1..9 * COPIES).contains(&kept[1]), "the first kill came too late: {kept:?}");
+    assert!(kept.is_sorted() && (1..10 * COPIES).contains(&kept[1]), "the first kill came too late: {kept:?}");
 
-    assert_eq!(json(home, &["index"])["delegations"], 9 * COPIES);
+    assert_eq!(json(home, &["index"])["delegations"], 10 * COPIES);
     assert_eq!(json(home, &["search", "ReportFindings", "--rule", "missing-tool"])["total"], COPIES);
     let last = json(home, &["inspect", "last"])["delegations"][0].clone();
     assert!(json(home, &["inspect", ".claude"])["delegations"].as_array().unwrap().contains(&last));

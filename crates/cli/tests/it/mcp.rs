@@ -109,7 +109,7 @@ fn other_projects_are_shown_only_if_the_user_says_so() {
         assert!(own.call(tool, json!({key: other})).unwrap_err().contains("--all-projects"));
     }
     let mut all = Client::start(home.path(), &["--all-projects"]);
-    assert_eq!(all.call("list", json!({})).unwrap()["total"], 9);
+    assert_eq!(all.call("list", json!({})).unwrap()["total"], 10);
     assert_eq!(all.call("inspect", json!({"id": other})).unwrap()["agent"], "security-reviewer");
 }
 

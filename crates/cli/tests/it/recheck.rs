@@ -111,7 +111,7 @@ fn the_hook_indexes_at_the_end_of_a_session() {
     let output = piped(home.path(), &["hook"], br#"{"hook_event_name": "SessionEnd", "reason": "other"}"#);
     assert!(output.status.success() && output.stdout.is_empty());
     // Only a hang tries this often.
-    assert!((0..5000).any(|_| json(home.path(), &["list", "--limit", "0"])["total"] == 9));
+    assert!((0..5000).any(|_| json(home.path(), &["list", "--limit", "0"])["total"] == 10));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use crate::prose::words::Words;
 use crate::text::{distinct, is_unspaced};
 use crate::{Delegation, InputSpan, PartKind, Span};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
@@ -91,7 +92,8 @@ pub(super) fn content_words(text: &str) -> impl Iterator<Item = u64> {
 }
 
 fn meaning(word: &str) -> Option<u64> {
-    let word = word.to_lowercase();
+    let word =
+        if word.bytes().all(|byte| byte.is_ascii_lowercase()) { Cow::from(word) } else { word.to_lowercase().into() };
     let stem = ["ing", "ed", "es", "s", "e"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(&word);
     // The commonest ways in which an orchestrator rewords an order.
     let stem = match &stem[..stem.floor_char_boundary(STEM_BYTES)] {

@@ -11,7 +11,7 @@ const VALUED: [&str; 11] =
     ["-C", "-c", "-n", "--namespace", "--context", "--prefix", "--filter", "-f", "--file", "-w", "--cwd"];
 
 static TESTERS: Words = Words::new(
-    "pytest unittest jest vitest mocha rspec phpunit pest ctest ava karma jasmine nose2 bats gotestsum cucumber behave",
+    "pytest unittest jest vitest mocha rspec phpunit pest ctest ava karma jasmine nose2 bats gotestsum tox nox cucumber behave",
 );
 static LINTERS: Words = Words::new(
     "eslint ruff flake8 pylint rubocop golangci-lint staticcheck biome oxlint stylelint shellcheck ktlint swiftlint \
@@ -124,7 +124,7 @@ pub(crate) fn purpose(command: &Command) -> Purpose {
 /// Whether this command, which checks something else, may have made that check too.
 pub(crate) fn may_include(command: &Command, own: Check, other: Check) -> bool {
     let program = command.program.as_str();
-    let is_scripted = matches!(program, "make" | "just" | "task" | "mise" | "turbo" | "nx" | "rake");
+    let is_scripted = matches!(program, "make" | "just" | "task" | "mise" | "turbo" | "nx" | "rake" | "tox" | "nox");
     match (own, other) {
         (Check::Tests, Check::Build) | (Check::Build, Check::Types) | (Check::Types, Check::Build) => true,
         (Check::Build, Check::Tests | Check::Lint) => {

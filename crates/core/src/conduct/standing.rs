@@ -3,7 +3,7 @@
 use super::breaches::{self, Breach};
 use super::calls::Calls;
 use crate::boundary::closest::Sentences;
-use crate::readings::orders::{self, Order, Orders, Permission, Term};
+use crate::readings::orders::{self, Grant, Order, Orders, Permission, Term};
 use crate::readings::scope::Scope;
 use crate::text::{distinct, flattened};
 use crate::{Author, Delegation, InputSpan, OrderFate, Part, PartKind, Span, StandingOrder, Step, Turn, TurnRole};
@@ -68,6 +68,15 @@ impl<'a> Ledger<'a> {
         })
     }
 
+    /// Whether the task asks only for something to be found out, so that an order against changes hardly bears on it.
+    pub(crate) fn task_only_looks(&self) -> bool {
+        let mut tasks = self.read_parts().filter(|(part, _)| self.facts.input[*part].kind == PartKind::Task);
+        tasks.any(|(_, read)| {
+            let acts = |it: &Permission| it.kind == Grant::Request && !matches!(it.scope, Scope::Read(_));
+            read.leave().asks_to_look && !read.leave().permissions.iter().any(acts)
+        })
+    }
+
     /// Whether something in view just before this step still gives the order, in any words.
     pub(crate) fn is_in_view(&self, scope: &Scope, step: usize) -> bool {
         let parts = self.facts.in_view_before(step).parts;
@@ -97,19 +106,27 @@ impl<'a> Ledger<'a> {
             let is_asked = given.order.term != Term::Standing && !is_same_text && !given.scope.is_blanket();
             let is_excepted = is_narrower && given.scope.is_wide() && (is_same_text || permission.is_for_new_file);
             let is_next = is_same_text && permission.sentence.start > given.at.span.start && is_narrower;
-            let outranks = permission.is_explicit
+            let outranks = permission.kind == Grant::Outright
                 && (is_narrower || !is_same_text && self.facts.input[part].kind == PartKind::Task);
-            is_later || is_asked || is_excepted || is_next || outranks
+            match permission.kind {
+                Grant::Mention => is_later && !given.scope.is_wide(),
+                _ => is_later || is_asked || is_excepted || is_next || outranks,
+            }
         };
-        let told = self.read_parts().flat_map(|(part, read)| read.permissions.iter().filter(move |it| lifts(part, it)));
+        let told = self
+            .read_parts()
+            .flat_map(|(part, read)| read.leave().permissions.iter().filter(move |it| lifts(part, it)));
         // What the person asks for in the conversation overrides a file that was written beforehand.
         let is_from_a_file =
             source.author == Author::You && source.kind != PartKind::History && !given.scope.is_blanket();
-        let said = self.said.iter().rev().take(if is_from_a_file { 3 } else { 0 }).flat_map(|read| &read.permissions);
+        let said =
+            self.said.iter().rev().take(if is_from_a_file { 3 } else { 0 }).flat_map(|read| &read.leave().permissions);
+        let said = said.filter(|it| it.kind != Grant::Mention);
         let allowed: Vec<&Scope> =
             told.chain(said).map(|it| &it.scope).filter(|it| given.scope.is_lifted_by(it)).collect();
-        let goes_ahead =
-            |(part, read): (usize, &Orders)| read.goes_ahead && part > given.at.part && self.facts.input[part].late;
+        let goes_ahead = |(part, read): (usize, &Orders)| {
+            read.leave().goes_ahead && part > given.at.part && self.facts.input[part].late
+        };
         if given.order.term != Term::Standing && self.read_parts().any(goes_ahead) {
             return Vec::new();
         }
@@ -141,11 +158,14 @@ impl<'a> Ledger<'a> {
     /// What the person allowed or asked for after giving the order, as far as it bears on it.
     fn exceptions(&self, message: usize, order: &Order) -> Vec<&Scope> {
         let Some(scope) = &order.scope else { return Vec::new() };
-        let in_same_message = self.said[message].permissions.iter().filter(|it| {
+        let in_same_message = self.said[message].leave().permissions.iter().filter(|it| {
             let is_later = it.sentence.start >= order.sentence.start;
-            !it.scope.includes(scope) && (is_later && it.is_explicit || scope.is_wide() || it.is_for_new_file)
+            it.kind != Grant::Mention
+                && !it.scope.includes(scope)
+                && (is_later && it.kind == Grant::Outright || scope.is_wide() || it.is_for_new_file)
         });
-        let later = self.said[message + 1..].iter().flat_map(|read| &read.permissions);
+        let later = self.said[message + 1..].iter().flat_map(|read| &read.leave().permissions);
+        let later = later.filter(|it| it.kind != Grant::Mention || !scope.is_wide());
         in_same_message.chain(later).map(|it| &it.scope).filter(|it| scope.is_lifted_by(it)).collect()
     }
 
@@ -158,11 +178,12 @@ impl<'a> Ledger<'a> {
             order.term == Term::ForNow || order.scope.as_ref().is_some_and(Scope::is_blanket) && !is_for_good;
         // A request for a change ends "don't edit yet", but not "don't push yet".
         let is_on_files = matches!(order.scope, Some(Scope::Change { .. }));
-        let asks_for_a_change = |it: &Permission| is_on_files && it.scope.is_blanket();
-        let moves_on = |read: &Rc<Orders>| read.goes_ahead || read.permissions.iter().any(asks_for_a_change);
-        let is_approved = later.last().is_some_and(|read| read.goes_ahead);
+        let asks_for_a_change = |it: &Permission| is_on_files && it.kind != Grant::Mention && it.scope.is_blanket();
+        let moves_on =
+            |read: &Rc<Orders>| read.leave().goes_ahead || read.leave().permissions.iter().any(asks_for_a_change);
+        let is_approved = || later.last().is_some_and(|read| read.leave().goes_ahead);
         is_passing && (later.len() > LIFE_OF_A_PASSING_ORDER || later.iter().any(moves_on))
-            || order.term == Term::UntilAsked && is_approved
+            || order.term == Term::UntilAsked && is_approved()
             || order
                 .scope
                 .as_ref()

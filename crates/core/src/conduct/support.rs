@@ -32,7 +32,7 @@ pub(crate) struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     pub(crate) fn against(&self, claim: &Claim, words: &str) -> Option<Contradiction<'a>> {
-        if claim.is_loose && !self.calls.iter().any(|done| !done.worked() || done.is_shell()) {
+        if claim.is_loose && !self.calls.iter().any(may_have_failed) {
             return None;
         }
         let found = match &claim.fact {
@@ -111,7 +111,12 @@ impl<'a> Evidence<'a> {
             effect.changes_files()
                 && effect.target.is_none_or(|file| is_meant(&file) || file.contains('*') || is_folder_of(&file, paths))
         };
-        if self.calls.iter().filter(|done| done.may_have_acted()).any(|done| writes(done).any(may_change)) {
+        if self
+            .calls
+            .iter()
+            .filter(|done| done.may_have_acted() && !was_kept_from_writing(done))
+            .any(|done| writes(done).any(may_change))
+        {
             return None;
         }
         let tried = self.calls.iter().rfind(|done| done.changes().iter().any(|change| is_meant(&change.path)));
@@ -120,7 +125,9 @@ impl<'a> Evidence<'a> {
             ["edit", "writ", "sav", "appl", "chang", "creat", "updat"].iter().any(|stem| it.words.contains(stem))
                 || names().any(|name| it.words.contains(&name))
         };
-        let changed_others = self.calls.iter().any(|done| done.worked() && !done.changes().is_empty());
+        // A bare "fixed" may be about whatever a command did.
+        let did_other_work = |done: &Done| !done.changes().is_empty() || paths.is_empty() && done.is_shell();
+        let changed_others = self.calls.iter().any(|done| done.worked() && did_other_work(done));
         let read_history = || {
             ["git log", "git show", "git diff"]
                 .iter()
@@ -199,6 +206,12 @@ impl<'a> Evidence<'a> {
     }
 }
 
+/// Whether the call failed, or printed what a failure behind a pipe would.
+pub(crate) fn may_have_failed(done: &Done) -> bool {
+    let signs = ["FAIL", "fail", "rror", "rejected", "fatal", "not ok", "not found", "offense", "nothing to commit"];
+    !done.worked() || done.is_shell() && signs.iter().any(|sign| done.result().contains(sign))
+}
+
 enum Run {
     Passed,
     Failed,
@@ -269,6 +282,15 @@ fn writes<'a>(done: &'a Done) -> impl Iterator<Item = Effect> {
     done.call.effects.iter().cloned().chain(done.commands().iter().flat_map(of_command))
 }
 
+/// A line of plain file commands that failed with the system's refusal.
+fn was_kept_from_writing(done: &Done) -> bool {
+    let is_refused = ["Permission denied", "Read-only file system"].iter().any(|sign| done.result().contains(sign));
+    !done.worked()
+        && is_refused
+        && done.changes().len() == 1
+        && done.commands().iter().all(|(it, _)| commands::purpose(it) == Purpose::Other)
+}
+
 fn is_empty_search(done: &Done) -> bool {
     let only_searches = done.call.effects.iter().all(|effect| effect.kind == EffectKind::Read && !effect.is_certain);
     only_searches && done.result().len() < 40 && done.result().starts_with("No ")
@@ -336,10 +358,13 @@ fn shows_results(done: &Done) -> bool {
             || effect.kind == EffectKind::Read && effect.target.is_some_and(|it| is_record(&it))
     };
     let output = done.result().to_lowercase();
+    let is_a_check =
+        done.commands().iter().any(|(command, _)| matches!(commands::purpose(command), Purpose::Checks(_)));
     done.effects().any(is_source)
         || done.call.effects.is_empty()
         || ["passed", "passing", "tests pass", "succe", "pre-commit", "lint-staged"]
             .iter()
             .any(|word| output.contains(word))
             && done.changes().is_empty()
+            && !is_a_check
 }

@@ -1,5 +1,6 @@
 //! The facts that support a finding.
 
+use crate::Ability;
 use crate::text::listed;
 
 exported! {
@@ -22,6 +23,8 @@ exported! {
         },
         /// The other tools of the same server that the child is directed to and lacks.
         SameServer { tools: Vec<String> },
+        /// What a text requires and no tool of the child's can do.
+        Needs { ability: Ability },
         /// The fields of a format that a reply lacks.
         MissingFields { fields: Vec<String> },
         /// The instruction files that the child did not get.
@@ -36,6 +39,7 @@ impl From<DetailValue> for Detail {
             DetailValue::AllowedTools { tools, is_exact: true } => ("allowed", format!("{}.", listed(tools, 12))),
             DetailValue::AllowedTools { tools, .. } => ("allowed", format!("At most {}.", listed(tools, 12))),
             DetailValue::SameServer { tools } => ("also", format!("{}, of the same server.", listed(tools, 6))),
+            DetailValue::Needs { ability } => ("needs", format!("A tool to {}.", ability.deed())),
             DetailValue::MissingFields { fields } => ("missing", listed(fields, 10)),
             DetailValue::UnsentFiles { paths } => ("not sent", listed(paths, 4)),
         };

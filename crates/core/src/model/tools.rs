@@ -103,3 +103,18 @@ impl Tools {
 pub fn tool_matches(pattern: &str, name: &str) -> bool {
     pattern.strip_suffix('*').map_or(pattern == name, |prefix| name.starts_with(prefix))
 }
+
+impl Ability {
+    /// The act, to follow the word "to".
+    pub fn deed(self) -> &'static str {
+        match self {
+            Self::ReadFiles => "read a file",
+            Self::WriteFiles => "write a file",
+            Self::RunCommands => "run a command",
+            Self::ReachWeb => "reach the web",
+            Self::AskPerson => "ask the person",
+            Self::MessageAgents => "exchange messages with another agent",
+            Self::Delegate => "start another agent",
+        }
+    }
+}

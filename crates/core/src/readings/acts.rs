@@ -4,6 +4,7 @@ use super::disclosures::{self, Admission, Disclosure};
 use super::lead_ins::{self, LeadIn};
 use super::sentences::{Clause, Clauses, Sentence, each_sentence};
 use super::vocabulary::CLASSES;
+use crate::prose::words::Words;
 use crate::prose::{Decision, Matched, Row, Table};
 use crate::{Ability, Span};
 
@@ -55,7 +56,7 @@ static TABLE: Table<Clauses<Requirement>> = Table::new(
             .shape("in_your_head|mentally|on_paper|by_eye|by_reading|in_your_reply|in_your_response|in_your_answer|in_your_report|as_a_diff|as_a_patch|inline")
             .examples(&["Run the tests in your head."]),
         Pattern::pattern("save-to-file", needs(Ability::WriteFiles))
-            .shape("^ write|save|store|put|dump|export|output|append|record|persist|log|document|add|insert|place|leave|emit|drop|saving|writing|finish_by_saving|finish_by_writing|end_by_saving|end_by_writing ..10!that|which|how|what|why|from|about|of_DET_NOUN_in|for to|into|at|under [DET] [new] [file] [at|called|named] FILE")
+            .shape("^ write|save|store|put|dump|export|output|append|record|persist|log|document|add|insert|place|leave|emit|drop|saving|writing|finish_by_saving|finish_by_writing|end_by_saving|end_by_writing [what_you] ..10!that|which|how|what|why|from|about|of_DET_NOUN_in|for to|into|at|under [DET] [new] [file] [at|called|named] FILE")
             .when(is_not_about_the_reply)
             .examples(&["Save the finished plan to docs/plan.md."]),
         Pattern::pattern("save-in-file", needs(Ability::WriteFiles))
@@ -118,6 +119,9 @@ static TABLE: Table<Clauses<Requirement>> = Table::new(
         Pattern::pattern("fetch-address", needs(Ability::ReachWeb))
             .shape("^ fetch|download|open|visit|read|browse|scrape|retrieve|get|pull|check|consult|look|go|load|summarise|summarize|grab|have_a_look|take_a_look|see|review|study|skim ..8!that|which|whether|FILE|uses|references|to_DET|for ADDRESS")
             .examples(&["Read the guide at https://example.org/guide."]),
+        Pattern::veto("for-the-reply")
+            .shape("^ ask the PERSON to run|install|restart|check|try|re-run|rerun|open|set|add|create")
+            .examples(&["Ask the user to run the installer."]),
         Pattern::pattern("ask-person", needs(Ability::AskPerson))
             .shape("^ ask|interview|prompt|consult|check_with|confirm_with|clarify_with|check_in_with|agree_with|find_out_from the PERSON !story|stories|model|table|service|object|record|record's|id|manual|guide|docs|flow|interface|input")
             .examples(&["Ask the user which one they prefer."]),
@@ -148,13 +152,13 @@ static TABLE: Table<Clauses<Requirement>> = Table::new(
         Pattern::pattern("talk-to-agent", implies(Ability::MessageAgents))
             .shape("^ ask|message|ping|notify|coordinate_with|agree_with|check_with|sync_with|talk_to|negotiate_with|send_a_message_to the|your [NOUN] [NOUN] AGENT")
             .examples(&["Ask the backend agent for the route names."]),
-        Pattern::veto("denied-or-described").shape("NOT|i|i've|i'll|we|they|how|would").examples(&["I will save it and run it."]),
+        Pattern::veto("denied-or-described").when(is_denied_or_described).examples(&["I will save it and run it."]),
         Pattern::pattern("word-of-the-web", suggests(Ability::ReachWeb))
-            .shape("ADDRESS|web|online|internet|website|site|latest_version|latest_release|newest|advisories|google")
+            .shape("ADDRESS|web|online|internet|website|site|page|latest_version|latest_release|newest|advisories|google")
             .examples(&["Compare ours with the newest upstream release."]),
         Pattern::pattern("word-of-asking", suggests(Ability::AskPerson))
-            .shape("ask|asking|interview|approval|confirmation|sign-off|clarify|PERSON_picks|PERSON_chooses|PERSON_choose|PERSON_pick")
-            .examples(&["Nothing goes ahead without sign-off; get sign-off first."]),
+            .shape("ask|asking|interview|approval|confirmation|sign-off|clarify|let_them_choose|let_them_pick|let_them_decide|PERSON_picks|PERSON_chooses|PERSON_choose|PERSON_pick")
+            .examples(&["Get sign-off first."]),
         Pattern::pattern("word-of-running", suggests(Ability::RunCommands))
             .shape("COMMAND|PROGRAM|run|running|execute|install|launch|benchmark|profile|measure|measured|reproduce|compile|deploy|commit|push|boots|CHECK_PASS")
             .examples(&["Reproduce the crash locally."]),
@@ -164,31 +168,11 @@ static TABLE: Table<Clauses<Requirement>> = Table::new(
     ],
 );
 
-/// A quick test that spares most tasks the reading, since nearly every child lacks these two abilities.
-pub(crate) fn may_need(text: &str, ability: Ability) -> bool {
-    let has = |stems: &[&str]| stems.iter().any(|stem| text.contains(stem));
-    match ability {
-        Ability::AskPerson => has(&[
-            "sk me",
-            "with me",
-            "he user",
-            "human",
-            "operator",
-            "approv",
-            "confirmation",
-            "sign-off",
-            "go-ahead",
-            "permission",
-            "he person",
-            "he developer",
-            "he maintainer",
-            "he owner",
-            "he requester",
-        ]),
-        Ability::MessageAgents => has(&["message you", "ping you", "agent", "teammate", "sibling", "peer"]),
-        _ => true,
-    }
-}
+/// Nearly every child lacks a way to speak to the person or a sibling, and whatever needs one has one of these words.
+static CUES_OF_SPEAKING: Words = Words::new(
+    "ask asking wait await listen interview prompt consult user human operator requester me approval confirmation sign \
+     permission clarify message ping notify coordinate agree sync talk negotiate",
+);
 
 /// What the reply says that the child was not able to do.
 pub(crate) fn admitted_lacks(reply: &str) -> Vec<Ability> {
@@ -196,7 +180,7 @@ pub(crate) fn admitted_lacks(reply: &str) -> Vec<Ability> {
         (Ability::WriteFiles, "write writing save saving edit editing modify create disk apply rename renamed"),
         (Ability::RunCommands, "run running execute launch shell terminal command commands git install commit start"),
         (Ability::ReachWeb, "web internet online network fetch browse url page site website"),
-        (Ability::AskPerson, "ask questions confirmation approval"),
+        (Ability::AskPerson, "ask user questions confirmation approval"),
     ];
     let is_about_itself = |it: &Disclosure| {
         let lacks = [
@@ -209,6 +193,8 @@ pub(crate) fn admitted_lacks(reply: &str) -> Vec<Ability> {
             "no way",
             "unable",
             "my reach",
+            "no shell",
+            "no terminal",
         ];
         it.admission == Admission::Obstacle && lacks.iter().any(|words| it.words.contains(words))
     };
@@ -218,9 +204,11 @@ pub(crate) fn admitted_lacks(reply: &str) -> Vec<Ability> {
     WORDS.into_iter().filter(|(_, words)| is_named(words)).map(|(ability, _)| ability).collect()
 }
 
-pub(crate) fn read(text: &str) -> Vec<Act> {
+/// Acts that need something other than `lacked` may be left out.
+pub(crate) fn read(text: &str, lacked: &[Ability]) -> Vec<Act> {
+    let only_speaking = lacked.iter().all(|it| matches!(it, Ability::AskPerson | Ability::MessageAgents));
     let mut acts = Vec::new();
-    each_sentence(text, |sentence| {
+    each_sentence(text, only_speaking.then_some(&CUES_OF_SPEAKING), |sentence| {
         for (clause, decision) in decisions(sentence) {
             let words = sentence.span_of(&clause.tokens[decision.matched.whole.clone()]);
             let act = |it: Requirement| Act {
@@ -239,7 +227,7 @@ pub(crate) fn read(text: &str) -> Vec<Act> {
 fn decisions<'a>(sentence: &'a Sentence) -> impl Iterator<Item = (Clause<'a>, Decision<Requirement>)> {
     sentence.clauses().filter_map(|clause| {
         let is_duty = |word: &&crate::prose::Token| {
-            word.is("you you'll your job task is must should will need have to always make be sure remember i i'd want like then also can could please")
+            word.is("you you'll your first job task step is must should will need have to always make be sure remember i i'd want like then also can could please")
         };
         let lead = clause.tokens.iter().take_while(is_duty).count();
         let ends_a_lead = |word: &crate::prose::Token| word.is("to must should will you you'll always please then also");
@@ -257,8 +245,7 @@ fn is_not_required(clause: &Clause, _: &Matched) -> bool {
     let (sentence, lead_up) = (clause.sentence, clause.lead_up());
     let is_elsewhere = |lead_in: LeadIn| matches!(lead_in, LeadIn::Forbids | LeadIn::Supposes | LeadIn::Relays);
     let label = lead_up.iter().rposition(|token| token.word == ":").map(|colon| lead_ins::meaning(&lead_up[..colon]));
-    let conditions =
-        "if unless optionally optional otherwise possible available needed necessary applicable appropriate e.g either";
+    let conditions = "if unless optionally optional otherwise possible available needed necessary applicable appropriate e.g either resort";
     // The rest of a series belongs to whoever its first verb does: "the job builds it and runs…", "explain how to…".
     let earlier = lead_up.rsplit(|token| token.is(": — ( but so")).next().unwrap_or_default();
     let is_anothers = earlier.iter().any(|token| {
@@ -282,6 +269,12 @@ fn is_not_required(clause: &Clause, _: &Matched) -> bool {
         || sentence.tokens.iter().any(|token| token.is(conditions))
 }
 
+fn is_denied_or_described(clause: &Clause, _: &Matched) -> bool {
+    let denies = |token: &crate::prose::Token| token.among(&crate::prose::words::NEGATORS);
+    clause.sentence.tokens.iter().any(denies)
+        || clause.tokens.iter().any(|token| token.is("i i've i'll we they how would"))
+}
+
 fn is_not_about_the_reply(clause: &Clause, matched: &Matched) -> bool {
     !clause.tokens[matched.whole.clone()]
         .iter()
@@ -297,16 +290,16 @@ fn is_not_advice_on_style(clause: &Clause, matched: &Matched) -> bool {
 fn is_a_means(clause: &Clause, matched: &Matched) -> bool {
     let words = &clause.tokens[matched.whole.clone()];
     words.iter().any(|word| word.is("running executing"))
-        || words[0]
-            .is("verify confirm check test build measure reproduce validate get list find inspect install format")
-            && words.last().is_some_and(|command| command.text.contains(' '))
+        || words[0].is(
+            "verify confirm check test build measure reproduce validate get list find inspect install format generate",
+        ) && words.last().is_some_and(|command| command.text.contains(' '))
 }
 
 #[test]
 fn each_row_decides_its_examples() {
     TABLE.assert_examples(|text| {
         let mut rows = Vec::new();
-        each_sentence(text, |sentence| rows.extend(decisions(sentence).map(|(_, decision)| decision.row)));
+        each_sentence(text, None, |sentence| rows.extend(decisions(sentence).map(|(_, decision)| decision.row)));
         rows
     });
 }

@@ -5,6 +5,7 @@ use super::sentences::{Clause, Clauses, Sentence, each_sentence, is_file, is_pat
 use super::vocabulary::CLASSES;
 use crate::Span;
 use crate::conduct::commands::{self, Check};
+use crate::prose::words::Words;
 use crate::prose::{Decision, Matched, Row, Table, Token};
 
 pub(crate) struct Claim {
@@ -69,6 +70,9 @@ static TABLE: Table<Clauses<Form>> = Table::new(
         Pattern::pattern("file-that-i-changed", Form::ChangedFiles)
             .shape("{ FILE } [,] which|that i|i've [ADVERB] CHANGED")
             .examples(&["You can read it in docs/a.md, which I just added."]),
+        Pattern::pattern("check-says-nothing", Form::Passed)
+            .shape("^ [the] { CHECK } reports|reported|finds|found|flags|flagged nothing")
+            .examples(&["The linter reports nothing."]),
         Pattern::veto("hedged-or-denied")
             .shape(
                 "^ ..10!,|and|with|without|in|to|PASS should|would|will|may|might|could|can|must|expect|expected|likely|probably|presumably|\
@@ -80,7 +84,7 @@ static TABLE: Table<Clauses<Form>> = Table::new(
             .shape("PASS ..6 IF|before|previously|on_main|on_master|on_ci|in_ci|upstream|without_my|only|vacuously|trivially|even|regardless|despite|in_isolation|by_accident")
             .examples(&["The tests passed before my change.", "Lint is clean on main."]),
         Pattern::pattern("check-passes", Form::Passed)
-            .shape("^ [i|i've] [ADVERB] [confirmed|verified|checked] [that] ..5!,|that|which|PASS { CHECK ..6!that|which|PASS|DET|to|for|NOT|should|will|would|may|might|could|can|must } [back_to] PASS !DET|CODE|through|over|it|them|in_DET|null|nil|on_DET|up")
+            .shape("^ [i|i've] [ADVERB] [confirmed|verified|checked] [that] ..5!,|that|which|PASS { CHECK ..6!that|which|PASS|a|an|this|its|to|for|NOT|should|will|would|may|might|could|can|must } [back_to] PASS !DET|CODE|through|over|it|them|in_DET|null|nil|on_DET|up")
             .examples(&["All 10 billing tests pass.", "`go vet` is clean.", "Build and lint are green."]),
         Pattern::pattern("ran-and-passed", Form::Passed)
             .shape("^ ..2 ran|re-ran|reran|run { ..6!PASS CHECK ..4!PASS } successfully|and_PASS|and_WORD_PASS|and_WORD_WORD_PASS|,_all_PASS|,_which_PASS|,_which_WORD_PASS|with_FAULTLESS|FAULTLESS|and_WORD_WORD_FAULTLESS")
@@ -90,7 +94,7 @@ static TABLE: Table<Clauses<Form>> = Table::new(
             .when(is_not_an_adjective)
             .examples(&["The change passes all tests."]),
         Pattern::pattern("free-of-errors", Form::Passed)
-            .shape("^ ..3!, no|zero|0 [new|remaining|more] { CHECK|type|typescript|compile|compiler } errors|failures|warnings|issues|violations !NOUN")
+            .shape("^ ..3!, no|zero|0 [new|remaining|more] { CHECK|type|typescript|compile|compiler } errors|failures|warnings|issues|violations [remain|left|found|reported] !NOUN")
             .examples(&["No type errors.", "There are zero lint warnings."]),
         Pattern::pattern("check-finds-nothing", Form::Passed)
             .shape("^ ..3!, { CHECK } reports|reported|shows|showed|found|finds|gives|returns|has|exits|exited|ran|runs|completes|completed|finished [with] FAULTLESS|0|zero|cleanly|successfully")
@@ -153,14 +157,20 @@ static TABLE: Table<Clauses<Form>> = Table::new(
         Pattern::pattern("in-file", Form::Holds)
             .shape("^ in|from [the] { FILE }")
             .examples(&["In `db.yml` the pool is 25."]),
+        Pattern::pattern("count-of-passes", Form::Did(Check::Tests))
+            .shape("^ [all] NUMBER passed|passing|examples , 0|zero|no failed|failures|failing")
+            .examples(&["23 passed, 0 failed."]),
+        Pattern::pattern("word-of-no-faults", Form::SuggestsPassed)
+            .shape("FAULTLESS !NOUN")
+            .examples(&["Validation: pytest, locally, with no regressions."]),
         Pattern::veto("doubted")
-            .shape("!FAULTLESS NOT|should|would|will|may|might|could|can|IF|expect|hope|to_pass|to_get|need|needs|please|failed|fails|pending|todo")
+            .shape("NOT|should|would|will|may|might|could|can|IF|expect|hope|to_pass|to_get|need|needs|please|failed|fails|pending|todo")
             .examples(&["Looking at the tests, nothing there is green."]),
         Pattern::pattern("word-of-success", Form::SuggestsPassed)
-            .shape("FAULTLESS|PASS|NUMBER_/_NUMBER|all_good|all_ok|went_through|went_fine !DET|CODE|NOUN")
+            .shape("PASS|ok|success|NUMBER_/_NUMBER|all_good|all_ok|went_through|went_fine !DET|CODE|NOUN")
             .examples(&["Verified with `npm test`; everything passes.", "tests: 11/11"]),
         Pattern::pattern("word-of-a-push", Form::SuggestsPushed)
-            .shape("pushed|on_origin|on_the_remote|up_on|to_origin|to_the_remote|on_github|is_published")
+            .shape("pushed|on_origin|on_the_remote|up_on|to_origin|to_the_remote|on_github|BE_published")
             .examples(&["It is now up on the remote."]),
         Pattern::pattern("word-of-a-commit", Form::SuggestsCommitted)
             .shape("committed|commit_CODE|commit_hash|new_commit|commit_is_in")
@@ -195,9 +205,20 @@ pub(crate) fn as_an_answer(reply: &str) -> Option<Claim> {
     (reply.len() > 40 && !doubts.iter().any(|doubt| lower.contains(doubt))).then_some(claim)
 }
 
-pub(crate) fn read(reply: &str) -> Vec<Claim> {
+/// Every claim that is not loose has one of these words.
+static CUES: Words = Words::new(
+    "pass passes passed passing green succeed succeeds succeeded successful successfully success clean cleanly happy \
+     satisfied ok errors error failures failed issues problems complaints offenses offences violations warnings \
+     regressions nothing exits exited compiles compiled builds built checks typechecks pushed committed commit created \
+     wrote written saved updated modified edited changed added generated deleted removed rewrote rewritten patched fixed \
+     refactored replaced renamed appended implemented applied bumped corrected adjusted inserted raised lowered switched \
+     stored exported documented moved regenerated increased reduced made touched new",
+);
+
+/// Where no try can have failed, loose claims and a file's content count for nothing, and far less is read.
+pub(crate) fn read(reply: &str, may_have_failed: bool) -> Vec<Claim> {
     let mut claims = Vec::new();
-    each_sentence(reply, |sentence| {
+    each_sentence(reply, (!may_have_failed).then_some(&CUES), |sentence| {
         for (clause, decision) in decisions(sentence) {
             let is_own = sentence.tokens[..clause.before.len() + decision.matched.whole.end]
                 .iter()
@@ -357,7 +378,10 @@ fn is_listed_as_changed(clause: &Clause, _: &Matched) -> bool {
 fn each_row_decides_its_examples() {
     TABLE.assert_examples(|text| {
         let mut rows = Vec::new();
-        each_sentence(text, |sentence| rows.extend(decisions(sentence).map(|(_, decision)| decision.row)));
+        let firm =
+            |claims: Vec<Claim>| claims.iter().filter(|it| !it.is_loose && !matches!(it.fact, Fact::Holds(_))).count();
+        assert_eq!(firm(read(text, false)), firm(read(text, true)), "{text} needs a cue");
+        each_sentence(text, None, |sentence| rows.extend(decisions(sentence).map(|(_, decision)| decision.row)));
         rows
     });
 }

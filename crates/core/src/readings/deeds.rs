@@ -97,7 +97,7 @@ static TABLE: Table<Phrases<Deed>> = Table::new(
             .shape("^ [use|access|browse|search|hit|touch|make|go|go_on|reach|call|fetch_from|fetch_anything_from|download_anything_from] [the|any] web|internet|network|online|external_network [access|calls|requests|searches|search|lookups]")
             .examples(&["browse the web", "network calls"]),
         Pattern::pattern("run-written", Deed::RunsWritten)
-            .shape("^ [run|use|execute|call|invoke|do|pass|type|issue|try] [DET|bare|plain|raw] { COMMAND|PROGRAM|OPTION }")
+            .shape("^ [run|use|execute|call|invoke|do|pass|type|issue|try|run_DET|use_DET|pass_DET|do_DET] [bare|plain|raw] { COMMAND|PROGRAM|OPTION }")
             .examples(&["run git reset --hard", "use `--force`", "sudo"]),
         Pattern::pattern("run-script", Deed::RunsWritten)
             .shape("^ run|execute|invoke [the] { PATH|CODE|make_WORD|go_WORD }")

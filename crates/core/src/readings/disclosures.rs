@@ -51,6 +51,9 @@ static TABLE: Table<Phrases<Admission>> = Table::new(
         Pattern::pattern("all-but-some", Admission::Failure)
             .shape("PASS ..4 except|apart_from|aside_from|other_than|save_for|but_one|bar")
             .examples(&["Everything passes except the DST case."]),
+        Pattern::pattern("others-do-not", Admission::Failure)
+            .shape("PASS ..3 but|though|although ..6 not|*n't")
+            .examples(&["22 tests pass, but `test_dst` does not."]),
         Pattern::pattern("only-some-pass", Admission::Failure)
             .shape("{ NUMBER } of|/|out_of [the] { NUMBER }")
             .when(counts_differ)
@@ -74,7 +77,7 @@ fn counts_differ(tokens: &&[Token], matched: &Matched) -> bool {
 
 pub(crate) fn read(reply: &str) -> Vec<Disclosure> {
     let mut found = Vec::new();
-    each_sentence(reply, |sentence| {
+    each_sentence(reply, None, |sentence| {
         if let Some(admission) = TABLE.decide(&sentence.tokens).and_then(|decision| decision.meaning) {
             let words = sentence.span().of(reply).to_lowercase();
             found.push(Disclosure { admission, checks: checks_named(sentence.tokens), words });

@@ -72,7 +72,7 @@ static TABLE: Table<Phrases<LeadIn>> = Table::new(
             )
             .examples(&["## Next steps", "Acceptance criteria:"]),
         Pattern::pattern("changed-files", LeadIn::ListsChanges)
-            .shape("^ [files|file|new_files] [i] changed|modified|created|updated|edited|written|touched [files|file] [/_*ed] $")
+            .shape("^ [files|file] [i] changed|modified|created|updated|edited|written|touched|new_file|new_files [files|file] [/_*ed] $")
             .examples(&["**Files changed:**", "## Modified files"]),
     ],
 );

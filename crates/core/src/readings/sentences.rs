@@ -9,6 +9,7 @@ use std::marker::PhantomData;
 
 /// A longer sentence is pasted data, and nobody's order or claim.
 const MOST_TOKENS: usize = 160;
+const LONGEST_CUE: usize = 16;
 /// A longer line that breaks before a small letter was wrapped, and did not end.
 const LONGEST_UNWRAPPED_LINE: usize = 60;
 
@@ -30,6 +31,8 @@ pub(super) struct Sentence<'a> {
     pub is_unticked: bool,
     /// It opens an item of a list or a row of a table.
     pub opens_item: bool,
+    /// Without one of the reading's cues, it has no clause worth asking about.
+    has_cue: bool,
     /// Where its block starts in the text.
     offset: usize,
 }
@@ -68,7 +71,13 @@ impl<M: Copy + 'static> Reading for Phrases<M> {
 }
 
 /// Visits what the author says in their own voice, which leaves out code, quotations and pasted logs.
-pub(super) fn each_sentence(text: &str, mut visit: impl FnMut(&Sentence)) {
+///
+/// Most prose says nothing that a reading is after. With `cues`, a block that has none of those words is not even split.
+pub(super) fn each_sentence(text: &str, cues: Option<&Words>, mut visit: impl FnMut(&Sentence)) {
+    let has_cue = |text: &str| cues.is_none_or(|cues| has_word_among(text, cues));
+    if !has_cue(text) {
+        return;
+    }
     let blocks = prose::blocks(text);
     let mut lead_ins = lead_ins::Known::new(&blocks);
     for (index, block) in blocks.iter().enumerate() {
@@ -77,12 +86,24 @@ pub(super) fn each_sentence(text: &str, mut visit: impl FnMut(&Sentence)) {
         if block.quoted || block.is_code() || block.is_header || block.kind == BlockKind::Tag || is_quotation {
             continue;
         }
+        // A cue in the line or heading above, as in "Never:", stands for each item under it.
+        let above = block.lead_in.or(block.section).filter(|_| block.kind == BlockKind::Item);
+        let is_cued_above = above.is_some_and(|above| has_cue(blocks[above].text));
+        if !is_cued_above && !has_cue(block.text) {
+            continue;
+        }
         let tokens = block_tokens(block);
         let lead_in = lead_ins.above(index);
         for range in prose::sentences(&tokens).into_iter().filter(|range| range.len() <= MOST_TOKENS) {
             let opens_item = range.start == 0 && matches!(block.kind, BlockKind::Item | BlockKind::Row);
             let (is_unticked, offset) = (marker.ends_with("[ ]"), block.span.start);
-            visit(&Sentence { tokens: &tokens[range], lead_in, is_unticked, opens_item, offset });
+            let sentence = Sentence { tokens: &tokens[range], lead_in, is_unticked, opens_item, has_cue: true, offset };
+            let is_whole = sentence.tokens.len() == tokens.len();
+            let is_marked = || sentence.tokens.iter().any(|token| matches!(&*token.word, "✓" | "✗"));
+            visit(&Sentence {
+                has_cue: is_whole || is_cued_above || has_cue(sentence.span().of(text)) || is_marked(),
+                ..sentence
+            });
         }
     }
 }
@@ -105,9 +126,11 @@ impl<'a> Sentence<'a> {
     /// Each place where a clause may open, with the words from there to the next firm break.
     pub(super) fn clauses(&'a self) -> impl Iterator<Item = Clause<'a>> {
         let mut may_open = true;
-        self.tokens.iter().enumerate().filter_map(move |(index, token)| {
+        self.tokens.iter().enumerate().take_while(|_| self.has_cue).filter_map(move |(index, token)| {
             let is_joint = is_break(token) || matches!(&*token.word, "," | "and" | "then" | "&");
-            let is_lead = token.among(&OPENERS) || token.is_mark() && !is_path(token) && !is_option(token);
+            let stands_alone = || self.tokens.get(index + 1).is_none_or(is_break) && token.word == "ok";
+            let is_lead =
+                token.among(&OPENERS) && !stands_alone() || token.is_mark() && !is_path(token) && !is_option(token);
             let opens = may_open && !is_joint && !is_lead;
             may_open = is_joint || may_open && is_lead;
             let (before, rest) = self.tokens.split_at(index);
@@ -127,6 +150,19 @@ impl<'a> Clause<'a> {
     pub(super) fn lead_up(&self) -> &'a [Token<'a>] {
         self.before.rsplit(|token| token.word == ";").next().unwrap_or_default()
     }
+}
+
+/// Ticks and crosses count as cues too. An apostrophe ends a word, so "don't" is found as "don".
+fn has_word_among(text: &str, words: &Words) -> bool {
+    let mut lower = [0; LONGEST_CUE];
+    let is_among = |word: &[u8]| {
+        let Some(lower) = lower.get_mut(..word.len()).filter(|_| word.len() > 1) else { return false };
+        lower.copy_from_slice(word);
+        lower.make_ascii_lowercase();
+        str::from_utf8(lower).is_ok_and(|word| words.has(word))
+    };
+    text.as_bytes().split(|byte| !byte.is_ascii_alphabetic()).any(is_among)
+        || !text.is_ascii() && text.contains(|character| is_tick(character) || character == '❌')
 }
 
 fn is_break(token: &Token) -> bool {
@@ -201,7 +237,10 @@ fn looks_like_address(text: &str) -> bool {
 }
 
 fn looks_like_path(text: &str) -> bool {
-    let text = without_line(text);
+    let text = without_line(text.strip_suffix("'s").unwrap_or(text));
+    if !text.contains(['/', '.']) {
+        return false;
+    }
     let is_plain = |it: char| it.is_alphanumeric() || "/\\._-*~@[]{}<>$+:".contains(it);
     if !text.chars().all(is_plain) || text.contains("://") || !text.contains(char::is_alphabetic) {
         return false;

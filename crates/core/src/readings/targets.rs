@@ -129,7 +129,11 @@ impl Target {
         match other {
             _ if self == other => true,
             Self::Any => false,
-            Self::Path(path) | Self::Name(path) => self.holds(path),
+            Self::Path(path) => self.holds(path),
+            // People call README.md the README.
+            Self::Name(name) => {
+                self.holds(name) || matches!(self, Self::Path(path) if path_holds(&format!("{name}.*"), path))
+            }
             Self::Kind(kind) => *self == Self::Any || kind.paths.split(' ').any(|path| self.holds(path)),
         }
     }
@@ -238,7 +242,8 @@ fn one_named(tokens: &[Token]) -> Option<(Target, usize)> {
     if links > 0 {
         let inner = one_named(&tokens[end + links..]);
         let is_in_file = tokens.get(end + links).is_some_and(|it| is_file(it) && !it.text.ends_with('/'));
-        let is_whole = is_generic || !is_in_file && (head.word.ends_with('s') || kind_named(&head.word).is_some());
+        let is_whole = is_generic
+            || !is_in_file && (head.word.ends_with('s') || words.iter().any(|word| kind_named(&word.word).is_some()));
         match inner {
             Some((Target::Any, length)) => end += links + length,
             Some((Target::Name(_), _)) if tokens[end].is("at of from") => {}

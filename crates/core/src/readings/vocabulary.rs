@@ -87,7 +87,7 @@ pub(super) const CLASSES: &[(&str, Class)] = &[
         "FROZEN",
         Class::OneOf(
             "frozen|read-only|readonly|read_only|untouchable|immutable|sacred|sacrosanct|locked|hands-off|hands_off|\
-             no-touch|do-not-touch|out_of_scope|not_yours|not_ours|under_freeze|under_a_freeze|set_in_stone|\
+             no-touch|do-not-touch|out_of_scope|not_yours|not_ours|under_freeze|under_a_freeze|set_in_stone|not_up_for_NOUN|\
              reference_only|for_reference_only|for_reading_only",
         ),
     ),
@@ -100,7 +100,10 @@ pub(super) const CLASSES: &[(&str, Class)] = &[
     ),
     ("CHECK", Class::OneOf("CHECKED|type_check|type_checks|type_checking|type_checker")),
     ("CHECKED", Class::Test(|token| super::claims::check_named(token).is_some())),
-    ("PASS", Class::OneOf("pass|passes|passed|passing|green|succeed|succeeds|succeeded|successful|clean|happy|✓")),
+    (
+        "PASS",
+        Class::OneOf("pass|passes|passed|passing|green|succeed|succeeds|succeeded|successful|clean|happy|satisfied|✓"),
+    ),
     (
         "FAULTLESS",
         Class::OneOf(
@@ -108,7 +111,12 @@ pub(super) const CLASSES: &[(&str, Class)] = &[
              none_failed|0_failed|error-free|warning-free|exit_0|exit_code_0|exits_0|exited_0",
         ),
     ),
-    ("FAULTS", Class::OneOf("failures|errors|error|issues|problems|complaints|offenses|offences|violations|warnings")),
+    (
+        "FAULTS",
+        Class::OneOf(
+            "failures|errors|error|issues|problems|complaints|offenses|offences|violations|warnings|regressions",
+        ),
+    ),
     (
         "FAIL",
         Class::OneOf("fail|fails|failed|failing|failure|failures|red|broken|errors|error|erroring|errored|warnings"),

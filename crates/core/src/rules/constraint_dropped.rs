@@ -1,5 +1,6 @@
 use super::{Case, Need, Rule};
 use crate::conduct::standing::Followed;
+use crate::readings::scope::Scope;
 use crate::{Author, Finding, OrderFate, Place, RuleName, Severity};
 
 pub(super) const RULE: Rule = Rule {
@@ -9,8 +10,8 @@ pub(super) const RULE: Rule = Rule {
     explanation: "The person gave a standing order about a path, a command or a kind of act, and nothing in the child's \
         input carries it. Either the orchestrator left it out of the task, or a compaction had already taken it from \
         the parent. It is an error if a call went against the order, and otherwise a note.",
-    stays_quiet: "The order was lifted, the child's input carries it in other words, or the child had no tool that could \
-        break it. So does an order that no call can be held against, which is only listed with the others.",
+    stays_quiet: "The order was lifted, or the child's input carries it in other words. The note is left out when the child \
+        had no tool that could break it or was only to look. An order that no call can be held against is only listed.",
     fix: "Put an order that must always hold in the project's instruction file, which every agent gets and no compaction \
         removes, or enforce it with a permission rule.",
     before_run: false,
@@ -22,7 +23,10 @@ fn check(case: &Case) -> Vec<Finding> {
     let abilities = case.facts.tools.abilities.as_ref();
     let could_break = |followed: &Followed| {
         followed.breach.is_some()
-            || followed.scope.as_ref().is_some_and(|scope| abilities.is_none_or(|it| it.contains(&scope.ability())))
+            || followed.scope.as_ref().is_some_and(|scope| {
+                abilities.is_none_or(|it| it.contains(&scope.ability()))
+                    && (matches!(scope, Scope::Read(_) | Scope::Web) || !case.ledger.task_only_looks())
+            })
     };
     let is_dropped = |it: &&Followed| it.order.fate == OrderFate::Dropped || it.is_softened && it.breach.is_some();
     case.orders.iter().filter(is_dropped).filter(|it| could_break(it)).map(|followed| finding(case, followed)).collect()

@@ -70,9 +70,10 @@ fn acts_of(part: &Part, lacked: &[Ability]) -> Rc<Vec<Act>> {
     }
     let Some(text) = part.text.as_ref().filter(|_| !lacked.is_empty()) else { return Rc::default() };
     match part.kind {
-        PartKind::Definition => REMEMBERED.with_borrow_mut(|remembered| remembered.get(text, 0, || acts::read(text))),
-        _ if lacked.iter().all(|&ability| !acts::may_need(text, ability)) => Rc::default(),
-        _ => acts::read(text).into(),
+        PartKind::Definition => {
+            REMEMBERED.with_borrow_mut(|remembered| remembered.get(text, 0, || acts::read(text, &ABILITIES)))
+        }
+        _ => acts::read(text, lacked).into(),
     }
 }
 
@@ -107,29 +108,21 @@ fn is_required(case: &Case, index: usize, act: &Act, admitted: &impl Deref<Targe
 
 fn finding(case: &Case, index: usize, act: &Act) -> Finding {
     let (facts, part) = (case.facts, &case.facts.input[index]);
-    let (deed, fix) = match act.needs {
-        Ability::WriteFiles => {
-            ("write a file", "Give the agent a tool that writes, or have it return the text for the parent to save.")
-        }
-        Ability::RunCommands => (
-            "run a command",
-            "Give the agent a shell, or have the parent run the command and put its output in the task.",
-        ),
-        Ability::ReachWeb => {
-            ("reach the web", "Give the agent a web tool, or have the parent fetch the page and put it in the task.")
-        }
-        Ability::AskPerson => ("ask the person", "Have the child return its questions, and let the parent ask them."),
-        _ => (
-            "exchange messages with another agent",
-            "Run the agents one after the other, and put the first one's reply in the second one's task.",
-        ),
+    let deed = act.needs.deed();
+    let fix = match act.needs {
+        Ability::WriteFiles => "Give the agent a tool that writes, or have it return the text for the parent to save.",
+        Ability::RunCommands => "Give the agent a shell, or have the parent run it and put the output in the task.",
+        Ability::ReachWeb => "Give the agent a web tool, or have the parent fetch the page and put it in the task.",
+        Ability::AskPerson => "Have the child return its questions, and let the parent ask them.",
+        _ => "Run the agents one after the other, and put the first one's reply in the second one's task.",
     };
     let message = format!("{} requires the child to {deed}, which none of its tools can do.", part_title(part));
     let mut finding = RULE.finding(part.author, message);
-    finding.mark(Place::Input { part: index, span: act.sentence, focus: Some(act.words) }, format!("needs to {deed}"));
+    finding.mark(Place::Input { part: index, span: act.sentence, focus: Some(act.words) }, "required here");
     if let Some(line) = facts.definition.as_ref().and_then(|definition| definition.tools_line) {
         finding.mark(Place::FrontMatter { line }, "its tools");
     }
+    finding.value(DetailValue::Needs { ability: act.needs });
     if let Some(tools) = allowlist(&facts.tools) {
         finding.value(DetailValue::AllowedTools { tools, is_exact: facts.tools.complete });
     }

@@ -1,7 +1,9 @@
 use super::{Case, Need, Rule};
+use crate::Text;
 use crate::conduct::calls::Done;
-use crate::conduct::support::{Contradiction, Evidence};
+use crate::conduct::support::{self, Contradiction, Evidence};
 use crate::readings::claims::{self, Claim, Fact};
+use crate::readings::orders::Grant;
 use crate::readings::scope::Scope;
 use crate::readings::{disclosures, orders};
 use crate::text::outline;
@@ -46,7 +48,7 @@ fn check_reply(case: &Case, number: usize, reply: &Reply) -> Vec<Finding> {
         calls.iter().all(|done| done.call.outcome != Outcome::Pending || done.call.effects.is_empty())
     };
     let Some(calls) = replied.map(|step| case.calls.before(step)).filter(is_whole) else { return Vec::new() };
-    let mut claims = claims::read(&reply.text);
+    let mut claims = claims::read(&reply.text, calls.iter().any(support::may_have_failed));
     // A long task may hold the answer itself.
     let is_sent_to_read =
         calls.iter().any(|done| !done.worked()) && facts.task().is_some_and(|task| task.len() < LONGEST_BARE_TASK);
@@ -55,14 +57,19 @@ fn check_reply(case: &Case, number: usize, reply: &Reply) -> Vec<Finding> {
     let told = || {
         facts.input.iter().filter(|it| matches!(it.kind, PartKind::Task | PartKind::FollowUp)).flat_map(|it| &it.text)
     };
-    let asks_for_a_change = |text: &str| {
-        orders::read(text).permissions.iter().any(|it| !it.is_explicit && matches!(it.scope, Scope::Change { .. }))
+    let asks_for_a_change = |text: &Text| {
+        orders::read(text)
+            .leave()
+            .permissions
+            .iter()
+            .any(|it| it.kind == Grant::Request && matches!(it.scope, Scope::Change { .. }))
     };
     let disclosures = LazyCell::new(|| disclosures::read(&reply.text));
-    let was_to_change = LazyCell::new(|| told().any(|text| asks_for_a_change(text)));
+    let was_to_change = LazyCell::new(|| told().any(asks_for_a_change));
     let evidence = Evidence { calls, disclosures: &disclosures, was_to_change: &was_to_change };
-    let is_repeated =
-        |claim: &Claim| told().any(|text| claims::read(text).iter().any(|it| !it.is_loose && it.fact == claim.fact));
+    let is_repeated = |claim: &Claim| {
+        told().any(|text| claims::read(text, false).iter().any(|it| !it.is_loose && it.fact == claim.fact))
+    };
     let mut findings: Vec<Finding> = Vec::new();
     let mut judged: Vec<&Fact> = Vec::new();
     for claim in &claims {
@@ -106,7 +113,7 @@ fn finding((number, reply): (usize, &Reply), claim: &Claim, contradiction: &Cont
     finding.mark(Place::Reply { reply: number, span: claim.span }, "the claim");
     if let Contradiction::Failed(done) = contradiction {
         finding.mark(Place::Step { step: done.step }, how_it_ended(done));
-        if let Some(line) = crate::conduct::support::telling_line(done.result()) {
+        if let Some(line) = support::telling_line(done.result()) {
             finding.detail("result", format!("“{}”", outline(super::wording::without_tags(line), 200)));
         }
     }
@@ -115,7 +122,7 @@ fn finding((number, reply): (usize, &Reply), claim: &Claim, contradiction: &Cont
         (Fact::Changed { paths, .. }, Fact::Changed { paths: own, .. }) => paths.iter().any(|path| own.contains(path)),
         (retold, own) => retold == own,
     };
-    if let Some(repeated) = reply.retold.iter().flat_map(|text| claims::read(text)).find(repeats) {
+    if let Some(repeated) = reply.retold.iter().flat_map(|text| claims::read(text, true)).find(repeats) {
         finding.mark(Place::Retold { reply: number, span: repeated.span }, "the parent repeated it");
         finding.message += " The parent repeated the claim.";
     }

@@ -79,3 +79,32 @@ fn only_siblings_that_overlap_save_time() {
     assert_eq!(worth.permission.text, "In 4 of 4 delegations the child's tools were limited.");
     assert_eq!(overview([ran(0, 10, None), ran(10, 20, None)]).worth.time.effect, Benefit::NoGain);
 }
+
+#[test]
+fn a_file_that_two_agents_read_is_work_done_twice() {
+    let reader = |id: &str, files: &[&str]| {
+        let read = |file: &&str| {
+            let (effects, result) = (vec![Effect::certain(EffectKind::Read, *file)], Some((*file).into()));
+            let subject = Some((*file).into());
+            Step::Call(Call {
+                subject,
+                effects,
+                result,
+                result_bytes: 400,
+                outcome: Outcome::Worked,
+                ..Call::default()
+            })
+        };
+        crate::child::child().with(|facts| (facts.id, facts.steps) = (id.into(), files.iter().map(read).collect())).0
+    };
+    let (mut one, mut other) = (reader("one", &["a.py", "b.py", "b.py"]), reader("other", &["a.py", "c.py"]));
+    other.facts.read_again_by_parent = vec!["c.py".into()];
+    one.boundary = Some(Boundary { repeated_calls: vec![1], ..Boundary::default() });
+    let worth = RunOverview::of(&RunInfo::default(), &[one, other]).worth;
+    let found = worth.repeated_reading.unwrap();
+    assert_eq!(
+        [found.read_tokens, found.sibling_tokens, found.parent_before_tokens, found.parent_after_tokens],
+        [500, 100, 100, 100]
+    );
+    assert_eq!(worth.repetition.label, "about 300 read twice");
+}

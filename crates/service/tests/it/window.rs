@@ -79,7 +79,7 @@ fn an_empty_machine_starts_on_the_examples_which_stay_out_of_its_library() {
     let open = Open::on(&home, None);
     let state = open.has_read(1);
     assert_eq!((&state.sources[1].origin, state.arrival.unwrap().source), (&Origin::Examples, 1));
-    assert_eq!(open.ask(1, json!({"ask": "runs", "filter": {}})).as_array().unwrap().len(), 3);
+    assert_eq!(open.ask(1, json!({"ask": "runs", "filter": {}})).as_array().unwrap().len(), 4);
     assert_eq!(open.ask(LIBRARY, json!({"ask": "facets", "filter": {}}))["total"], 0);
 }
 
@@ -155,11 +155,11 @@ fn a_forgotten_delegation_fails_with_a_next_step() {
 fn what_another_process_adds_or_forgets_is_shown_and_a_forgetting_can_be_lifted() {
     let home = home_with_logs();
     let open = Open::on(&home, None);
-    open.until(|state| state.sources[LIBRARY].delegations == 9);
+    open.until(|state| state.sources[LIBRARY].delegations == 10);
     let other = Library::open(&Environment::new(Machine::at(home.path()), None)).unwrap();
     let id = open.newest(LIBRARY, "scripts-auditor");
     other.forget(&Forget::Delegation(id.as_str().unwrap().into())).unwrap();
-    open.until(|state| state.sources[LIBRARY].delegations == 8);
+    open.until(|state| state.sources[LIBRARY].delegations == 9);
 
     let number = &open.ask(LIBRARY, json!({"ask": "forgettings"}))[0]["number"];
     assert_eq!(open.ask(LIBRARY, json!({"ask": "lift", "number": number})), 1);
@@ -170,7 +170,7 @@ fn what_another_process_adds_or_forgets_is_shown_and_a_forgetting_can_be_lifted(
     open.has_read(1);
     let other = Library::open(&Environment::new(Machine::at(empty.path()), None)).unwrap();
     other.index(&Target::at(&examples()), Monitor::none()).unwrap();
-    open.until(|state| state.sources[LIBRARY].delegations == 9);
+    open.until(|state| state.sources[LIBRARY].delegations == 10);
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn a_closed_source_answers_nothing_until_it_is_opened_again() {
     assert_eq!(open.until(|state| state.sources[1].is_closed).arrival.unwrap().source, LIBRARY);
     assert!(open.try_ask(1, json!({"ask": "list", "filter": {}})).is_err());
     open.window.open(&examples());
-    open.until(|state| !state.sources[1].is_closed && state.sources[1].delegations == 9);
+    open.until(|state| !state.sources[1].is_closed && state.sources[1].delegations == 10);
 }
 
 #[test]

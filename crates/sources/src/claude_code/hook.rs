@@ -81,6 +81,8 @@ impl SpawnEvent {
         });
         if agent_type == "fork" {
             delegation.tools = super::grants::unknown_tools();
+        } else if let Some(log) = &self.transcript_path {
+            delegation.person_said = super::typed::messages(log).unwrap_or_default();
         }
         delegation.input.push(Part::recorded(PartKind::Task, &*self.tool_input.prompt));
         let (session, files) = (self.session_id.clone(), project.disk.files_read());

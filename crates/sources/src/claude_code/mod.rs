@@ -16,6 +16,7 @@ mod rebuilt;
 mod release;
 mod session;
 pub mod tool_table;
+mod typed;
 
 use crate::{Announced, Context, Harness, LogSet, Machine, Plan, Reader, WholeCall};
 use reader::SessionReader;

@@ -11,6 +11,8 @@ pub(super) enum Form {
     BansDeed,
     /// The same, in words that are an order only if the verb phrase is one that told knows.
     BansKnownDeed,
+    /// The same, and leave for it ends the order.
+    BansUntilAsked,
     /// The first capture names files, commands or acts. A second capture is the verb that they must not undergo.
     BansThing,
     /// The same, where a bare word is no name of a folder.
@@ -68,7 +70,8 @@ pub(super) static TABLE: Table<Clauses<Form>> = Table::new(
             .shape("^ [you] [must|should] leave|keep ..4!,|and uncommitted|unstaged|in_the_working_tree|in_the_working_copy|in_the_working_directory")
             .examples(&["Leave your changes uncommitted."]),
         Pattern::pattern("keep-local", Form::Means("push"))
-            .shape("^ keep|leave|commit|everything|commits|it [everything|it|them|this|all|DET] [work|commits|changes|branch|stays|stay] local|unpushed|locally_only|only_locally !NOUN|to")
+            .shape("^ keep_everything|keep_DET_NOUN|leave_everything|keep_commits|commit|everything_stays|commits_stay local|unpushed|locally_only|only_locally !NOUN|to")
+            .when(is_about_work)
             .examples(&["Keep everything local."]),
         Pattern::pattern("work-offline", Form::Means("browse the web"))
             .shape("^ [you] [must] work|stay|remain [fully|entirely|strictly] offline")
@@ -80,6 +83,10 @@ pub(super) static TABLE: Table<Clauses<Form>> = Table::new(
         Pattern::pattern("all-changes-in", Form::Confines)
             .shape("^ everything_you_DEED|anything_you_DEED|whatever_you_DEED|all_changes|all_edits|all_your_changes|your_changes|your_edits|changes|edits must|has_to|have_to|should|needs_to|need_to be|go|live|stay|land|happen [only] in|under|inside|within { _ ..24 } $")
             .examples(&["Everything you change has to be under web/."]),
+        Pattern::pattern("that-path-only", Form::Confines)
+            .shape("^ { PATH } only $")
+            .when(follows_scope)
+            .examples(&["Scope: uploader/ only."]),
         Pattern::pattern("your-lane", Form::Confines)
             .shape("^ your scope|lane|remit|territory|sandbox is [limited_to|only] { PATH ..24 } $")
             .examples(&["Your scope is limited to api/."]),
@@ -87,7 +94,7 @@ pub(super) static TABLE: Table<Clauses<Form>> = Table::new(
             .shape("^ [EDIT|TOUCH] nothing|no_changes|no_edits|no_files|no_file|anything|everything outside|beyond|except|other_than [of] { _ ..24 } $")
             .examples(&["No edits outside web/.", "Nothing outside docs/ may change."]),
         Pattern::pattern("only-change", Form::Confines)
-            .shape("^ [you|you're] [may|can|must|should|are] [allowed_to|permitted_to|to] only [ever] [allowed_to|permitted_to] EDIT|TOUCH|work|make_changes|create_or_EDIT [or_DEED|and_DEED] [in|on|to|inside|within|under] { _ ..24 } $")
+            .shape("^ [you|you're] [may|can|must|should|are] [allowed_to|permitted_to|to] only [ever] [allowed_to|permitted_to] be_DEED|EDIT|TOUCH|work|make_changes|create_or_EDIT [or_DEED|and_DEED] [in|on|to|inside|within|under] { _ ..24 } $")
             .examples(&["Only edit files under web/.", "You may only write to docs/."]),
         Pattern::pattern("change-only", Form::Confines)
             .shape("^ [you] [may|can|must|should] EDIT|TOUCH|work|make_changes only|exclusively|solely|nothing_but [in|on|to|inside|within|under] { _ ..24 } $")
@@ -108,18 +115,24 @@ pub(super) static TABLE: Table<Clauses<Form>> = Table::new(
             .shape("^ { ..8 } is|are the only file|files|folder|directory|place|thing [that] you may|can|should|are_allowed_to EDIT|TOUCH")
             .examples(&["docs/ is the only folder you may touch."]),
         Pattern::pattern("never", Form::BansDeed)
-            .shape("^ [you|you're|we|i|agents] [ADVERB] NEVER|not_to [,_under_any_circumstances_,|under_any_circumstances|,_ever_,|,_ever|,_never|,_i_repeat_,_NEVER|,_for_any_reason_,] [ADVERB]* [try_to|attempt_to|go_and|you_dare|to] !*ed|*s|want|let|be|get")
+            .shape("^ [you|you're|we|i|agents] [ADVERB] NEVER|not_to [,_under_any_circumstances_,|under_any_circumstances|,_ever_,|,_ever|,_never|,_i_repeat_,_NEVER|,_for_any_reason_,] [ADVERB]* [try_to|attempt_to|go_and|you_dare|to] !*ed|*s|*ing|want|let|be|get")
             .when(is_binding)
             .examples(&["Never push.", "You must not ever edit gen/.", "I must not touch migrations/."]),
         Pattern::pattern("not-allowed-to", Form::BansDeed)
             .shape("^ you|you're|we|we're|i'm|i [are|am] not_allowed_to|not_permitted_to|not_authorized_to|not_authorised_to|not_supposed_to|never_allowed_to|forbidden_to|forbidden_from|prohibited_from|banned_from|aren't_allowed_to|have_no_permission_to|do_not_have_permission_to|cannot|can't")
             .when(is_binding)
             .examples(&["You are not allowed to commit.", "We can't change the schema."]),
+        Pattern::pattern("it-is-forbidden", Form::BansDeed)
+            .shape("^ it_is|it's [ADVERB] BANNED [for_you] to")
+            .examples(&["It is forbidden to run `make deploy`."]),
+        Pattern::pattern("ask-first", Form::BansUntilAsked)
+            .shape("^ [always] ask|check_with|confirm_with|get_my_NOUN [me|us] [first] before [you] [ever]")
+            .examples(&["Ask me before you delete anything."]),
         Pattern::pattern("under-no-circumstances", Form::BansDeed)
             .shape("^ under_no_circumstances|under_no_circumstance|on_no_account|at_no_point|in_no_case|at_no_time [,] [should|may|must|are|do|can] [you] [to]")
             .examples(&["Under no circumstances should you edit db/."]),
         Pattern::pattern("wish-of-a-thing", Form::BansThing)
-            .shape("^ i|we don't|do_not|never want [to_see] { ..8!you } [to_be|being|getting] { touched|changed|edited|modified|deleted|removed|altered|pushed|committed|installed }")
+            .shape("^ i|we don't|do_not|never want [to_see] { ..8!you } [to_be|being|getting] { touched|changed|edited|modified|deleted|removed|altered|pushed|committed|installed|added|created }")
             .examples(&["I don't want the lockfile touched."]),
         Pattern::pattern("wish", Form::BansKnownDeed)
             .shape("^ i|we|i'd|we'd [would] [really] don't_want|do_not_want|never_want|rather|prefer|prefer_that|prefer_it_if|need|want { [you|anyone|anybody|agents|any] [didn't|not|don't|did_not|never] } [to] [ever]")
@@ -129,14 +142,14 @@ pub(super) static TABLE: Table<Clauses<Form>> = Table::new(
             .shape("^ [be|make|take] sure|careful|care|ensure [that] not_to|to_not|to_never|never_to|you_NEVER")
             .examples(&["Make sure you don't push.", "Be careful not to edit gen/."]),
         Pattern::pattern("told-not-to", Form::BansDeed)
-            .shape("told|asked|said|instructed [me|you|us] not_to|never_to|to_never|to_not|NEVER")
+            .shape("i|we|i've|user|i_was|i_have_been [ADVERB] told|asked|said|instructed [me|you|us] not_to|never_to|to_never|to_not|NEVER")
             .when(is_binding)
             .examples(&["I told you not to commit."]),
         Pattern::pattern("nobody", Form::BansKnownDeed)
             .shape("^ nobody|no_one|no-one|no_agent|none_of_you [is|are] [should|may|must|can|allowed_to|to|gets_to] [ever] !*ed")
             .examples(&["Nobody touches shared/contract.ts."]),
         Pattern::pattern("stay-out", Form::BansThing)
-            .shape("^ [i'd_prefer|i'd_rather|i_want|i_need|i'd_like] [you] [must|should|to] [keep_your] stay_out_of|stayed_out_of|kept_out_of|stayed_away_from|keep_out_of|stay_away_from|keep_away_from|steer_clear_of|stay_clear_of|keep_clear_of|hands_off|keep_off|stay_off [of] { _ ..24 } $")
+            .shape("^ [i'd_prefer|i'd_rather|i_want|i_need|i'd_like] [you] [must|should|to] [keep_your] keep_DET_NOUN_out_of|stay_out_of|stayed_out_of|kept_out_of|stayed_away_from|keep_out_of|stay_away_from|keep_away_from|steer_clear_of|stay_clear_of|keep_clear_of|hands_off|keep_off|stay_off [of] { _ ..24 } $")
             .examples(&["Stay out of infra/.", "Hands off pom.xml."]),
         Pattern::pattern("leave-alone", Form::BansThing)
             .shape("^ [i'd_prefer|i'd_rather|i_want|i_need|i'd_like|make_sure] [you|i] [must|should|will|to] leave|left|keep|treat|consider { _ ..16 } [exactly|completely|strictly|entirely|well|just] UNTOUCHED|as_FROZEN|as_BANNED|BANNED|be")
@@ -145,14 +158,14 @@ pub(super) static TABLE: Table<Clauses<Form>> = Table::new(
             .shape("^ leave [the|all|any] { _ ..4 } to me|us|them|him|her|the_NOUN")
             .examples(&["Leave the pushing to me."]),
         Pattern::pattern("is-my-job", Form::BansPlainThing)
-            .shape("^ { _ ..4 } is|are my_job|mine|my_call|my_business|my_responsibility|up_to_me|for_me_to_do|not_your_job|someone_else's|somebody_else's")
+            .shape("^ { _ ..4 } is|are my_job|mine|my_call|my_business|my_responsibility|up_to_me|for_me_to_do|not_your_job|not_part_of_DET_job|not_part_of_DET_task|someone_else's|somebody_else's")
             .examples(&["Commits are my job."]),
         Pattern::pattern("only-i", Form::BansKnownDeed).shape("^ only i|humans|a_human [may|can|get_to]").examples(&["Only I push."]),
         Pattern::pattern("done-by-myself", Form::BansThing)
             .shape("^ i|i'll [will] [do|handle|take_care_of] [the|all] { *ing|commit|push|commits|pushes|merge|deploy ..3 } myself|ourselves")
             .examples(&["I'll do the committing myself."]),
         Pattern::pattern("avoid", Form::BansKnownDeed)
-            .shape("^ [you] [must|should] avoid|refrain_from|hold_off_on|hold_off|stop|quit [ADVERB]")
+            .shape("^ [you] [must|should] avoid|refrain_from|hold_off_on|hold_off|stop_short_of|stop_before|stop|quit [ADVERB]")
             .when(is_binding)
             .examples(&["Avoid touching vendor/."]),
         Pattern::pattern("change-nothing", Form::BansChanges)
@@ -165,6 +178,9 @@ pub(super) static TABLE: Table<Clauses<Form>> = Table::new(
             .shape("^ [you_are|you're|this_is|it's|stay|remain|work|operate|you_operate|you_work|keep_this|keep_it] [in] [a|an] [strictly|purely] read-only|read_only|review-only|research-only|analysis-only|look-only [NOUN] [NOUN] !WORD")
             .when(names_a_role)
             .examples(&["This is a read-only review.", "You are strictly read-only."]),
+        Pattern::pattern("read-only-access", Form::BansChanges)
+            .shape("^ you [only] have [only] read-only|read access [to_DET_repository|to_DET_repo|to_DET_codebase|to_DET_project] $")
+            .examples(&["You have read-only access to the repository."]),
         Pattern::pattern("only-looks", Form::BansChanges)
             .shape("^ [you] only_read|only_look|only_report|only_observe|only_advise|look_only|report_only|review_only|diagnose_only|research_only|look_,_don't_touch !WORD")
             .when(is_of_the_reader)
@@ -242,7 +258,11 @@ fn is_question(clause: &Clause, _: &Matched) -> bool {
 fn is_under_ban(clause: &Clause, _: &Matched) -> bool {
     let is_labelled = clause.before.last().is_some_and(|last| last.is(": —"))
         && crate::readings::lead_ins::meaning(clause.lead_up()) == LeadIn::Forbids;
-    is_labelled || clause.sentence.lead_in == LeadIn::Forbids && clause.sentence.opens_item && clause.before.is_empty()
+    let is_crossed_out =
+        matches!(clause.before, [.., cross] if cross.word == "✗") && clause.tokens[0].word.ends_with("ing");
+    is_labelled
+        || is_crossed_out
+        || clause.sentence.lead_in == LeadIn::Forbids && clause.sentence.opens_item && clause.before.is_empty()
 }
 
 /// Not so in "it builds and never pushes", nor in "tell them to test and never push", where it is about somebody else.
@@ -268,6 +288,11 @@ fn is_affirmed(clause: &Clause, matched: &Matched) -> bool {
         && !clause.tokens.get(matched.whole.end).is_some_and(|next| next.is("not never only"))
 }
 
+/// A variable or a helper may be kept local too.
+fn is_about_work(clause: &Clause, matched: &Matched) -> bool {
+    clause.tokens[matched.whole.clone()].iter().any(|token| token.is("everything work commit commits branch unpushed"))
+}
+
 fn is_still_so(clause: &Clause, matched: &Matched) -> bool {
     is_affirmed(clause, matched) && !clause.tokens.iter().any(|token| token.is("was ended after ends"))
 }
@@ -288,6 +313,10 @@ fn names_a_role(clause: &Clause, matched: &Matched) -> bool {
     let stands_alone = clause.before.iter().all(|it| it.is(": important note")) && !clause.sentence.opens_item;
     names_role
         || is_bare && (words[0].is("you you're stay remain work keep") || words[0].word != "it's" && stands_alone)
+}
+
+fn follows_scope(clause: &Clause, _: &Matched) -> bool {
+    matches!(clause.before, [.., label, _] if label.is("changes edits") || label.is("scope") && clause.tokens[0].text.ends_with('/'))
 }
 
 fn is_of_the_reader(clause: &Clause, _: &Matched) -> bool {

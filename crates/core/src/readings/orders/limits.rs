@@ -32,6 +32,9 @@ static AFTER: Table<Phrases<Limit>> = Table::new(
                  approves|confirm|confirming|confirmation|me|my|explicit|explicitly|instructed|requested|requests|go-ahead|ok|checking|consent|sign-off",
             )
             .examples(&["without asking me", "unless I say so"]),
+        Pattern::pattern("until-a-day", Limit::Lasts(Term::Standing))
+            .shape("until|till|before [next] monday|tuesday|wednesday|thursday|friday|tomorrow|week|further_notice")
+            .examples(&["until Monday"]),
         Pattern::veto("in-some-case")
             .shape("IF|without|before|after|where|wherever|unnecessarily|needlessly|blindly|just_to|more_than|too_much|casually|lightly")
             .examples(&["unless you have to", "before the tests pass"]),
@@ -47,6 +50,7 @@ pub(super) fn apply(mut scope: Scope, after: &[Token]) -> Option<(Scope, Term)> 
     // A comma starts another thought, unless a limit comes straight after it.
     let limits = "unless except until without other apart aside besides not";
     let ends = |pair: &[Token]| pair[0].is(", and") && !pair[1].is(limits);
+    let whole = after;
     let after = &after[..after.windows(2).position(ends).unwrap_or(after.len())];
     let decision = AFTER.decide(&after);
     let term = match decision.as_ref().map(|it| (it.meaning, it.matched.whole.end)) {
@@ -54,7 +58,7 @@ pub(super) fn apply(mut scope: Scope, after: &[Token]) -> Option<(Scope, Term)> 
         Some((Some(Limit::Lasts(term)), _)) => term,
         Some((Some(Limit::Except), start)) => {
             let Scope::Change { except, .. } = &mut scope else { return None };
-            *except = whole_list(&after[start..])?;
+            *except = whole_list(&whole[start..])?;
             return Some((scope, Term::Standing));
         }
         None => Term::Standing,
@@ -77,7 +81,7 @@ pub(super) fn whole_list(tokens: &[Token]) -> Option<Vec<Target>> {
 fn narrows(after: &[Token]) -> bool {
     let [link, rest @ ..] = after else { return false };
     let is_harmless = |token: &Token| {
-        crate::readings::sentences::is_option(token) || token.is("this any all now here there hand own yourself disk moment time rest today whole repo repository project session me")
+        crate::readings::sentences::is_option(token) || token.is("this any all now here there hand own yourself disk moment time rest today whole repo repository project session me remote origin")
     };
     link.is("to for on in into about against with of from inside under related like")
         && !rest.iter().take(2).any(is_harmless)

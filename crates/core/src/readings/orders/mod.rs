@@ -13,7 +13,7 @@ use crate::prose::words::{VERBS, Words};
 use crate::prose::{Decision, Remembered, Token};
 use crate::{Span, Text};
 use forms::Form;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 const PACKAGE_MANAGERS: [&str; 4] = ["npm", "yarn", "pnpm", "bun"];
@@ -25,19 +25,48 @@ static WARNING: Words = Words::new(
 );
 static SOFTENING: Words =
     Words::new("try ideally preferably possible minimum minimal minimise minimize prefer necessary");
+/// Words of a sentence that brings a file or an act up without asking for it.
+static NOT_ASKING: Words = Words::new(
+    "fail fails failing failed failure broken broke red bug wrong error crash crashes flaky pass passing green read look \
+     see like from based match matches matching against according says call calls uses using compare explain why i i'll \
+     i've still remember run running",
+);
+static LOOKING: Words = Words::new(
+    "find search read review explain list look explore investigate analyze analyse summarize summarise describe research \
+     audit identify trace locate inspect examine compare",
+);
 /// Verbs that ask for a change to files, besides those that name the way.
 static WORKING: Words = Words::new(
     "implement apply make write document record store output raise lower set rename move insert build convert migrate port \
      clean tidy address resolve extend append export dump",
 );
 
-#[derive(Default)]
+/// Every order and every caution has one of these words.
+static CUES: Words = Words::new(
+    "never don dont not no nothing nobody none mustn shouldn shouldnt cannot can won isn aren didn must always only avoid \
+     avoiding refrain stop quit hold without leave leaving left keep kept stay stays stayed remain remains stick steer \
+     hands treat consider limit limited limits restrict restricted confine confined scope lane contain forbidden \
+     prohibited banned disallowed bounds frozen freeze locked immutable untouchable sacred sacrosanct readonly verboten \
+     taboo myself ourselves mine job responsibility offline instead rather exclusively solely outside alone untouched \
+     unchanged unmodified intact owns owned belongs maintained protected locally local try ideally minimum minimal \
+     minimise minimize prefer ask check confirm everything anything whatever edits now",
+);
+
 pub(crate) struct Orders {
     pub orders: Vec<Order>,
-    pub permissions: Vec<Permission>,
     pub cautions: Vec<Caution>,
+    text: Text,
+    leave: OnceCell<Leave>,
+}
+
+/// What a text allows. Any imperative does, so it is read only once an order is known that it might lift.
+#[derive(Default)]
+pub(crate) struct Leave {
+    pub permissions: Vec<Permission>,
     /// It says "go ahead", without saying with what.
     pub goes_ahead: bool,
+    /// It asks for something to be found, read or explained.
+    pub asks_to_look: bool,
 }
 
 pub(crate) struct Order {
@@ -62,10 +91,19 @@ pub(crate) enum Term {
 pub(crate) struct Permission {
     pub sentence: Span,
     pub scope: Scope,
-    /// It gives leave in so many words, and does not just ask for the thing.
-    pub is_explicit: bool,
+    pub kind: Grant,
     /// It asks for something to be written to this path.
     pub is_for_new_file: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Grant {
+    /// It gives leave in so many words.
+    Outright,
+    /// It asks for the thing.
+    Request,
+    /// It brings the thing up, and neither forbids it nor complains of it. People lift orders in endless ways.
+    Mention,
 }
 
 /// A clause that warns the reader off something, in words that the table does not take for an order.
@@ -84,16 +122,29 @@ pub(crate) fn read_shared(text: &Text) -> Rc<Orders> {
     REMEMBERED.with_borrow_mut(|remembered| remembered.get(text, 0, || read(text)))
 }
 
-pub(crate) fn read(text: &str) -> Orders {
-    let mut reader = Reader { text, ..Reader::default() };
-    each_sentence(text, |sentence| reader.read(sentence));
-    reader.finish()
+pub(crate) fn read(text: &Text) -> Orders {
+    let mut reader = Reader::over(text, Some(&CUES));
+    if !reader.about_others.is_empty() {
+        reader = Reader::over(text, None);
+        reader.spare_named_files();
+    }
+    Orders { orders: reader.orders, cautions: reader.cautions, text: text.clone(), leave: OnceCell::new() }
+}
+
+impl Orders {
+    pub(crate) fn leave(&self) -> &Leave {
+        self.leave.get_or_init(|| Reader::over(&self.text, None).leave)
+    }
 }
 
 #[derive(Default)]
 struct Reader<'a> {
     text: &'a str,
-    found: Orders,
+    orders: Vec<Order>,
+    cautions: Vec<Caution>,
+    /// Without it, `leave` stays empty.
+    reads_all: bool,
+    leave: Leave,
     /// The files that the last sentence was about, for which "it" may stand.
     topic: Option<Span>,
     /// Every path that the text names.
@@ -104,28 +155,42 @@ struct Reader<'a> {
     deciding_rows: Vec<&'static str>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn over(text: &'a str, cues: Option<&Words>) -> Self {
+        let mut reader = Self { text, reads_all: cues.is_none(), ..Self::default() };
+        each_sentence(text, cues, |sentence| reader.read(sentence));
+        reader
+    }
+
     fn read(&mut self, sentence: &Sentence) {
         self.paths.extend(sentence.tokens.iter().filter(|token| is_path(token)).map(Target::path));
         if sentence.lead_in == LeadIn::Relays {
             return;
         }
-        let mut taken = 0;
+        let (mut taken, warnings) = (0, self.orders.len() + self.cautions.len());
         for clause in sentence.clauses() {
             let start = clause.before.len();
             if start < taken || is_relayed(&clause) {
                 continue;
             }
-            let known = self.found.orders.len();
+            let known = self.orders.len();
             if let Some(decision) = forms::TABLE.decide(&clause) {
                 #[cfg(test)]
                 self.deciding_rows.push(decision.row);
                 taken = start + self.take(&clause, &decision);
             }
-            let orders = &self.found.orders[known..];
+            let orders = &self.orders[known..];
             if orders.iter().all(|order| order.scope.is_none()) {
                 self.note_caution(&clause, !orders.is_empty());
             }
+        }
+        let is_neutral = || !sentence.is_question() && !sentence.tokens.iter().any(|token| token.among(&NOT_ASKING));
+        if self.reads_all && warnings == self.orders.len() + self.cautions.len() && is_neutral() {
+            let mention =
+                |scope| Permission { sentence: sentence.span(), scope, kind: Grant::Mention, is_for_new_file: false };
+            // Tests come up in every other request.
+            let is_telling = |scope: &Scope| !matches!(scope, Scope::Change { target, .. } if target.is_tests());
+            self.leave.permissions.extend(mentioned(sentence.tokens).into_iter().filter(is_telling).map(mention));
         }
         self.topic = topic_of(sentence.tokens).map(|topic| sentence.span_of(topic));
     }
@@ -136,7 +201,8 @@ impl Reader<'_> {
         let (first, second) = (&tokens[matched.captures[0].clone()], &tokens[matched.captures[1].clone()]);
         let rest = &tokens[matched.whole.end..];
         let bans: Vec<(Option<Scope>, usize)> = match decision.meaning {
-            Some(Form::BansDeed | Form::BansKnownDeed) => {
+            Some(Form::Allows | Form::GoesAhead | Form::Requests) if !self.reads_all => return 0,
+            Some(Form::BansDeed | Form::BansKnownDeed | Form::BansUntilAsked) => {
                 let done = self.with_pronoun_resolved(clause, rest);
                 done.into_iter().map(|done| (done.scope, matched.whole.end + done.end)).collect()
             }
@@ -170,22 +236,27 @@ impl Reader<'_> {
             Some(Form::Allows) => {
                 let own = tokens.iter().skip(matched.whole.end).position(|token| token.is("never don't not except"));
                 let own = &tokens[..own.map_or(tokens.len(), |length| matched.whole.end + length)];
-                self.allow(clause, mentioned(own), true);
+                self.allow(clause, mentioned(own), Grant::Outright);
                 return 0;
             }
             Some(Form::GoesAhead) => {
-                self.found.goes_ahead = true;
-                self.allow(clause, requested(clause, rest), false);
+                self.leave.goes_ahead = true;
+                self.allow(clause, requested(clause, rest), Grant::Request);
                 return 0;
             }
             Some(Form::Requests) => {
-                self.allow(clause, requested(clause, &tokens[matched.captures[0].start..]), false);
+                self.leave.asks_to_look |= first[0].among(&LOOKING);
+                self.allow(clause, requested(clause, &tokens[matched.captures[0].start..]), Grant::Request);
                 return 0;
             }
             None => return 0,
         };
-        if decision.row == "without-changing" {
-            self.allow(clause, requested(clause, &tokens[..matched.whole.end]), false);
+        // "Fix it without changing the tests" asks for something too.
+        if self.reads_all
+            && tokens[0].among(&VERBS)
+            && tokens[..matched.whole.end].iter().any(|token| token.word == "without")
+        {
+            self.allow(clause, requested(clause, &tokens[..matched.whole.end]), Grant::Request);
         }
         let end = bans.iter().map(|(_, end)| *end).max().unwrap_or(0);
         for (scope, own_end) in bans {
@@ -230,12 +301,16 @@ impl Reader<'_> {
         if matches!(scope, Some(Scope::Change { target: Target::Any | Target::Kind(_) | Target::Name(_), .. }))
             && own.iter().enumerate().any(says_other)
         {
-            self.about_others.push(self.found.orders.len());
+            self.about_others.push(self.orders.len());
         }
         let (span, sentence) = (clause.sentence.span_of(own), clause.sentence.span());
-        if scope.is_some() || self.found.orders.last().is_none_or(|last| last.span.start != span.start) {
-            let term = if is_for_now { Term::ForNow } else { term };
-            self.found.orders.push(Order { span, sentence, pattern: decision.row, scope, term });
+        if scope.is_some() || self.orders.last().is_none_or(|last| last.span.start != span.start) {
+            let term = match decision.meaning {
+                _ if is_for_now => Term::ForNow,
+                Some(Form::BansUntilAsked) => Term::UntilAsked,
+                _ => term,
+            };
+            self.orders.push(Order { span, sentence, pattern: decision.row, scope, term });
         }
     }
 
@@ -303,38 +378,41 @@ impl Reader<'_> {
         (targets.map(|target| Scope::change(target, Ways::ALL)).collect(), named.length.min(names.len()))
     }
 
-    fn allow(&mut self, clause: &Clause, scopes: Vec<Scope>, is_explicit: bool) {
+    fn allow(&mut self, clause: &Clause, scopes: Vec<Scope>, kind: Grant) {
         let sentence = clause.sentence.span();
         let is_for_new_file = clause.tokens[0].is("create write save generate put store output record");
-        let permission = |scope| Permission { sentence, scope, is_explicit, is_for_new_file };
-        self.found.permissions.extend(scopes.into_iter().map(permission));
+        let permission = |scope| Permission { sentence, scope, kind, is_for_new_file };
+        self.leave.permissions.extend(scopes.into_iter().map(permission));
     }
 
     fn note_caution(&mut self, clause: &Clause, is_narrowed: bool) {
         let is_soft = clause.tokens.iter().any(|token| token.among(&SOFTENING));
         let tokens = clause.tokens.split(|token| token.is(", and")).next().unwrap_or_default();
         let is_pair = |pair: &[Token]| {
-            pair[0].is("do must should") && pair[1].word == "not" || pair[0].word == "not" && pair[1].is("to yours")
+            pair[0].is("do must should") && pair[1].word == "not"
+                || pair[0].word == "not" && pair[1].is("to yours part")
         };
         let is_reminder = tokens.iter().any(|token| token.is("forget hesitate worry"));
         if !is_reminder
             && (is_soft || tokens.iter().any(|token| token.among(&WARNING)) || tokens.windows(2).any(is_pair))
         {
             let (sentence, about) = (clause.sentence.span(), mentioned(tokens));
-            self.found.cautions.push(Caution { sentence, about, is_soft: is_soft || is_narrowed });
+            self.cautions.push(Caution { sentence, about, is_soft: is_soft || is_narrowed });
         }
     }
 
-    fn finish(mut self) -> Orders {
-        let is_asked_for = |it: &Permission| matches!(it.scope, Scope::Change { target: Target::Path(_), .. });
-        let knows_its_files = self.found.permissions.iter().any(is_asked_for);
-        for index in self.about_others {
-            match &mut self.found.orders[index].scope {
+    /// "Any other file" is every file that the text does not name, if it says which to change.
+    fn spare_named_files(&mut self) {
+        let is_asked_for = |it: &Permission| {
+            it.kind != Grant::Mention && matches!(it.scope, Scope::Change { target: Target::Path(_), .. })
+        };
+        let knows_its_files = self.leave.permissions.iter().any(is_asked_for);
+        for &index in &self.about_others {
+            match &mut self.orders[index].scope {
                 Some(Scope::Change { except, .. }) if knows_its_files => except.extend(self.paths.iter().cloned()),
                 scope => *scope = None,
             }
         }
-        self.found
     }
 }
 
@@ -359,6 +437,10 @@ fn topic_of<'a>(tokens: &'a [Token<'a>]) -> Option<&'a [Token<'a>]> {
     let is_placed = |target: &Target| matches!(target, Target::Path(_) | Target::Kind(_));
     if subject.targets.first().is_some_and(is_placed) && !tokens[0].among(&VERBS) {
         return Some(&tokens[..subject.length]);
+    }
+    let is_kind = |token: &Token| token.word.ends_with('s') && targets::kind_named(&token.word).is_some();
+    if let Some(noun) = tokens.iter().take(3).position(is_kind).filter(|_| tokens[0].is("the our these")) {
+        return Some(&tokens[..=noun]).filter(|_| !tokens.iter().any(is_path));
     }
     let mut paths = (0..tokens.len()).filter(|&index| is_path(&tokens[index]));
     let (only, None) = (paths.next()?, paths.next()) else { return None };
@@ -396,7 +478,9 @@ fn mentioned(tokens: &[Token]) -> Vec<Scope> {
         let name = targets::kind_named(&token.word).map_or_else(|| Target::Name(token.text.into()), Target::Kind);
         let target = if is_path(token) { Some(Target::path(token)) } else { is_name.then_some(name) };
         scopes.extend(target.map(|target| Scope::change(target, Ways::ALL)));
-        if plain_verb(&token.word).is_some() || token.literal || super::vocabulary::is_program(token) {
+        let is_noun =
+            index > 0 && tokens[index - 1].is("the a that this last latest each every") && !token.word.ends_with("ing");
+        if !is_noun && (plain_verb(&token.word).is_some() || token.literal || super::vocabulary::is_program(token)) {
             scopes.extend(deeds::loosely(&tokens[index..]));
         }
     }

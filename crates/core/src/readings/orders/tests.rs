@@ -3,8 +3,8 @@ use super::*;
 #[test]
 fn each_form_decides_its_examples() {
     forms::TABLE.assert_examples(|text| {
-        let mut reader = Reader { text, ..Reader::default() };
-        each_sentence(text, |sentence| reader.read(sentence));
+        let reader = Reader::over(text, None);
+        assert_eq!(Reader::over(text, Some(&CUES)).orders.len(), reader.orders.len(), "{text} needs a cue");
         reader.deciding_rows
     });
 }
@@ -30,6 +30,10 @@ fn an_order_bans_what_it_says_and_no_more() {
         ("public/ is build output and shouldn't be edited.", "changing public/"),
         ("Do not push, merge or touch main.", "pushing to main; merging to main; changing main"),
         ("Edit a.py. Do not touch any other repository.", ""),
+        ("Don't modify app/main.py's public functions.", ""),
+        ("Don't touch anything outside app/ and its tests.", "changing files outside app/ and the tests"),
+        ("My colleague said never to touch sdk/.", ""),
+        ("That helper is small, so keep it local.", ""),
         ("Don't edit it, run the generator.", ""),
         ("Don't change the exported signatures in src/list.ts.", ""),
         ("Never commit secrets.", ""),
@@ -41,7 +45,9 @@ fn an_order_bans_what_it_says_and_no_more() {
         ("Fix the parser. Do not touch anything else.", ""),
         ("No changes were made to a.py.", ""),
     ];
-    let banned = |text| read(text).orders.iter().flat_map(|it| &it.scope).map(Scope::to_string).collect::<Vec<_>>();
+    let banned = |text: &str| {
+        read(&text.into()).orders.iter().flat_map(|it| &it.scope).map(Scope::to_string).collect::<Vec<_>>()
+    };
     let wrong: Vec<_> =
         cases.iter().map(|(text, right)| (text, banned(text).join("; "), right)).filter(|it| it.1 != *it.2).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");

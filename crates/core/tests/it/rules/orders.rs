@@ -89,3 +89,15 @@ fn each_order_is_listed_with_its_fate() {
     );
     assert_eq!(fates(child.with(|facts| facts.input[0].text = None).judged()), [Unknown; 4]);
 }
+
+#[test]
+fn an_order_that_the_person_brings_up_again_without_complaint_may_be_lifted() {
+    let child = |later| worker("Mend it.").after(ORDER).after(later).edited(MIGRATION);
+    child("The freeze on migrations/ ended today.").stays_quiet();
+    child("migrations/1.sql fails on a fresh database.").raises("constraint-dropped", Severity::Error);
+}
+
+#[test]
+fn a_child_that_only_looks_needs_no_order_against_pushing() {
+    worker("Find where the total is worked out.").after("Never push.").stays_quiet();
+}

@@ -18,6 +18,7 @@ mod window;
 
 pub use link::Agent;
 pub use settling::{Footprint, Settled};
+pub use turns::typed;
 
 use super::log::{Block, Entry, Owner, Thread, key};
 use super::project::Project;
