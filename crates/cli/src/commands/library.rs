@@ -82,7 +82,7 @@ pub fn print_nothing(library: &Library) -> anyhow::Result<()> {
 /// A project as logs name it: `.` and the like become a full path, and a name stays a name.
 pub fn project(given: &str) -> anyhow::Result<String> {
     if Path::new(given).starts_with(".") || Path::new(given).starts_with("..") {
-        let folder = Path::new(given).canonicalize().with_context(|| format!("cannot open {given}"))?;
+        let folder = dunce::canonicalize(Path::new(given)).with_context(|| format!("cannot open {given}"))?;
         return Ok(folder.to_string_lossy().into_owned());
     }
     let trimmed = given.trim_end_matches(['/', '\\']);

@@ -72,7 +72,7 @@ pub struct ProjectOption {
 impl ProjectOption {
     pub fn apply(&self, environment: &Environment) -> anyhow::Result<Environment> {
         let resolve =
-            |folder: &PathBuf| folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()));
+            |folder: &PathBuf| dunce::canonicalize(folder).with_context(|| format!("cannot open {}", folder.display()));
         Ok(Environment { project: self.project.as_ref().map(resolve).transpose()?, ..environment.clone() })
     }
 

@@ -9,6 +9,10 @@ use told_sources::LogFile;
 pub fn command(home: &Path, args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_told"));
     command.args(args).current_dir(home).env_clear().env("HOME", home).env("TOLD_DATA_DIR", home.join("data"));
+    // Windows names the home folder otherwise, and opens no socket without its own folder's name.
+    command
+        .env("USERPROFILE", home)
+        .envs(std::env::vars_os().filter(|(name, _)| name.eq_ignore_ascii_case("SystemRoot")));
     command
 }
 

@@ -146,6 +146,8 @@ fn an_acknowledged_export_survives_a_kill_and_its_files_go_when_old_or_forgotten
     }
     let old = std::fs::File::options().write(true).open(&inbox(home)[0].path).unwrap();
     old.set_modified(SystemTime::now() - Duration::from_secs(2 * 24 * 3600)).unwrap();
+    // Windows keeps a removed file for as long as it is open.
+    drop(old);
     assert_eq!(Listener::start(home).next()["added"].as_array().unwrap().len(), 2);
     assert_eq!(inbox(home).len(), 1);
 

@@ -37,7 +37,7 @@ impl Harness for GeminiCli {
 
     /// The second is used under the macOS sandbox.
     fn usual_folders(&self, machine: &Machine) -> Vec<PathBuf> {
-        vec![home(machine).join("tmp"), machine.folder("GEMINI_CLI_HOME", "").join(".cache/.gemini/tmp")]
+        vec![home(machine).join("tmp"), home(machine).with_file_name(".cache").join(".gemini").join("tmp")]
     }
 
     fn find(&'static self, path: &Path) -> Vec<LogSet> {
