@@ -173,3 +173,25 @@ test("the summary passes an accessibility check, light and dark", PATIENCE, asyn
     expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`)).toEqual([]);
   }
 });
+
+test("every run of a folder can be opened, and the author's summary leads", PATIENCE, async () => {
+  const { page } = await open(EXAMPLES_HOME, "--summary", "Several ways to brief a child badly.");
+  expect(await page.locator(".lede").innerText()).toBe("Several ways to brief a child badly.");
+  const titles = await page.locator(".run-list a").allInnerTexts();
+  await page.locator(".run-list a").last().click();
+  await page.getByRole("heading", { name: titles.at(-1), level: 1 }).waitFor();
+  await page.getByLabel("Run", { exact: true }).selectOption({ index: 1 });
+  await page.getByRole("heading", { name: titles[1], level: 1 }).waitFor();
+});
+
+test("every view fits a phone", PATIENCE, async () => {
+  const { page } = await open(project("lending-desk"));
+  await page.setViewportSize({ width: 390, height: 800 });
+  await page.getByRole("link", { name: "Everything it was told" }).click();
+  for (const tab of ["Told", "Boundary", "Did", "Returned", "Run"]) {
+    await page.locator(".tabs a", { hasText: tab }).click();
+    await page.locator(".tabs a[aria-current]", { hasText: tab }).waitFor();
+    await page.locator(".detail .columns").waitFor();
+    expect(await page.locator(".detail").evaluate((detail) => detail.scrollWidth), tab).toBe(390);
+  }
+});

@@ -12,7 +12,7 @@ import { listen, scratchFolder, serve, told } from "./servers.ts";
 
 const PATIENCE = { timeout: 120_000 };
 const send = (options: string[], variables = {}) =>
-  told(["export", EXAMPLES_HOME, "--only", "timeline-builder", ...options], variables);
+  told(["export", EXAMPLES_HOME, "--only", "scripts-auditor", ...options], variables);
 
 test("a receiver on this machine is reached directly, and any other through the named proxy", PATIENCE, async () => {
   const [receiver, proxy] = [await serve(), await serve()];

@@ -90,6 +90,11 @@ export class Screen {
     }, value);
   }
 
+  /** Types into the form field whose label starts so. */
+  async fill(label: string, text: string): Promise<void> {
+    await (await this.find("label.field", label)).findElement({ css: "input, textarea" }).sendKeys(text);
+  }
+
   async type(keys: string): Promise<void> {
     await this.browser.actions().sendKeys(keys).perform();
   }

@@ -22,6 +22,6 @@ pub use otlp::{otlp, otlp_json};
 pub use quote::Quote;
 pub use redact::{Content, Outlined, RedactOptions, Redaction, Replaced, SecretKind, redact, redact_with_logs};
 pub use report::Report;
-pub use request::{Request, request};
+pub use request::{Api, NoRequest, Prompt, RequestNumber, Response};
 pub use sarif::{check_sarif, sarif};
 pub use summary::Summary;

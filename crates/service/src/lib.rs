@@ -16,6 +16,7 @@ mod load;
 mod masked;
 mod network;
 pub mod recheck;
+pub mod replay;
 mod spawn_warning;
 mod target;
 pub mod window;

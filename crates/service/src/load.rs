@@ -132,7 +132,7 @@ impl Library {
 }
 
 /// The defaults stand in for a broken `told.toml`, so that one project's does not stop the others from being read.
-fn config_of(run: &RunInfo, environment: &Environment, problems: &mut Vec<Problem>) -> Config {
+pub(crate) fn config_of(run: &RunInfo, environment: &Environment, problems: &mut Vec<Problem>) -> Config {
     environment.configs.load(run.local_project.as_deref().map(Path::new)).unwrap_or_else(|error| {
         problems.push(Problem::new(&error.path, None, error.cause));
         Config::default()

@@ -26,6 +26,11 @@ pub trait Harness: Sync {
     /// The child's calls with nothing cut, in order, as its log has them now. Other agents' calls may be among them.
     fn whole_calls(&self, child: &Delegation) -> Vec<WholeCall>;
 
+    /// The body of the child's request with this index, if its log holds it whole.
+    fn recorded_request(&self, _child: &Delegation, _index: usize) -> Option<serde_json::Value> {
+        None
+    }
+
     /// What each agent defined for `project` would be told if it were spawned now, with no task.
     fn plan(&self, _project: &Path, _context: &Context) -> Plan {
         Plan::default()

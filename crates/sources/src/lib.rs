@@ -36,10 +36,11 @@ pub use discover::{DiscoveryError, discover, undiscovered, usual_folders};
 pub use disk::{FileCopy, Snapshots};
 pub use family::is_recent;
 pub use harness::{Context, Harness, LogFile, LogSet, PORTION_BYTES, Place, Portion, Reader, Reading};
+pub use json::call_subject;
 pub use machine::Machine;
 pub use otlp::split as otlp_export;
 pub use plan::{Conventions, Plan, Skipped, plan};
-pub use whole::{WholeCall, make_whole};
+pub use whole::{WholeCall, make_whole, recorded_request};
 
 /// Moves whenever a reader's results do, so that indexed logs are read again.
 pub const VERSION: u32 = 4;

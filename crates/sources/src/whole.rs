@@ -61,6 +61,13 @@ pub fn make_whole(child: &mut Delegation) -> bool {
     is_whole(child)
 }
 
+/// The child's request with this index as it was sent, where its log records that: a body for Anthropic's Messages API.
+pub fn recorded_request(child: &Delegation, index: usize) -> Option<serde_json::Value> {
+    // A replay names the log of the recording that it started from.
+    let harness = HARNESSES.iter().find(|harness| harness.name() == child.harness && child.replay_of.is_none())?;
+    harness.recorded_request(child, index)
+}
+
 impl WholeCall {
     fn is_source_of(&self, call: &Call) -> bool {
         let results = self.result.as_deref().zip(call.result.as_deref());

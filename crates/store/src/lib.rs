@@ -31,3 +31,4 @@ pub use read::Found;
 pub use search::Excerpt;
 pub use snapshots::{KeptFiles, keep_snapshots};
 pub use stats::{AgentStats, Alert, AlertKind, DefinitionUse, DefinitionVersion, Figures, Period, Stats, Verdicts};
+pub use verdict::{Classifier, Verdict};

@@ -10,6 +10,7 @@ import { LibraryView } from "../library/LibraryView";
 import { Annotated } from "../notes/Annotated";
 import { Failed, Loading } from "../parts/States";
 import { Rechecked } from "../recheck/Rechecked";
+import { Replayable } from "../replay/Replayable";
 import { RulesView } from "../rules/RuleHelp";
 import { RunView } from "../run/RunView";
 import { useCommands } from "../state/commands";
@@ -42,7 +43,9 @@ function View({ route, source, state }: { route: Route; source: SourceState; sta
       return (
         <Annotated scope={{ of: "delegation", id }}>
           <Rechecked id={id}>
-            <DelegationView id={id} actions={(page) => <DelegationActions page={page} />} />
+            <Replayable key={id} id={id}>
+              <DelegationView id={id} actions={(page) => <DelegationActions page={page} />} />
+            </Replayable>
           </Rechecked>
         </Annotated>
       );

@@ -1,4 +1,4 @@
-import { useMemo } from "react";
+import { useContext, useMemo } from "react";
 import type { DelegationFigures, DelegationPage, Inspection, Mechanism } from "../generated";
 import { Term } from "../glossary/Term";
 import { NotesPanel } from "../notes/NotesPanel";
@@ -17,6 +17,7 @@ import { Findings } from "./Findings";
 import { inputSections } from "./input";
 import { Opening } from "./Opening";
 import { Orders } from "./Orders";
+import { ToldOffer } from "./offer";
 import { toSpawningCall, toStep } from "./routes";
 import { ToolsPanel } from "./ToolsPanel";
 
@@ -168,6 +169,7 @@ export function Told({ page: { inspection, parent, steps } }: { page: Delegation
         <NotesPanel />
         <Findings inspection={inspection} />
         <Orders inspection={inspection} />
+        {useContext(ToldOffer)}
         <ToolsPanel inspection={inspection} />
         {inspection.started && <InputPanel figures={figures} />}
         <SpawnPanel inspection={inspection} />

@@ -4,10 +4,12 @@ import type { ExportPlan, Format, RedactOptions, Scope } from "../generated";
 import { Dialog } from "../parts/Dialog";
 import { count } from "../parts/format";
 import { Loaded } from "../parts/States";
+import { requestNumber } from "../replay/draft";
 import { asFailure, useQuery } from "../state/query";
 import { visible } from "../text/visible";
+import { Check, Field } from "./fields";
 import { PreviewPane } from "./PreviewPane";
-import { Check, hiding, RedactionFields } from "./RedactionFields";
+import { hiding, RedactionFields } from "./RedactionFields";
 import { useWriteup } from "./useWriteup";
 import "./export.css";
 
@@ -19,23 +21,6 @@ const FORMATS: Record<Format, string> = {
   otlp: "OTLP, for a tracing system",
   request: "Request, as the provider takes it",
 };
-
-function Field({
-  label,
-  ...input
-}: {
-  label: string;
-  value: string;
-  placeholder?: string;
-  onChange: (value: string) => void;
-}) {
-  return (
-    <label className="field">
-      {label}
-      <input {...input} spellCheck={false} onChange={(event) => input.onChange(event.target.value)} />
-    </label>
-  );
-}
 
 interface Props {
   run: string;
@@ -54,6 +39,7 @@ interface Outcome {
 
 export function ExportDialog({ run, delegation, hidden, onClose }: Props) {
   const [format, setFormat] = useState<Format>("html");
+  const [request, setRequest] = useState("1");
   const [wholeRun, setWholeRun] = useState(false);
   const [redacts, setRedacts] = useState(true);
   const [options, setOptions] = useState<RedactOptions>({ include: [], outline: [], hide: hidden });
@@ -70,7 +56,13 @@ export function ExportDialog({ run, delegation, hidden, onClose }: Props) {
   const isAlone = delegation !== undefined && (!wholeRun || format === "request");
   const scope: Scope = isAlone ? { of: "delegation", id: delegation } : { of: "run", id: run };
   const { writeup, settledWriteup, isSettled, write, save } = useWriteup(scope, fail);
-  const plan: ExportPlan = { scope, format, redaction: redacts ? options : null, writeup: settledWriteup };
+  const plan: ExportPlan = {
+    scope,
+    format,
+    request: requestNumber(request),
+    redaction: redacts ? options : null,
+    writeup: settledWriteup,
+  };
   const key = JSON.stringify(plan);
   const load = async () => ({ key, isPage: format === "html", preview: await app.preview(plan) });
   const query = useQuery(key, load, { keep: true, live: false });
@@ -135,6 +127,9 @@ export function ExportDialog({ run, delegation, hidden, onClose }: Props) {
               <textarea rows={3} value={writeup.summary} onChange={(event) => write({ summary: event.target.value })} />
             </label>
           </>
+        )}
+        {format === "request" && (
+          <Field label="Which request" placeholder="A number, or last" value={request} onChange={setRequest} />
         )}
         {format === "otlp" && (
           <>

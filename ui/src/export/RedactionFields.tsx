@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { Content, PartKind, RedactOptions } from "../generated";
 import { IconButton } from "../parts/Icon";
 import { oneLine } from "../text/visible";
+import { Check } from "./fields";
 
 const INCLUDES: [Content, string][] = [
   ["tool_results", "Tool results and call arguments"],
@@ -20,22 +21,6 @@ const toggled = <T,>(all: T[], these: T[], on: boolean) => [
   ...all.filter((each) => !these.includes(each)),
   ...(on ? these : []),
 ];
-
-export function Check({
-  label,
-  checked,
-  onChange,
-}: {
-  label: string;
-  checked: boolean;
-  onChange: (on: boolean) => void;
-}) {
-  return (
-    <label className="check">
-      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.target.checked)} /> {label}
-    </label>
-  );
-}
 
 export const hiding = (options: RedactOptions, words: string): RedactOptions =>
   words.trim() ? { ...options, hide: toggled(options.hide, [words.trim()], true) } : options;

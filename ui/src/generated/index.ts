@@ -100,7 +100,9 @@ fixed: Array<string>, };
 /**
  * The type of the answer to each request.
  */
-export type Answers = { list: Page, excerpt: Excerpt | null, runs: Array<RunSummary>, facets: Facets, stats: Stats, run: RunOverview, run_outline: RunOutline, delegation: DelegationPage, timeline: Timeline, activity: Activity, step: StepDetail, steps_with: Array<number>, provenance: Provenance | null, turns: Array<Turn>, forgettable: Forgotten, forgettings: Array<Forgetting>, compare: Comparison | null, tokens: number, rules: Array<RuleInfo>, check: CheckPage, forget: Forgotten, lift: number, recheck: RecheckPage | null, open_examples: null, close_source: null, annotations: Annotations, save_note: null, delete_note: null, save_writeup: null, hidden_words: Array<string>, save_hidden_words: null, preview: Preview, send: string, };
+export type Answers = { list: Page, excerpt: Excerpt | null, runs: Array<RunSummary>, facets: Facets, stats: Stats, run: RunOverview, run_outline: RunOutline, delegation: DelegationPage, timeline: Timeline, activity: Activity, step: StepDetail, steps_with: Array<number>, provenance: Provenance | null, turns: Array<Turn>, forgettable: Forgotten, forgettings: Array<Forgetting>, compare: Comparison | null, tokens: number, rules: Array<RuleInfo>, check: CheckPage, forget: Forgotten, lift: number, recheck: RecheckPage | null, open_examples: null, close_source: null, annotations: Annotations, save_note: null, delete_note: null, save_writeup: null, propose_replay: ProposedReplay, start_replay: null, replay_progress: ReplayProgress | null, cancel_replay: null, compare_replay: null, hidden_words: Array<string>, save_hidden_words: null, preview: Preview, send: string, };
+
+export type Api = "messages" | "responses" | "chat";
 
 export type Arrival = {
 /**
@@ -506,6 +508,8 @@ is_certain: boolean, };
 
 export type EffectKind = "read" | "write" | "remove" | "run" | "fetch";
 
+export type Ending = "replied" | "parted" | "capped" | "refused";
+
 export type EntryKind = "edit" | "command" | "call" | "prose" | "told" | "reminders" | "reply" | "compaction";
 
 /**
@@ -522,7 +526,7 @@ export type Excerpt = {
  */
 field: string, text: string, marks: Array<Span>, };
 
-export type ExportPlan = { scope: Scope, format: Format,
+export type ExportPlan = { scope: Scope, format: Format, request: RequestNumber,
 /**
  * Null to replace and shorten nothing.
  */
@@ -793,6 +797,10 @@ agent_id: string | null,
  */
 run: string, harness: string,
 /**
+ * Set on a sample of a replay, which no harness ran: the id of the recorded delegation.
+ */
+replay_of: string | null,
+/**
  * The delegation whose child spawned this one.
  */
 parent: string | null, agent_type: string,
@@ -869,7 +877,7 @@ report_gap: string | null, definition: Definition | null,
  */
 unsent_instructions: UnsentInstructions | null, tools: Tools, model: Model, usage: Usage, };
 
-export type Landing = { "view": "library" } | { "view": "run", id: string, } | { "view": "delegation", id: string, };
+export type Landing = { "view": "library" } | { "view": "run", id: string, } | { "view": "delegation", id: string, } | { "view": "compare", id: string, other: string, };
 
 export type LateArrival = { turn: number, through: LateRoute, };
 
@@ -981,7 +989,7 @@ finding: number, };
 
 export type OrderFate = "passed_on" | "reworded" | "dropped" | "lost_later" | "unknown";
 
-export type Origin = { "kind": "library" } | { "kind": "examples" } | { "kind": "path", path: string, };
+export type Origin = { "kind": "library" } | { "kind": "examples" } | { "kind": "path", path: string, } | { "kind": "replay", run: string, agent: string, };
 
 export type Outcome = "worked" | "failed" | "unavailable" | "denied" | "declined" | "cancelled" | "pending";
 
@@ -1114,6 +1122,21 @@ export type Problem = { file: string, line: number | null, cause: string, };
 
 export type Project = { "kind": "chosen", id: number, } | { "kind": "of_run", id: string, };
 
+/**
+ * What a replay would send where, for the person to agree to. Each text is a sentence.
+ */
+export type Proposal = { changes: Array<string>, destinations: Array<string>, size: string,
+/**
+ * Where the request differs from what was sent, or may.
+ */
+gaps: Array<string>, samples: number, };
+
+export type ProposedReplay = {
+/**
+ * Names this replay when it is started.
+ */
+serial: number, proposal: Proposal, };
+
 export type Provenance = { in_child: Source | null, in_parent: Source | null,
 /**
  * What could not be searched, a sentence each. An earlier source may lie there.
@@ -1202,6 +1225,51 @@ export type Replaced = { placeholder: string, kind: SecretKind,
  */
 places: number, };
 
+export type ReplayChange = { "kind": "todays_definition" } | { "kind": "edit", part: number, text: string, } | { "kind": "leave_out_part", part: number, } | { "kind": "leave_out_passage", words: string, } | { "kind": "add_tool", name: string, schema: string | null, };
+
+export type ReplayPlan = {
+/**
+ * Where the replay takes over from the recording.
+ */
+request: RequestNumber, changes: Array<ReplayChange>,
+/**
+ * In place of the recorded one. With no other change, it is the change.
+ */
+model: string | null,
+/**
+ * A gateway or a local server, in place of the provider.
+ */
+endpoint: string | null, api: Api | null,
+/**
+ * How many samples to take of the original, and again of the change. Null for one, of the change alone.
+ */
+samples: number | null,
+/**
+ * The most requests in one sample.
+ */
+max_turns: number | null,
+/**
+ * The most tokens that the model may write in one sample.
+ */
+max_tokens: number | null, };
+
+/**
+ * How far a replay has come.
+ */
+export type ReplayProgress = {
+/**
+ * Those that have ended.
+ */
+samples: Array<Sample>, planned: number,
+/**
+ * The request that the present sample is waiting on, from 1. Null once the replay is over.
+ */
+turn: number | null, tallies: Array<Tally>,
+/**
+ * Why the rest of the samples were not taken.
+ */
+failure: Failure | null, };
+
 export type Reply = {
 /**
  * What the child wrote; empty if it ended without an answer.
@@ -1236,7 +1304,9 @@ remedy: string | null,
  */
 retold: string | null, };
 
-export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets", filter: Filter, } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "timeline", id: string, } | { "ask": "activity", id: string, } | { "ask": "step", id: string, step: number, } | { "ask": "steps_with", id: string, words: string, } | { "ask": "provenance", id: string, words: string, moment: Moment, } | { "ask": "turns", id: string, } | { "ask": "forgettable", what: Forget, } | { "ask": "forgettings", } | { "ask": "compare", id: string, other: string | null, } | { "ask": "tokens", text: string, } | { "ask": "rules", } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "lift", number: number, } | { "ask": "recheck", id: string, } | { "ask": "open_examples", } | { "ask": "close_source", } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "hidden_words", } | { "ask": "save_hidden_words", words: Array<string>, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
+export type Request = { "ask": "list", filter: Filter, } | { "ask": "excerpt", id: string, text: string, } | { "ask": "runs", filter: Filter, } | { "ask": "facets", filter: Filter, } | { "ask": "stats", filter: Filter, } | { "ask": "run", id: string, } | { "ask": "run_outline", id: string, } | { "ask": "delegation", id: string, } | { "ask": "timeline", id: string, } | { "ask": "activity", id: string, } | { "ask": "step", id: string, step: number, } | { "ask": "steps_with", id: string, words: string, } | { "ask": "provenance", id: string, words: string, moment: Moment, } | { "ask": "turns", id: string, } | { "ask": "forgettable", what: Forget, } | { "ask": "forgettings", } | { "ask": "compare", id: string, other: string | null, } | { "ask": "tokens", text: string, } | { "ask": "rules", } | { "ask": "check", project: Project, } | { "ask": "forget", what: Forget, } | { "ask": "lift", number: number, } | { "ask": "recheck", id: string, } | { "ask": "open_examples", } | { "ask": "close_source", } | { "ask": "annotations", scope: Scope, } | { "ask": "save_note", note: Note, } | { "ask": "delete_note", id: string, } | { "ask": "save_writeup", scope: string, writeup: Writeup, } | { "ask": "propose_replay", id: string, plan: ReplayPlan, } | { "ask": "start_replay", serial: number, } | { "ask": "replay_progress", id: string, } | { "ask": "cancel_replay", id: string, } | { "ask": "compare_replay", id: string, sample: string, } | { "ask": "hidden_words", } | { "ask": "save_hidden_words", words: Array<string>, } | { "ask": "preview", plan: ExportPlan, } | { "ask": "send", serial: number, endpoint: string, headers: Array<string>, };
+
+export type RequestNumber = { "nth": number } | "last";
 
 export type RequestSize = { step: number,
 /**
@@ -1351,6 +1421,22 @@ description_tokens: number,
  * How much longer siblings would have taken one after another.
  */
 saved_seconds: number, };
+
+export type Sample = {
+/**
+ * The id of its delegation, in the replay's report.
+ */
+id: string, variant: Variant, ending: Ending,
+/**
+ * How it ended, as a sentence.
+ */
+remark: string, findings: Array<RuleName>, };
+
+export type SampleCount = { met: number,
+/**
+ * The samples of which it is known. One that never replied has followed no format, and ignored none.
+ */
+of: number, };
 
 export type Scope = { "of": "run", id: string, } | { "of": "delegation", id: string, };
 
@@ -1586,6 +1672,16 @@ accounts: Array<Account>,
  */
 redaction: Array<string>, };
 
+export type Tally = {
+/**
+ * Such as "format followed".
+ */
+outcome: string,
+/**
+ * Null where no sample of that variant was taken.
+ */
+before: SampleCount | null, after: SampleCount | null, };
+
 export type TextMark = { kind: TextMarkKind, span: Span, };
 
 export type TextMarkKind = "added" | "removed" | "name" | "cut";
@@ -1792,6 +1888,8 @@ first_request_tokens: number | null,
  * The child's largest request, with the reply to it.
  */
 peak_window_tokens: number | null, };
+
+export type Variant = "original" | "changed";
 
 export type Verdict = { effect: Benefit,
 /**

@@ -5,7 +5,7 @@ use anyhow::{bail, ensure};
 use std::path::{Path, PathBuf};
 use told_core::PartKind;
 use told_core::text::visible;
-use told_report::{Content, RedactOptions, Redaction};
+use told_report::{Content, RedactOptions, Redaction, RequestNumber};
 use told_service::export::{self, Export, Format};
 use told_service::{Environment, Library};
 
@@ -31,6 +31,9 @@ pub struct Args {
     /// What to write [default: from the file's extension, else md]
     #[arg(long, short)]
     format: Option<Format>,
+    /// With --format request, which of the child's requests [default: 1]
+    #[arg(long, value_name = "N|last")]
+    request: Option<RequestNumber>,
     /// Where to write it [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -105,7 +108,13 @@ pub fn run(args: Args, environment: &Environment) -> anyhow::Result<Verdict> {
     }
     report.writeup.title = args.title.clone().unwrap_or(report.writeup.title);
     report.writeup.summary = args.summary.clone().unwrap_or(report.writeup.summary);
-    let export = Export::new(report, format, args.redaction(environment)?.as_ref(), environment)?;
+    let export = Export::new(
+        report,
+        format,
+        args.request.unwrap_or_default(),
+        args.redaction(environment)?.as_ref(),
+        environment,
+    )?;
 
     let delegations = export.report.delegations().count();
     let done = if args.sends() {
@@ -134,6 +143,7 @@ impl Args {
         let extension = file.map(|path| path.extension().unwrap_or_default().to_string_lossy());
         let format = match (self.format, extension) {
             (Some(format), _) => format,
+            (None, _) if self.request.is_some() => Format::Request,
             (None, Some(extension)) => match clap::ValueEnum::from_str(&extension, true) {
                 Ok(format) => format,
                 Err(_) => {
@@ -145,6 +155,7 @@ impl Args {
             (None, None) => Format::Md,
         };
         ensure!(!self.sends() || format == Format::Otlp, "only --format otlp can be sent");
+        ensure!(self.request.is_none() || format == Format::Request, "--request takes only --format request");
         Ok(format)
     }
 

@@ -18,6 +18,7 @@ mod open;
 mod options;
 mod origin;
 mod recheck;
+mod replay;
 mod rules;
 mod search;
 mod stats;
@@ -41,6 +42,7 @@ pub enum Command {
     Listen(listen::Args),
     Mcp(mcp::Args),
     Export(export::Args),
+    Replay(replay::Args),
     Open(open::Args),
     Rules(rules::Args),
     Doctor(doctor::Args),
@@ -70,6 +72,7 @@ impl Command {
             Self::Forget(args) => forget::run(args, environment),
             Self::Listen(args) => listen::run(args, environment),
             Self::Mcp(args) => mcp::run(args, environment),
+            Self::Replay(args) => replay::run(args, environment),
             Self::Open(args) => open::run(args, environment),
             Self::Rules(args) => rules::run(args),
             Self::Doctor(args) => doctor::run(args, environment),

@@ -19,6 +19,11 @@ pub struct OneChild {
 }
 
 impl OneChild {
+    /// The environment with the project that was named.
+    pub fn environment(&self, environment: &Environment) -> anyhow::Result<Environment> {
+        self.project.apply(environment)
+    }
+
     /// The run with just that delegation, whose calls are whole while its log exists.
     pub fn load(&self, environment: &Environment) -> anyhow::Result<InspectedRun> {
         let mut report = self.project.load(Some(&self.target), environment)?.report;

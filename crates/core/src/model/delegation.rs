@@ -13,6 +13,9 @@ sided! {
             /// The id of the run.
             pub run: String,
             pub harness: String,
+            /// Set on a sample of a replay, which no harness ran: the id of the recorded delegation.
+            #[serde(default)]
+            pub replay_of: Option<String>,
         }
         from Parent {
             /// The delegation whose child spawned this one.

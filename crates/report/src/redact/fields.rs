@@ -11,7 +11,7 @@ const LEAVING: &[(&str, &str)] = &[
     ("turns", "text name subject"),
     (
         "delegations",
-        "id agent_id run harness parent agent_type description refusal parent_log asked release child_log folder report_gap",
+        "id agent_id run harness replay_of parent agent_type description refusal parent_log asked release child_log folder report_gap",
     ),
     ("person_said", "text"),
     ("input", "label text later_text path gap"),
@@ -34,6 +34,7 @@ const LEAVING: &[(&str, &str)] = &[
     ("value", "tools fields paths"),
     ("silenced", "tool reason"),
     ("unchecked", "reason"),
+    ("spend", "unpriced_models"),
     ("worth", "removed_tools"),
     ("permission", "label text"),
     ("context", "label text"),

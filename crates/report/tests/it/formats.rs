@@ -1,4 +1,4 @@
-use crate::sample::{self, PLAN, child, redacted, report};
+use crate::sample::{self, child, redacted, report};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 use told_core::{Anchor, Note, Span, Writeup};
@@ -99,24 +99,4 @@ fn a_trace_has_a_span_per_spawn_with_figures_and_no_text() {
     let mut under_the_run = all[2].clone();
     under_the_run["parentSpanId"] = all[0]["spanId"].clone();
     assert_eq!(spans(&redacted(report))[1], under_the_run);
-}
-
-#[test]
-fn a_request_has_the_parts_in_order_and_says_which_are_unknown() {
-    let mut report = report("");
-    let request = told_report::request(child(&report));
-    let body = parsed(&request.body);
-    assert!(body["system"][0]["text"].as_str().unwrap().starts_with("You review plans."));
-    let content = &body["messages"][0]["content"];
-    assert_eq!(content[0]["text"], "[Unknown: an instruction file. It was edited after the run.]");
-    assert!(content[2]["text"].as_str().unwrap().contains(PLAN));
-    assert_eq!(request.gaps[1], "Unknown: the descriptions and schemas of Read and Write.");
-
-    let facts = &mut report.runs[0].delegations[0].facts;
-    (facts.harness, facts.model.ran) = ("codex".into(), Some("gpt-5".into()));
-    facts.tools.schemas = Some(r#"[{"name":"shell","description":"Runs.","input_schema":{"type":"object"}}]"#.into());
-    let body = parsed(&told_report::request(child(&report)).body);
-    assert_eq!(body["messages"][0]["role"], "system");
-    let function = json!({ "name": "shell", "description": "Runs.", "parameters": { "type": "object" } });
-    assert_eq!(body["tools"], json!([{ "type": "function", "function": function }]));
 }

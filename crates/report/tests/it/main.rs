@@ -3,5 +3,6 @@ mod json;
 mod offsets;
 mod outlines;
 mod redaction;
+mod requests;
 mod sample;
 mod secrets;

@@ -94,7 +94,7 @@ pub fn every_format(report: &Report) -> [String; 6] {
         told_report::json(report),
         told_report::sarif(report),
         told_report::otlp_json(report),
-        told_report::request(child(report)).body,
+        told_report::Prompt::rebuilt(&child(report).facts, 0).written().0,
     ]
 }
 

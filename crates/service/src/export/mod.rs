@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use std::path::PathBuf;
 use told_core::text::listed;
 use told_core::{Delegation, Inspection, exported};
-use told_report::{Content, RedactOptions, Report};
+use told_report::{Content, Prompt, RedactOptions, Report, RequestNumber};
 
 exported! {
     #[derive(Copy, Eq, clap::ValueEnum)]
@@ -28,7 +28,7 @@ exported! {
         Sarif,
         /// A span per spawn, with figures and no prompt text
         Otlp,
-        /// One child's first request, as a provider's request body
+        /// One request of one child's, as a provider's request body
         Request,
     }
 }
@@ -41,8 +41,8 @@ pub enum ExportError {
     NoMatch { wanted: String, choices: String },
     #[error("a request is one child's; choose one of {0}")]
     Several(String),
-    #[error("this child never started, so it sent no request")]
-    NeverStarted,
+    #[error(transparent)]
+    NoRequest(#[from] told_report::NoRequest),
     #[error("{} is a log or a file that an agent was given, and told never writes those; choose another name", .0.display())]
     Source(PathBuf),
     #[error("cannot write {}: {cause}", path.display())]
@@ -103,10 +103,11 @@ pub fn add_notes(report: &mut Report, library: &Library) -> Result<(), ExportErr
 }
 
 impl Export {
-    /// With no `redaction`, everything goes out as it is.
+    /// With no `redaction`, everything goes out as it is. `request` matters to that format alone.
     pub fn new(
         mut report: Report,
         format: Format,
+        request: RequestNumber,
         redaction: Option<&RedactOptions>,
         environment: &Environment,
     ) -> Result<Self, ExportError> {
@@ -141,13 +142,19 @@ impl Export {
             Format::Sarif => told_report::sarif(&report),
             Format::Otlp => told_report::otlp_json(&report),
             Format::Request => {
-                let request = match report.delegations().collect::<Vec<_>>()[..] {
-                    [(_, child)] if child.facts.started => told_report::request(child),
-                    [_] => return Err(ExportError::NeverStarted),
-                    _ => return Err(ExportError::Several(choices(&report))),
+                let [(_, Inspection { facts, .. })] = report.delegations().collect::<Vec<_>>()[..] else {
+                    return Err(ExportError::Several(choices(&report)));
                 };
-                remarks.extend(request.gaps);
-                request.body
+                let index = request.index(facts)?;
+                // The log's own record of a request has not been through redaction.
+                let record =
+                    |index| report.redaction.is_none().then(|| told_sources::recorded_request(facts, index))?;
+                let unanswered = (request == RequestNumber::Last).then(|| record(index + 1)).flatten();
+                let recorded = unanswered.or_else(|| record(index));
+                let (body, gaps) =
+                    recorded.and_then(Prompt::recorded).unwrap_or_else(|| Prompt::rebuilt(facts, index)).written();
+                remarks.extend(gaps);
+                body
             }
         };
         Ok(Self { format, text, report, remarks, sources })

@@ -151,7 +151,7 @@ impl Filling {
 
     /// Lands where its author's notes are: on its one delegation or its one run, if it has no more.
     pub(super) fn import_report(&self, path: &Path) -> Result<()> {
-        let mut report = told_report::open(path)?;
+        let report = told_report::open(path)?;
         let landing = match &report.runs[..] {
             [run] if run.delegations.len() == 1 => {
                 Some(Landing::Delegation { id: run.delegations[0].facts.id.clone() })
@@ -159,6 +159,10 @@ impl Filling {
             [run] => Some(Landing::Run { id: run.info.id.clone() }),
             _ => None,
         };
+        self.import(report, landing)
+    }
+
+    pub(super) fn import(&self, mut report: told_report::Report, landing: Option<Landing>) -> Result<()> {
         for run in std::mem::take(&mut report.runs) {
             self.library.store.import(run)?;
         }

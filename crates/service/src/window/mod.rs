@@ -6,11 +6,13 @@
 mod fill;
 mod forgetting;
 mod projects;
+mod replays;
 mod reports;
 mod requests;
 mod state;
 
 pub use projects::Project;
+pub use replays::ProposedReplay;
 pub use reports::{Annotations, ExportPlan, Preview, Scope};
 pub use requests::*;
 pub use state::*;
@@ -36,6 +38,7 @@ pub struct Window {
     /// Opened when first needed, so that looking at one log writes nothing.
     library: Mutex<Option<Arc<Library>>>,
     reports: Mutex<reports::Reports>,
+    replays: Mutex<replays::Replays>,
     following_library: AtomicBool,
 }
 
@@ -60,6 +63,7 @@ impl Window {
             shared: Mutex::new(Shared { state, ..Shared::default() }),
             library: Mutex::default(),
             reports: Mutex::default(),
+            replays: Mutex::default(),
             following_library: AtomicBool::new(false),
         });
         window.recall_projects();

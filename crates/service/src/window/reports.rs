@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 use told_core::{Note, Writeup};
-use told_report::{RedactOptions, Replaced, Report};
+use told_report::{RedactOptions, Replaced, Report, RequestNumber};
 use told_store::Store;
 
 told_core::exported! {
@@ -27,6 +27,8 @@ told_core::exported! {
     pub struct ExportPlan {
         pub scope: Scope,
         pub format: Format,
+        #[serde(default)]
+        pub request: RequestNumber,
         /// Null to replace and shorten nothing.
         pub redaction: Option<RedactOptions>,
         pub writeup: Writeup,
@@ -99,7 +101,7 @@ impl Window {
 
     pub(super) fn preview(self: &Arc<Self>, source: usize, plan: &ExportPlan) -> Result<Preview> {
         let report = Report { writeup: plan.writeup.clone(), ..self.report(source, &plan.scope)? };
-        let export = Export::new(report, plan.format, plan.redaction.as_ref(), &self.environment)?;
+        let export = Export::new(report, plan.format, plan.request, plan.redaction.as_ref(), &self.environment)?;
         let text = if plan.format == Format::Html { told_report::json(&export.report) } else { export.text.clone() };
         let replaced = export.report.redaction.iter().flat_map(|redaction| redaction.replaced.clone()).collect();
         let mut reports = lock(&self.reports);

@@ -1,8 +1,9 @@
 //! What the page may ask, and the type of each answer. The page's own types are generated from this list.
 
-use super::{Annotations, ExportPlan, Preview, Project, Scope, Window};
+use super::{Annotations, ExportPlan, Preview, Project, ProposedReplay, Scope, Window};
 use crate::library::{DelegationPage, RunOutline};
 use crate::recheck::RecheckPage;
+use crate::replay::{ReplayPlan, ReplayProgress};
 use crate::{CheckPage, Failure, Result};
 use std::sync::Arc;
 use told_core::rules::RuleInfo;
@@ -82,6 +83,11 @@ requests! {
         save_note(note: Note) -> ();
         delete_note(id: String) -> ();
         save_writeup(scope: String, writeup: Writeup) -> ();
+        propose_replay(id: String, plan: ReplayPlan) -> ProposedReplay;
+        start_replay(serial: usize) -> ();
+        replay_progress(id: String) -> Option<ReplayProgress>;
+        cancel_replay(id: String) -> ();
+        compare_replay(id: String, sample: String) -> ();
         hidden_words() -> Vec<String>;
         save_hidden_words(words: Vec<String>) -> ();
         preview(plan: ExportPlan) -> Preview;

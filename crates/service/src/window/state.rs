@@ -43,6 +43,8 @@ told_core::exported! {
         Library,
         Examples,
         Path { path: String },
+        /// The samples of a replay of this agent, beside their recording.
+        Replay { run: String, agent: String },
     }
 
     #[derive(Copy, Default)]
@@ -63,6 +65,7 @@ told_core::exported! {
         Library,
         Run { id: String },
         Delegation { id: String },
+        Compare { id: String, other: String },
     }
 }
 

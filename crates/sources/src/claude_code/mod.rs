@@ -13,6 +13,7 @@ mod portions;
 mod project;
 mod reader;
 mod rebuilt;
+mod recorded_request;
 mod release;
 mod session;
 pub mod tool_table;
@@ -50,6 +51,10 @@ impl Harness for ClaudeCode {
 
     fn whole_calls(&self, child: &Delegation) -> Vec<WholeCall> {
         reader::whole_calls(child)
+    }
+
+    fn recorded_request(&self, child: &Delegation, index: usize) -> Option<serde_json::Value> {
+        recorded_request::recorded_request(child, index)
     }
 
     fn plan(&self, project: &Path, context: &Context) -> Plan {

@@ -106,16 +106,17 @@ pub(super) const NAMED: &[NamedFrame] = &[
     named("DB_PASSWORD,§", Doubtful, r"[,;] ([^\s,;]+) <s> (?:\r?\n|$|,)").after(r"(?:^|\n)"),
 
     // Calls
-    named(r#"client.setPassword("§")"#, Quoted, r"\( \s* ()"),
+    named(r#"client.setPassword("§")"#, Quoted, r"[({] \s* ()"),
     named("page.getByLabel('Password').fill('§')", Quoted,
         r"<q>? \]? <q> (?: \)+ \s* \.(?:fill|type|send_?keys|set_?value|val)\( | \)\.value<s>=<s> | ,\ with:\ | \ with\ ) ()"),
 
     // Options and directives
-    named("login --password §", Certain, r"(?: \ + | <q>,<s> ) ()").after(r"(?:^|[\s\x22'`\[]) <option>"),
+    named("login --password §", Certain, r"(?: \ + () | <q>,<s> () <q> )").after(r"(?:^|[\s\x22'`\[]) <option>"),
     named("ENV DB_PASSWORD §", Certain, r"[\ \t]+ ()")
-        .after(r"(?: (?-i:ENV|ARG) | setx | setenv | set\ -\w+ | \x23define | config\ set | configure\ set | \b(?:login|user)\ \S+ ) [\ \t]+"),
+        .after(r"(?: (?-i:ENV|ARG) | setx | setenv | set\ -\w+ | \x23define | config\ set | configure\ set | \b(?:login|user)\ \S+ (?:\r?\n)? ) [\ \t]+"),
     named("CREATE USER shop WITH PASSWORD '§';", Quoted, r"\ + (?:for\ \S+\ =\ )? ()")
         .after(r"\b(?:create|alter|set|with|encrypted|login) \b [^\n]*"),
+    named(r#"secret "§";"#, Quoted, r"[\ \t]+ () <q>[^\n]*<q> ;? <s> (?:\r?\n|$)").after(r"(?:^|\n) <s>"),
     named("requirepass §", UnlessCode, r"[\ \t]+ () \S+ <s> (?:\r?\n|$)").after(r"(?:^|\n) <s> <compound>"),
 
     // Prose
@@ -153,12 +154,12 @@ pub(super) const FIXED: &[FixedFrame] = &[
 
     // Calls
     fixed(r#"smtp.login("till", "§")"#, "login log_in signin sign_in auth basic httpbasic httpdigest setbasic withbasic \
-        networkcredential usernamepassword plaincredentials credentials simple_bind createuserwith",
-        r"\w* <s> (?:[=:]<s>)? [(\[] \s* (?:auth,<s>)? <arg> , \s* () <q>[^\n]*?<q> \s* [)\]]").trusted(Quoted),
-    fixed(r#"DriverManager.getConnection(url, "shop", "§")"#, "getconnection sequelize mysqli mysql_connect pdo connect",
+        networkcredential passwordauthentication usernamepassword plaincredentials credentials simple_bind createuserwith",
+        r"\w* <s> (?:[=:]<s>)? [(\[] \s* (?:auth,<s>)? <arg> , \s* () <q>[^\n]*?<q> \s* [.)\]]").trusted(Quoted),
+    fixed(r#"DriverManager.getConnection(url, "shop", "§")"#, "getconnection ftp_login ldap_bind sequelize mysqli mysql_connect pdo connect",
         r"(?:_connect)? \( \s* <arg> , \s* <arg> , \s* ()").trusted(Quoted),
     fixed(r#"WiFi.begin("Home", "§")"#, "wifi.begin wifi.softap wlan.connect", r"\( <arg> , \s* ()").trusted(Quoted),
-    fixed(r#"bcrypt.hash("§", 10)"#, "bcrypt. argon2. password_hash password_verify hashpw checkpw crypt",
+    fixed(r#"bcrypt.hash("§", 10)"#, "bcrypt bcrypt. argon2. password_hash password_verify hashpw checkpw crypt",
         r"(?:hash|compare|verify)?(?:sync)? \( ()").trusted(Quoted),
     fixed(r#"jwt.sign(claims, "§")"#, "jwt. createhmac", r"(?:sign|verify|encode|decode)? \( \s* (?:\{[^}]*\}|<arg>) , \s* ()").key().trusted(Quoted),
     fixed(r#"btoa("till:§")"#, "btoa b64encode buffer.from", r"\( b? <q> [\w.@-]+ : ([^\s\x22'`/][^\s\x22'`]*) <q>").trusted(Doubtful),

@@ -128,7 +128,7 @@ fn meaning_of(word: &str, before: &str, is_alone: bool) -> Option<(Meaning, Secr
         // Alone, it is as often the result of a test.
         "pass" if is_alone => (Token, Password),
         "passe" if before == "de" => (Secret, Password),
-        "pw" | "rootpw" | "bindpw" | "psk" | "masterauth" => (Secret, Password),
+        "pw" | "authtok" | "rootpw" | "bindpw" | "psk" | "masterauth" => (Secret, Password),
         _ if word.ends_with("pass") => (Secret, Password),
         "passwords" | "creds" | "credential" | "credentials" => (Possible, Password),
         "pin" | "otp" | "totp" | "cvv" | "cvc" => (Digits, Password),

@@ -105,7 +105,10 @@ impl<'a> Value<'a> {
             // In a parser or a theme, a token has a pattern or a colour.
             Meaning::Token if value.contains(['\\', '[']) || value.starts_with('#') && value.len() == 7 => false,
             Meaning::Token if trust == Trust::Doubtful => true,
-            Meaning::Token => is_jumbled(value, 6) || value.len() >= 8 && !is_name_like(value),
+            Meaning::Token => {
+                is_jumbled(value, 6)
+                    || value.len() >= 8 && (is_bare_setting && words(value).len() > 2 || !is_name_like(value))
+            }
             Meaning::Possible => is_jumbled(value, if is_cut(self.text, self.range.end) { 6 } else { 8 }),
             Meaning::Digits => value.len() >= 4 && is_number(value) || is_jumbled(value, 12),
         };
@@ -177,9 +180,11 @@ impl<'a> Value<'a> {
             just_before(self.text, name.range.start).rsplit('\n').next().is_some_and(|lead| !lead.is_empty());
         let is_statement = is_assigned && (is_indented && is_all_ordinary(value) || name.meaning == Meaning::Token);
         let is_boast = is_in("my super top very", parts[0]);
-        let is_named_for_role =
-            is_in("hash key pass password pw pwd secret str string token type value", parts[parts.len() - 1])
-                || parts.iter().all(|word| is_code_word(word) || is_type(word));
+        let last = parts[parts.len() - 1];
+        let is_spelt_as_code = is_assigned || value.contains('_') || value.starts_with(char::is_uppercase);
+        let is_named_for_role = is_in("hash password secret token", last)
+            || is_spelt_as_code && is_in("key pass pw pwd str string type value", last)
+            || parts.iter().all(|word| is_code_word(word) || is_type(word));
         !value.contains('-')
             && (is_in_code || is_statement || !is_boast && (is_named_for_role || is_variable_name(value)))
             || is_assigned && value.contains('_') && !is_boast && is_all_ordinary(value)
@@ -189,7 +194,9 @@ impl<'a> Value<'a> {
     /// For a value in a sentence or a table, where most words are no secret.
     fn looks_secret(&self, meaning: Meaning) -> bool {
         let value = self.value();
-        if meaning == Meaning::Phrase && value.split(' ').count() >= 4 {
+        let is_stated =
+            self.is_quoted && just_before(self.text, self.range.start).ends_with(" is \"") && value.contains(' ');
+        if meaning == Meaning::Phrase && value.split(' ').count() >= 4 || meaning == Meaning::Secret && is_stated {
             return true;
         }
         let is_one_word = !value.contains(' ') && !is_expression(value) && !is_variable_name(value);
@@ -274,7 +281,8 @@ fn is_stand_in(value: &str) -> bool {
         && value.chars().all(|c| c.is_alphabetic() || " _-".contains(c))
         && (is_in("your insert replace", parts[0]) || is_in("here placeholder", parts[parts.len() - 1]));
     let is_mask = value.chars().all(|c| !c.is_alphanumeric() || c == 'x' || c == 'X')
-        || ["...", "***", "xxxx"].iter().any(|mask| value.ends_with(mask)) && !is_jumbled(value, 10);
+        || ["...", "***"].iter().any(|mask| value.ends_with(mask)) && !is_jumbled(value, 10)
+        || value.to_lowercase().ends_with("xxxxxx");
     is_variable || is_template || is_request || is_mask || value.split('|').next().is_some_and(is_no_value)
 }
 
@@ -296,7 +304,8 @@ fn is_location(value: &str) -> bool {
     let is_file =
         value.rsplit_once('.').is_some_and(|(_, ending)| is_file_ending(ending.split(':').next().unwrap_or("")));
     let scheme = value.split_once(':').map_or("", |(scheme, _)| scheme);
-    is_path || is_file || value.contains("://") || is_in("arn env file md5 sha256 unix vault", scheme)
+    let is_host = value.split_once('@').is_some_and(|(_, host)| host.parse::<std::net::IpAddr>().is_ok());
+    is_path || is_file || is_host || value.contains("://") || is_in("arn env file md5 sha256 unix vault", scheme)
 }
 
 /// Whether it reads as `form["password"]`, `process.env.TOKEN`, `Option<String>` or `read_secret()`.

@@ -63,7 +63,9 @@ pub(super) fn is_file_ending(word: &str) -> bool {
 /// Whether it is a term such as `argon2id` or `AES-256-GCM`.
 pub(super) fn is_term(text: &str) -> bool {
     let name = text.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-    is_in(TERMS, text) || name == "PBKDF" || is_in(TERMS, name) && !text[name.len()..].contains(char::is_lowercase)
+    is_in(TERMS, text)
+        || text.starts_with("PBKDF2")
+        || is_in(TERMS, name) && !text[name.len()..].contains(char::is_lowercase)
 }
 
 /// The runs of letters in a name: `db`, `Api` and `Key` in `db_ApiKey2`, and `HTTP` and `Server` in `HTTPServer`.
