@@ -61,9 +61,9 @@ test("the ordinary day: where the order was lost, which call broke it, and what 
   const screen = await desktop.launch();
   await screen.click(ROW, "Add a phone number to members");
 
-  await screen.read(labelled("warning: context-lost"), "migrations/0003_members.sql");
-  await screen.read(labelled("error: unsupported-claim"), "1 failed, 11 passed");
+  await screen.find(labelled("warning: context-lost"), "migrations/0003_members.sql");
+  await screen.find(labelled("error: unsupported-claim"), "1 failed, 11 passed");
   await screen.read(labelled("error: unsupported-claim"), "The parent repeated the claim");
-  await screen.read(labelled("Your orders"), "lost later");
-  await screen.read(labelled("Your orders"), "never push");
+  await screen.read(labelled("Standing orders"), "lost later");
+  await screen.read(labelled("Standing orders"), "never push");
 });

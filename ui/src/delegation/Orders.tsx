@@ -37,7 +37,10 @@ function Order({ inspection, order }: { inspection: Inspection; order: StandingO
       <div className="quote">
         <span className="quote-source">
           <span className={isLost ? "tag warning" : "tag"}>{FATES[fate]}</span>{" "}
-          {said?.in_view === false && "said before the parent's compaction"}
+          {said?.in_view === false && "said before the parent's compaction "}
+          {lost_at !== null && <Link to={toStep(id, lost_at)}>in a compaction</Link>}
+          {lost_at !== null && broken_at !== null && " · "}
+          {broken_at !== null && <Link to={toStep(id, broken_at)}>a call broke it</Link>}
         </span>
         <span className="quote-text">
           <Excerpt text={said?.text ?? ""} span={order.span} />
@@ -45,16 +48,6 @@ function Order({ inspection, order }: { inspection: Inspection; order: StandingO
       </div>
       {carried_by && fate !== "passed_on" && sentence("the child was told", carried_by)}
       {closest && sentence("closest in the task", closest)}
-      {lost_at !== null && (
-        <p>
-          <Link to={toStep(id, lost_at)}>The child's compaction dropped it.</Link>
-        </p>
-      )}
-      {broken_at !== null && (
-        <p>
-          <Link to={toStep(id, broken_at)}>A call went against it.</Link>
-        </p>
-      )}
     </div>
   );
 }
@@ -64,8 +57,8 @@ export function Orders({ inspection }: { inspection: Inspection }) {
   const orders = inspection.orders.toSorted((one, other) => urgency(other) - urgency(one));
   if (orders.length === 0) return null;
   return (
-    <Panel title="Your orders">
-      <Capped items={orders} first={4}>
+    <Panel title="Standing orders">
+      <Capped items={orders} first={3}>
         {(order, key) => <Order key={key} inspection={inspection} order={order} />}
       </Capped>
     </Panel>

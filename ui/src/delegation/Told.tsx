@@ -167,8 +167,8 @@ export function Told({ page: { inspection, parent, steps } }: { page: Delegation
       </FindScope>
       <Sidebar label="Findings and tools">
         <NotesPanel />
-        <Findings inspection={inspection} />
         <Orders inspection={inspection} />
+        <Findings inspection={inspection} />
         {useContext(ToldOffer)}
         <ToolsPanel inspection={inspection} />
         {inspection.started && <InputPanel figures={figures} />}
