@@ -25,16 +25,17 @@ import { parentWindow, windowSections } from "./window";
 function Shares({ figures }: { figures: DelegationFigures }) {
   const shares = [
     [figures.crossed_share, "of the parent", "crossed"],
-    [figures.inherited_share, "of what is not setup", "inherited"],
+    [figures.inherited_share, "of the input", "inherited", ", setup aside"],
     [figures.task_inherited_share, "of the task", "inherited"],
   ] as const;
   return (
     <div className="strip">
-      {shares.map(([share, whole, term]) => (
+      {shares.map(([share, whole, term, proviso]) => (
         <p key={whole} className="figure">
           <b>{shareText(share)}</b>
           <span>
             {whole} <Term name={term} />
+            {proviso}
           </span>
           <Meter share={share} />
         </p>
