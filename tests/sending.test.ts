@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createServer as createSecureServer } from "node:https";
-import { connect, createServer as createSocketServer } from "node:net";
+import { createServer as createSocketServer } from "node:net";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
@@ -16,19 +16,14 @@ const send = (options: string[], variables = {}) =>
 
 test("a receiver on this machine is reached directly, and any other through the named proxy", PATIENCE, async () => {
   const [receiver, proxy] = [await serve(), await serve()];
-  const tunnels: string[] = [];
-  proxy.server.on("connect", (request, socket) => {
-    tunnels.push(request.url ?? "");
-    socket.write("HTTP/1.1 200 OK\r\n\r\n");
-    socket.pipe(connect(receiver.port, "127.0.0.1")).pipe(socket);
-  });
   const variables = { HTTP_PROXY: proxy.address, HTTPS_PROXY: proxy.address, ALL_PROXY: proxy.address };
   expect((await send(["--endpoint", receiver.address], variables)).errors).not.toContain("proxy");
-  expect(tunnels).toEqual([]);
+  expect(proxy.requests).toEqual([]);
 
   const { errors } = await send(["--endpoint", "http://collector.invalid:4318"], variables);
   expect(errors).toContain(`Sent 2 spans to http://collector.invalid:4318/v1/traces through the proxy 127.0.0.1:`);
-  expect([tunnels, receiver.requests.length]).toEqual([["collector.invalid:4318"], 2]);
+  expect(proxy.requests.map(({ path }) => path)).toEqual(["http://collector.invalid:4318/v1/traces"]);
+  expect(receiver.requests).toHaveLength(1);
 });
 
 test(
