@@ -117,9 +117,12 @@ impl<'a> Setup<'a> {
             let is_blank =
                 |key: &&str| table.get(*key).and_then(Value::as_str).is_none_or(|text| text.trim().is_empty());
             let lacking = ["name", "description", "developer_instructions"].into_iter().filter(is_blank);
-            defects.extend(lacking.map(|key| {
-                not_loaded(None, format!("It has no `{key}`."), &format!("Add `{key} = \"…\"` above the first table."))
-            }));
+            let lacking: Vec<String> = lacking.map(|key| format!("`{key}`")).collect();
+            if !lacking.is_empty() {
+                let keys = told_core::text::listed(&lacking, 3);
+                let remedy = format!("Set {keys} above the first table.");
+                defects.push(not_loaded(None, format!("It lacks {keys}, so Codex does not load it."), &remedy));
+            }
         }
         let name = table.get("name").and_then(Value::as_str).map(str::trim).or(path.file_stem()?.to_str())?.into();
         let mut role = Role { name, path: self.disk.recorded(path), version, table, defects };

@@ -19,7 +19,7 @@ pub const LEADS_ONLY: [&str; 6] =
 /// Retired tools, each with those that do its work now, the nearest first.
 const SUCCESSORS: [(&str, &[&str]); 5] = [
     ("MultiEdit", &["Edit"]),
-    ("LS", &["Glob", "Bash"]),
+    ("LS", &["Glob", "Grep", "Bash"]),
     ("NotebookRead", &["Read"]),
     ("SlashCommand", &["Skill"]),
     ("KillBash", &["TaskStop", "Bash"]),

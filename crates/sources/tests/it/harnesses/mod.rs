@@ -37,7 +37,8 @@ impl Home {
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        // told prints a path with this system's own separators.
+        self.0.path().join(name.replace('/', std::path::MAIN_SEPARATOR_STR))
     }
 
     /// Writes a file that was last changed after the sessions.

@@ -169,10 +169,8 @@ fn a_plan_covers_each_definition_and_skips_notes_kept_beside_them() {
     home.write("app/.claude/agents/README.md", "# Our agents");
     home.write("app/.claude/agents/rough.md", "You are a reviewer.");
     let [helper, rough] = &home.plan("claude-code")[..] else { panic!() };
-    assert_eq!(
-        (&helper.tools.names, texts(helper, PartKind::Skill)),
-        (&vec!["Read".into(), "Bash".into()], vec!["Drill."])
-    );
+    let tools = if cfg!(windows) { "Read Grep Bash" } else { "Read Bash" };
+    assert_eq!((helper.tools.names.join(" "), texts(helper, PartKind::Skill)), (tools.to_string(), vec!["Drill."]));
     assert_eq!((rough.started, defects(rough)), (false, vec![(DefectKind::NotLoaded, Some(1))]));
 }
 
