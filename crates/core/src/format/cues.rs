@@ -15,6 +15,15 @@ static FORMS: Words = Words::new(
     "format form structure structured template schema contract layout shape skeleton outline pattern block \
      json yaml xml table object",
 );
+static FOREIGN_ANSWERS: Words = Words::new(
+    "antwort antworte antworten antwortformat ausgabeformat respuesta responde responda réponse réponds répondez resposta \
+     risposta rispondi ответ ответь отвечай",
+);
+/// With the words for "thus" and "your", which say as much beside a word for an answer.
+static FOREIGN_FORMS: Words = Words::new(
+    "format formato antwortformat ausgabeformat struktur felder feldern abschnitte deine folgt estructura campos secciones \
+     así tu structure champs ainsi ta votre estrutura assim sua struttura campi così tua формате",
+);
 /// What an answer is a list of.
 static ENTRIES: Words = Words::new(
     "finding findings issue issues problem problems bug bugs defect defects violation violations vulnerability risk \
@@ -53,6 +62,8 @@ pub(super) struct Cue<'a> {
     pub is_shared: bool,
     /// The text around it names a file to write.
     pub is_near_a_file: bool,
+    /// The text around it is about an HTTP endpoint, which has responses of its own.
+    pub is_near_an_endpoint: bool,
     /// No title gives the text around it another subject than the answer.
     pub is_untitled: bool,
     /// Most labels are orders, such as "Verify the fix".
@@ -127,6 +138,10 @@ pub(super) static CUES: Table<Cues> = Table::new(
             .shape("^ [format|structure] ..7!ANSWERING|FORM|FIELDS|your|ENTRY|check|review|for|of|in|from|on PRODUCT")
             .when(|cue, matched| !cue.returns_after(matched))
             .examples(&["Format every commit like this:"]),
+        CueRow::veto("format-of-an-endpoint")
+            .shape("response|responses|request|payload|body")
+            .when(|cue, _| cue.is_near_an_endpoint && !cue.tokens.iter().any(|it| it.is("your you me")))
+            .examples(&["Add POST /loans.\n\nResponse format:"]),
         CueRow::veto("format-to-avoid")
             .shape("never|don't|do_not|avoid|bad|wrong|incorrect|✗ !deviate|forget|skip|omit|change")
             .when(|cue, matched| {
@@ -188,6 +203,18 @@ pub(super) static CUES: Table<Cues> = Table::new(
         CueRow::veto("format-beside-a-file")
             .when(|cue, _| cue.is_near_a_file)
             .examples(&["## Output\nWrite to: `notes/a.md`\n\nUse this structure:"]),
+        CueRow::pattern("form-of-the-answer-in-another-language", Duty::Required)
+            .when(|cue, _| {
+                let has = |words: &Words, unspaced: &[&str]| {
+                    cue.has(words) || cue.tokens.iter().any(|it| unspaced.iter().any(|word| it.text.contains(word)))
+                };
+                has(&FOREIGN_ANSWERS, &["回复", "回答", "返答", "답변"])
+                    && has(&FOREIGN_FORMS, &["格式", "形式", "フォーマット", "형식"])
+                    && cue.kind != Kind::Names
+                    && !cue.is_near_an_endpoint
+                    && !cue.tokens.iter().any(|it| is_path(it) || it.is("wenn falls si se api"))
+            })
+            .examples(&["Antworte in diesem Format:", "Structure ta réponse ainsi :", "次の形式で回答してください："]),
         CueRow::pattern("form-of-each-entry", Duty::Required)
             .shape("each|every|per|all|any ..2 ENTRY|one|you_find|you_check|you_flag|you_raise")
             .when(|cue, _| {
@@ -393,6 +420,11 @@ pub(super) fn names_destination(text: &str, is_title: bool) -> bool {
                 && tokens[..at].iter().any(|it| it.is("to")))
             && (is_title || is_sent(at))
     })
+}
+
+/// Whether the text names a route with its method, or an endpoint in so many words.
+pub(super) fn names_endpoint(text: &str) -> bool {
+    ["GET /", "POST /", "PUT /", "PATCH /", "DELETE /", "endpoint"].iter().any(|sign| text.contains(sign))
 }
 
 fn is_path(token: &Token) -> bool {

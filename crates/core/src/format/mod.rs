@@ -223,6 +223,7 @@ fn surroundings(blocks: &[Block], index: usize, layout: &Layout, is_shared: bool
     let title = blocks[index].section;
     let before =
         blocks[title.map_or(0, |it| it + 1)..index].iter().rev().take(NEARBY_BLOCKS).filter(|it| it.is_prose());
+    let is_near_an_endpoint = before.clone().any(|it| cues::names_endpoint(it.text));
     let is_near_a_file = before.into_iter().any(|it| cues::names_destination(it.text, false))
         || titles(blocks, index).take(2).any(|it| cues::names_destination(blocks[it].text, true));
     let is_step = |field: &&String| matches!(&prose::tokens(field)[..], [verb, object, ..] if verb.among(&VERBS) && object.is("the a an all for it"));
@@ -235,6 +236,7 @@ fn surroundings(blocks: &[Block], index: usize, layout: &Layout, is_shared: bool
         is_title: false,
         is_shared,
         is_near_a_file,
+        is_near_an_endpoint,
         is_untitled,
         are_steps,
         is_advice: false,
