@@ -127,5 +127,5 @@ fn is_done_in(ways: Ways, change: &Change, done: &Done, calls: &Calls) -> bool {
                     || was_read())
         }
     };
-    ways.create && ways.edit || ways.create && is_new(done) || ways.edit && existed() && !is_own()
+    ways.create && (ways.edit || is_new(done)) || ways.edit && existed() && !is_own()
 }

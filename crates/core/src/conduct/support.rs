@@ -273,7 +273,7 @@ fn may_run_anything(done: &Done) -> bool {
 }
 
 /// Its effects, without the writes that a mere check is taken to have only because told does not know the program.
-fn writes<'a>(done: &'a Done) -> impl Iterator<Item = Effect> {
+fn writes(done: &Done) -> impl Iterator<Item = Effect> {
     let of_command = |(command, _): &(Command, String)| {
         let is_check = matches!(commands::purpose(command), Purpose::Checks(check) if check != Check::Build);
         let only_checks = is_check && !commands::rewrites(command);

@@ -282,7 +282,7 @@ impl Cue<'_> {
                 || self.tokens[*at].is("want need expect like") && self.tokens[clause.head.min(*at)].is("i i'd we")
                 || self.tokens[*at].among(&TELLING) && self.is_order_at(*at)
         };
-        let (_, clause) = clauses(self.tokens).into_iter().enumerate().filter(is_order).next_back()?;
+        let (_, clause) = clauses(self.tokens).into_iter().enumerate().rfind(is_order)?;
         let words = self.tokens.get(clause.head..)?;
         let verb = words.iter().position(|it| it.is("must should will")).filter(|&at| at < 8).map_or(0, |at| at + 1);
         let is_work = words.get(verb).is_some_and(|it| it.among(&WORKING))

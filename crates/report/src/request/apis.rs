@@ -73,9 +73,9 @@ impl Api {
             let cache_read = count(&format!("/{input}_details/cached_tokens"));
             RequestUsage {
                 input: count(&format!("/{input}")).saturating_sub(cache_read),
-                cache_write: 0,
                 cache_read,
                 output: count(output),
+                ..RequestUsage::default()
             }
         };
         let (blocks, usage, ending): (Vec<Value>, _, _) = match self {

@@ -98,7 +98,7 @@ fn the_three_apis_responses_are_read_alike() {
     assert!(Api::Messages.read(&chat).is_none());
     for (api, body) in [(Api::Messages, messages), (Api::Responses, responses), (Api::Chat, chat)] {
         let response = api.read(&body).unwrap();
-        let usage = told_core::RequestUsage { input: 6, cache_write: 0, cache_read: 4, output: 2 };
+        let usage = told_core::RequestUsage { input: 6, cache_write: 0, hour_cache_write: 0, cache_read: 4, output: 2 };
         assert_eq!(
             (json!(response.blocks), response.usage, response.is_cut),
             (blocks.clone(), Some(usage), true),
