@@ -180,7 +180,7 @@ test("every run of a folder can be opened, and the author's summary leads", PATI
   const titles = await page.locator(".run-list a").allInnerTexts();
   await page.locator(".run-list a").last().click();
   await page.getByRole("heading", { name: titles.at(-1), level: 1 }).waitFor();
-  await page.getByLabel("Run", { exact: true }).selectOption({ index: 1 });
+  await page.getByRole("combobox", { name: "Run" }).selectOption({ index: 1 });
   await page.getByRole("heading", { name: titles[1], level: 1 }).waitFor();
 });
 
