@@ -116,7 +116,7 @@ pub(super) const NAMED: &[NamedFrame] = &[
         .after(r"(?: (?-i:ENV|ARG) | setx | setenv | set\ -\w+ | \x23define | config\ set | configure\ set | \b(?:login|user)\ \S+ (?:\r?\n)? ) [\ \t]+"),
     named("CREATE USER shop WITH PASSWORD '§';", Quoted, r"\ + (?:for\ \S+\ =\ )? ()")
         .after(r"\b(?:create|alter|set|with|encrypted|login) \b [^\n]*"),
-    named(r#"secret "§";"#, Quoted, r"[\ \t]+ () <q>[^\n]*<q> ;? <s> (?:\r?\n|$)").after(r"(?:^|\n) <s>"),
+    named(r#"password "§";"#, Quoted, r"[\ \t]+ () <q>[^\n]*<q> ;? <s> (?:\r?\n|$)").after(r"(?:^|\n) <s>"),
     named("requirepass §", UnlessCode, r"[\ \t]+ () \S+ <s> (?:\r?\n|$)").after(r"(?:^|\n) <s> <compound>"),
 
     // Prose
