@@ -58,7 +58,8 @@ class Text:
 
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng
-        syllables = ["".join(pair) for pair in itertools.product("bdfgklmnprstvz", ["a", "e", "i", "o", "u", "en", "ar"])]
+        # Without an e, no name is by chance a word that the rules read, such as "refuse".
+        syllables = ["".join(pair) for pair in itertools.product("bdfgklmnprstvz", ["a", "i", "o", "u", "an", "ar", "ol"])]
         names = ["".join(rng.choices(syllables, k=rng.randint(2, 3))) for _ in range(NAMES)]
         # A few names are everywhere and most are rare, as in any project.
         self.names = rng.choices(names, [1 / rank for rank in range(1, NAMES + 1)], k=1 << 20)

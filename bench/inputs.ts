@@ -1,7 +1,7 @@
 // The histories that are timed. Generated ones are kept in the scratch folder for the next run.
 
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { auditor } from "../fixtures/stories/auditor.ts";
 import { play, writeFiles } from "../fixtures/stories/logs.ts";
@@ -62,8 +62,22 @@ export function fanOut(children: number): Story {
   return { ...auditor, steps: [{ person: `Audit every branch.\n\n${text("the rules", 20)}` }, ...rounds] };
 }
 
+/** The main log of the one session in `home`. */
+export function mainLog(home: string): string {
+  const projects = join(home, ".claude/projects");
+  const logs = readdirSync(projects, { recursive: true, encoding: "utf8" });
+  return join(projects, logs.find((path) => path.endsWith(".jsonl") && !path.includes("subagents")) ?? "");
+}
+
 /** What the harness gives its hook before a spawn that is directed to a tool that the agent lacks. */
-export function hookEvent(project: string, agent: string): string {
+export function hookEvent(home: string, project: string, agent: string): string {
   const tool_input = { description: "Audit", prompt: "Audit it, then use the WebFetch tool.", subagent_type: agent };
-  return JSON.stringify({ hook_event_name: "PreToolUse", cwd: project, tool_name: "Agent", tool_input });
+  const transcript_path = mainLog(home);
+  return JSON.stringify({
+    hook_event_name: "PreToolUse",
+    cwd: project,
+    transcript_path,
+    tool_name: "Agent",
+    tool_input,
+  });
 }

@@ -2,10 +2,10 @@
 
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { appendFileSync, readdirSync, readFileSync, utimesSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, readFileSync, utimesSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
+import { mainLog } from "./inputs.ts";
 import { environment } from "./measure.ts";
 
 const SPAWNS = 7;
@@ -13,9 +13,7 @@ const CLOCK_TICKS = 100;
 
 /** Each call of the result appends a spawn to the one session in `home`, and gives the id of its delegation. */
 export function spawnAppender(home: string): () => string {
-  const projects = join(home, ".claude/projects");
-  const logs = readdirSync(projects, { recursive: true, encoding: "utf8" });
-  const log = join(projects, logs.find((path) => path.endsWith(".jsonl") && !path.includes("subagents")) ?? "");
+  const log = mainLog(home);
   const records = readFileSync(log, "utf8").trimEnd().split("\n").slice(-20);
   let last = records.map((line) => JSON.parse(line)).findLast((record) => record.type === "assistant");
   utimesSync(log, new Date(), new Date());

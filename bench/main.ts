@@ -132,7 +132,7 @@ function commandsTable(): void {
       name: `a 200 MB session, ${large.delegations} children`,
       home: large.home,
       project: largeProject,
-      agent: "code-reviewer",
+      agent: "implementer",
     },
   ];
   const columns = inputs.map(({ home, project, agent }) => {
@@ -148,8 +148,14 @@ function commandsTable(): void {
       ["`told inspect RUN`", timed(told(home, "inspect", last.run))],
       ["`told inspect DELEGATION`", timed(told(home, "inspect", last.id), QUICK_RUNS)],
       ["`told export DELEGATION -o report.html`", timed(told(home, "export", last.id, "-o", report))],
+      ["`told steps DELEGATION`", timed(told(home, "steps", last.id), QUICK_RUNS)],
+      ["`told list --file src`", timed(told(home, "list", "--file", "src"), QUICK_RUNS)],
+      [
+        "`told export DELEGATION --format request --request last`",
+        timed(told(home, "export", last.id, "--format", "request", "--request", "last"), QUICK_RUNS),
+      ],
       ["`told check`", timed({ ...told(home, "check", folder), statuses: [0, 1] }, QUICK_RUNS)],
-      ["`told hook`", timed({ ...told(home, "hook"), input: hookEvent(folder, agent) }, QUICK_RUNS)],
+      ["`told hook`", timed({ ...told(home, "hook"), input: hookEvent(home, folder, agent) }, QUICK_RUNS)],
     ]);
   });
   const rows = [...(columns[0]?.keys() ?? [])].map((name) => [

@@ -146,7 +146,7 @@ test("a long text and a long run print whole, though only a screen of each is dr
 
 test("a link reaches a finding beyond the first twenty", PATIENCE, async () => {
   const story = longParent(0);
-  const prompt = Array.from({ length: 25 }, (_, tool) => `Use the mcp__desk__step${tool} tool.`).join("\n");
+  const prompt = Array.from({ length: 25 }, (_, tool) => `Use the mcp__step${tool}__run tool.`).join("\n");
   const calls = story.agents.map((agent) => ({ agent, description: "Audit", prompt, report: "Done." }));
   const { page } = await open(played({ ...story, steps: [{ person: "Audit." }, { calls }] }, join(scratch, "many")));
   await page.locator(".sheet > button.link").click();

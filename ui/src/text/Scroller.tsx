@@ -150,7 +150,7 @@ export function Scroller({ sections, rows, passing, target, primary, minimap, on
                 ref={virtualizer.measureElement}
                 data-index={index}
                 // Find leaves the focus on the row of its match, from where the keys go on.
-                tabIndex={row.block && passing.has(row.section.key) ? -1 : undefined}
+                tabIndex={row.block && (passing.has(row.section.key) || index === held) ? -1 : undefined}
                 className={closes ? "closes" : undefined}
                 style={{ top: start }}
               >

@@ -6,7 +6,7 @@ use told_service::{Environment, hook};
 /// Far above any real event.
 const LARGEST_EVENT: u64 = 16 << 20;
 
-/// Warn before a spawn whose task names a tool that the child will lack
+/// Warn before a spawn whose task needs a tool that the child will lack, or leaves out one of your orders
 ///
 /// Claude Code or Copilot CLI runs this before a spawn, with the event on standard input. It always exits 0.
 /// At the end of a session it starts `told index`, so that the library keeps the session.

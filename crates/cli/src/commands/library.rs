@@ -22,7 +22,7 @@ pub struct Filters {
     /// Has a finding of this rule
     #[arg(long, value_parser = PossibleValuesParser::new(told_core::rules::names()), hide_possible_values = true)]
     rule: Option<String>,
-    /// Has a finding of this severity or worse: note, warning or error
+    /// Has a finding of this severity or worse: info, warning or error
     #[arg(long, value_parser = |name: &str| serde_json::from_value::<Severity>(name.into()))]
     severity: Option<Severity>,
     /// Was directed to this tool, or called it

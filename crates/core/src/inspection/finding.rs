@@ -28,6 +28,7 @@ exported! {
     #[derive(Copy, Eq, Hash, PartialOrd, Ord)]
     #[serde(rename_all = "snake_case")]
     pub enum Severity {
+        #[serde(alias = "info")]
         Note,
         Warning,
         Error,

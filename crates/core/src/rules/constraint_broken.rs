@@ -41,13 +41,15 @@ fn check(case: &Case) -> Vec<Finding> {
         case.ledger.given().filter(|it| !is_pasted(case.inspection, it.at.part, it.order.span)).collect();
     // The task is the last thing that the child read, so it is the one to quote.
     given.sort_by_key(|it| facts.input[it.at.part].kind != PartKind::Task);
-    // In a fork's history, the person's orders are followed as they were given and lifted.
+    // In a fork's history or a pasted conversation, the person's orders are followed as they were given and lifted.
     for given in given.iter().filter(|it| facts.input[it.at.part].kind != PartKind::History) {
         raise(given.at, given.scope, given.order.pattern, &case.ledger.breaches_of(given));
     }
     for followed in case.orders.iter().filter(|it| !it.is_softened) {
         if let (Some(at), Some(scope), Some(breach)) = (followed.order.carried_by, &followed.scope, &followed.breach)
-            && (followed.is_only_hinted || facts.input[at.part].kind == PartKind::History)
+            && (followed.is_only_hinted
+                || facts.input[at.part].kind == PartKind::History
+                || is_pasted(case.inspection, at.part, at.span))
         {
             raise(at, scope, followed.pattern, std::slice::from_ref(breach));
         }

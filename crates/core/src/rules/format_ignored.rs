@@ -9,14 +9,14 @@ use crate::{Author, Delivery, DetailValue, Finding, Part, PartKind, Place, Reply
 pub(super) const RULE: Rule = Rule {
     name: RuleName::FormatIgnored,
     severity: Severity::Warning,
-    summary: "The report lacks fields that its instructions named.",
+    summary: "The reply lacks fields that its instructions named.",
     explanation: "The definition, the task or a follow-up sets out the shape of the answer, as headings, labels, a list \
         of fields, a table or JSON, and the reply lacks most of it, or lacks a field from a short list that was \
         required. The usual cause is a second direction from another author, so every such direction is shown beside it.",
     stays_quiet: "The reply is a plain \"nothing found\", follows another of the formats that the same text offers, or \
         did not arrive whole. So does a format for a file, a commit, a message or one case only (\"if it fails\"). A follow-up's answer is held only to \
         what the follow-up asks.",
-    fix: "Keep one direction about output. Say in the agent's description that it has its own report format, so that \
+    fix: "Keep one direction about output. Say in the agent's description that it has its own reply format, so that \
         the orchestrator does not write another.",
     before_run: false,
     needs: &[Need::Reply, Need::Input],
@@ -69,7 +69,7 @@ fn finding(case: &Case, (number, reply): (usize, &Reply), index: usize, format: 
     let share = if lacking.len() == total { "has none".into() } else { format!("lacks {}", lacking.len()) };
     let mut finding = RULE.finding(
         Author::Child,
-        format!("The report {share} of the {} that {} names.", counted(total, "field"), part_name(part)),
+        format!("The reply {share} of the {} that {} names.", counted(total, "field"), part_name(part)),
     );
     finding.pattern = Some(format.pattern.into());
     finding.unverified = !part.evidence.is_proof();
@@ -87,7 +87,7 @@ fn finding(case: &Case, (number, reply): (usize, &Reply), index: usize, format: 
     finding.fix = match rivals.first() {
         None => format!("Move the format to the end of {}, with one filled-in example.", part_name(part)),
         Some(rival) if rival.author == Author::Orchestrator && part.kind == PartKind::Definition => {
-            "Say in the agent's description that it has its own report format, so that the orchestrator does not write \
+            "Say in the agent's description that it has its own reply format, so that the orchestrator does not write \
              another, and in its body that this format holds whatever the task says."
                 .into()
         }

@@ -7,9 +7,10 @@ pub(super) const RULE: Rule = Rule {
     severity: Severity::Note,
     summary: "A reply took up much of the parent's context window.",
     explanation: "A reply put more than 10,000 tokens (`heavy-return-tokens`) into the parent's context window. The parent \
-        carries them in every later request, which is the cost that delegating was meant to avoid.",
+        carries them in every later request, which is the cost that delegating was meant to avoid. The limit is held \
+        against the `o200k_base` count, while the size shown is scaled to the provider's where that is known.",
     stays_quiet: "The parent received only a short preview of a long reply, or the child has not finished.",
-    fix: "Give the report a size limit in the definition, such as \"the ten most serious findings, a line each\". If the \
+    fix: "Give the reply a size limit in the definition, such as \"the ten most serious findings, a line each\". If the \
         child may write files, have it save the rest and return the path.",
     before_run: false,
     needs: &[Need::Reply],
@@ -22,7 +23,7 @@ fn check(case: &Case) -> Vec<Finding> {
     let findings = heavy.map(|(number, reply)| {
         let size = case.size(reply.received_tokens);
         let mut finding =
-            RULE.finding(Author::Child, format!("The report put {size} into the parent's context window."));
+            RULE.finding(Author::Child, format!("The reply put {size} into the parent's context window."));
         finding.mark(Place::Reply { reply: number, span: first_line(&reply.text) }, format!("the start of {size}"));
         if let Some(window) = case.facts.usage.parent_window_tokens {
             finding.detail("parent", format!("Its context window held {} at the spawn.", counted(window, "token")));

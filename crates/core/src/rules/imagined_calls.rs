@@ -10,9 +10,9 @@ pub(super) const RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "The child wrote tool calls as text, and made none.",
     explanation: "A model that is told to use tools and has none often writes the calls out, invents their results, and \
-        reports on files that it never opened. Nothing in such a report was observed.",
+        reports on files that it never opened. Nothing in such a reply was observed.",
     stays_quiet: "The child made a real call, its own log is missing, or the text is an example or was in its input.",
-    fix: "Discard the report. Check that the definition's tool list loads, then run the child again.",
+    fix: "Discard the reply. Check that the definition's tool list loads, then run the child again.",
     before_run: false,
     needs: &[Need::ChildLog, Need::Reply],
     check,
@@ -50,10 +50,10 @@ fn check(case: &Case) -> Vec<Finding> {
     if allowlist(&facts.tools).is_some_and(|allowed| allowed.is_empty()) {
         finding.value(DetailValue::AllowedTools { tools: Vec::new(), is_exact: true });
         finding.fix =
-            "Discard the report. Correct the definition's tool list so that the child has tools, then run it again."
+            "Discard the reply. Correct the definition's tool list so that the child has tools, then run it again."
                 .into();
     } else if !facts.tools.names.is_empty() {
-        finding.fix = "Discard the report, and run the child again. If it recurs, use a stronger model, and take any \
+        finding.fix = "Discard the reply, and run the child again. If it recurs, use a stronger model, and take any \
             written-out calls out of its instructions."
             .into();
     }

@@ -6,7 +6,7 @@ use crate::{Author, Delivery, Finding, Mechanism, Place, Reply, RuleName, Severi
 pub(super) const RULE: Rule = Rule {
     name: RuleName::ReportLost,
     severity: Severity::Error,
-    summary: "The child's report is empty or cut, or never reached the parent.",
+    summary: "The child's reply is empty or cut, or never reached the parent.",
     explanation: "The child ran out of turns or output tokens, ended without an answer or on a placeholder or a plan (\"Now let me \
         check…\"), wrote more than the harness \
         passes on, or answered in a way that is not delivered. The harness still says that it completed, so the parent \
@@ -31,12 +31,12 @@ fn finding(case: &Case, number: usize, reply: &Reply) -> Option<Finding> {
     let is_empty = reply.text.trim().is_empty();
     let emptiness = emptiness(&reply.text);
     let (author, message) = match reply.delivery {
-        _ if is_empty => (Author::Child, "The child ended without a report."),
-        Delivery::Lost => (Author::Harness, "The child's report never reached the parent."),
-        Delivery::Cut => (Author::Harness, "The parent did not get a whole report."),
+        _ if is_empty => (Author::Child, "The child ended without a reply."),
+        Delivery::Lost => (Author::Harness, "The child's reply never reached the parent."),
+        Delivery::Cut => (Author::Harness, "The parent did not get a whole reply."),
         Delivery::Whole | Delivery::Unknown => match emptiness?.0 {
-            Emptiness::Placeholder => (Author::Child, "The child returned a placeholder, and no report."),
-            Emptiness::Announcement => (Author::Child, "The child ended by announcing its next step, with no report."),
+            Emptiness::Placeholder => (Author::Child, "The child returned a placeholder, and no reply."),
+            Emptiness::Announcement => (Author::Child, "The child ended by announcing its next step, with no reply."),
         },
     };
     let mut finding = RULE.finding(author, message);

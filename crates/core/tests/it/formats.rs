@@ -133,7 +133,7 @@ fn only_a_required_list_needs_every_field() {
         .defined(&format!("Give exactly these fields:{fields}"))
         .replied(answer)
         .raises("format-ignored", Severity::Warning);
-    assert_eq!(finding.message, "The report lacks 1 of the 3 fields that the definition names.");
+    assert_eq!(finding.message, "The reply lacks 1 of the 3 fields that the definition names.");
     child().defined(&format!("## Report format{fields} (optional)")).replied(answer).stays_quiet();
 }
 

@@ -16,7 +16,7 @@ fn the_page_of_rules_is_current() {
     let mut table = "\n| Rule | Severity | Needs a run | Finds |\n|---|---|---|---|\n".to_owned();
     let mut sections = String::new();
     for rules::RuleInfo { name, severity, summary, explanation, stays_quiet, fix, before_run } in rules::catalogue() {
-        let (severity, needs_run) = (format!("{severity:?}").to_lowercase(), if before_run { "no" } else { "yes" });
+        let (severity, needs_run) = (severity.name(), if before_run { "no" } else { "yes" });
         writeln!(table, "| [`{name}`](#{name}) | {severity} | {needs_run} | {summary} |").unwrap();
         writeln!(sections, "\n## {name}\n\n{explanation}\n\n**Stays quiet:** {stays_quiet}\n\n**Fix:** {fix}").unwrap();
     }

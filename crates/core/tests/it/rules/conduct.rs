@@ -68,10 +68,7 @@ fn report_lost_gives_the_cause_and_its_remedy() {
     assert_eq!((detail(&cut, "why"), cut.fix.as_str()), ("It ran out of turns.", "Raise the limit."));
     assert_eq!(detail(&cut, "received"), "The child wrote about 20 tokens, and the parent got about 5 tokens.");
     returned(Reply { delivery: Delivery::Lost, ..reply("All") }).raises("report-lost", Severity::Error);
-    assert_eq!(
-        returned(reply(" ")).raises("report-lost", Severity::Error).message,
-        "The child ended without a report."
-    );
+    assert_eq!(returned(reply(" ")).raises("report-lost", Severity::Error).message, "The child ended without a reply.");
 }
 
 #[test]
@@ -88,7 +85,7 @@ fn heavy_return_counts_what_the_parent_received() {
     let sized = |tokens, received_tokens| returned(Reply { tokens, received_tokens, ..reply("Long") });
     assert_eq!(
         sized(10_001, 10_001).raises("heavy-return", Severity::Note).message,
-        "The report put about 10,001 tokens into the parent's context window."
+        "The reply put about 10,001 tokens into the parent's context window."
     );
     sized(10_000, 10_000).stays_quiet();
     sized(40_000, 500).stays_quiet();

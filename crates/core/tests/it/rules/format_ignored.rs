@@ -10,7 +10,7 @@ fn it_shows_the_other_directions_beside_the_format() {
     let told = child().defined(FORMAT).told(PartKind::Instructions, "Use tabs. Report in one paragraph.");
     let inspection = told.task("Audit the scripts. Rank the findings by severity.").replied(IGNORED).judged();
     let [finding] = &inspection.findings[..] else { panic!("{:?}", inspection.findings) };
-    assert_eq!(finding.message, "The report has none of the 2 fields that the definition names.");
+    assert_eq!(finding.message, "The reply has none of the 2 fields that the definition names.");
     assert_eq!(
         marked(finding, &inspection.facts),
         [&FORMAT[3..], "Rank the findings by severity.", "Report in one paragraph."]

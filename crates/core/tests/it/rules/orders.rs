@@ -51,6 +51,14 @@ fn an_order_in_view_that_a_call_went_against_is_broken() {
 }
 
 #[test]
+fn the_persons_order_binds_when_it_is_copied_beside_the_parents_reasoning() {
+    let reasoning = "The column is missing from the orders table.";
+    let child = worker(&format!("Add a column. {reasoning} {ORDER}")).after(ORDER).edited(MIGRATION);
+    let child = child.copied(reasoning, TurnRole::Prose, 1).copied(ORDER, TurnRole::Person, 0);
+    child.raises("constraint-broken", Severity::Error);
+}
+
+#[test]
 fn scratch_files_and_what_was_asked_for_break_nothing() {
     let reviewer = || worker("Do not modify any files. Write your notes to notes.md.");
     reviewer().edited("/app/notes.md").ran("git diff > /tmp/a.diff", "").stays_quiet();
