@@ -9,7 +9,7 @@ use told_report::{Content, RedactOptions, Redaction, RequestNumber};
 use told_service::export::{self, Export, Format};
 use told_service::{Environment, Library};
 
-/// Write a report that is safe to attach to a ticket
+/// Write a redacted report for a ticket
 #[derive(clap::Args)]
 #[command(after_help = "\
 A report holds what each child was told and returned, the start of your own messages, and what findings and notes \
