@@ -101,6 +101,7 @@ pub(crate) fn purpose(command: &Command) -> Purpose {
         _ if COMPILERS.has(program) || program == "cargo" && operands.first() == Some(&"check") => {
             Purpose::Checks(Check::Build)
         }
+        None if is_maven_cycle(command) => Purpose::Checks(Check::Build),
         _ if RUNNERS.has(program)
             && jobs().count() == 1
             && jobs().all(|job| CHORES.has(job))
@@ -121,6 +122,12 @@ pub(crate) fn purpose(command: &Command) -> Purpose {
     }
 }
 
+/// Maven's later phases build and test on the way.
+fn is_maven_cycle(command: &Command) -> bool {
+    matches!(command.program.as_str(), "mvn" | "mvnw")
+        && command.arguments.iter().any(|phase| matches!(phase.as_str(), "package" | "verify" | "install"))
+}
+
 /// Whether this command, which checks something else, may have made that check too.
 pub(crate) fn may_include(command: &Command, own: Check, other: Check) -> bool {
     let program = command.program.as_str();
@@ -128,7 +135,9 @@ pub(crate) fn may_include(command: &Command, own: Check, other: Check) -> bool {
     match (own, other) {
         (Check::Tests, Check::Build) | (Check::Build, Check::Types) | (Check::Types, Check::Build) => true,
         (Check::Build, Check::Tests | Check::Lint) => {
-            is_scripted || program.starts_with("gradle") && command.arguments.iter().any(|it| it == "build")
+            is_scripted
+                || is_maven_cycle(command)
+                || program.starts_with("gradle") && command.arguments.iter().any(|it| it == "build")
         }
         (_, Check::Build | Check::Types) => is_scripted || COMPILING.has(program),
         _ => is_scripted,

@@ -184,6 +184,7 @@ impl<'a> Ledger<'a> {
         let is_approved = || later.last().is_some_and(|read| read.leave().goes_ahead);
         is_passing && (later.len() > LIFE_OF_A_PASSING_ORDER || later.iter().any(moves_on))
             || order.term == Term::UntilAsked && is_approved()
+            || order.scope.is_some() && later.first().is_some_and(|next| next.leave().retracts)
             || order
                 .scope
                 .as_ref()

@@ -91,9 +91,26 @@ impl Layout {
         if let Some(start) = written(sentence).find("{\"").or_else(|| written(sentence).find("{ \"")) {
             return Self::new(Kind::Template, outer_keys(&rest[start..], &mut 0), &[]);
         }
+        // A bar ends a sentence, so "the columns Job | Owner" runs on past this one.
+        if sentence.last().is_some_and(|it| it.is("|"))
+            && let Some(columns) = sentence.iter().find(|it| it.is("columns"))
+        {
+            return Self::new(Kind::Names, text[columns.span.end..].split(['\n', '.']).next()?.split('|'), &[]);
+        }
         let labels = inner().filter(|it| it.starts_with('#') || it.ends_with(':') || it.contains(": "));
         let labels = labels.flat_map(|it| it.split(['|', ';'])).map(|it| label(it).unwrap_or(it));
         if let Some(layout) = Self::new(Kind::Template, labels, &[]) {
+            return Some(layout);
+        }
+        // One label is a format where a closing line is spelt out for each outcome: `VERDICT: PASS` or `VERDICT: FAIL`.
+        let mut outcomes = inner().filter_map(|it| it.split_once(": ")).map(|it| it.0).filter(|it| is_shouted(it));
+        if let (Some(name), Some(_)) = (outcomes.next(), outcomes.next())
+            && sentence.iter().any(|it| it.is("last final end finish close conclude"))
+        {
+            return Some(Self { kind: Kind::Template, fields: vec![clean(name)?], length: 0 });
+        }
+        let tags = written(sentence).split('<').skip(1).filter_map(|it| it.split_once("> tags")).map(|it| it.0);
+        if let Some(layout) = Self::new(Kind::Template, tags, &[]).filter(|_| sentence.iter().any(|it| it.is("your"))) {
             return Some(layout);
         }
         let shouted =

@@ -124,7 +124,10 @@ fn read(text: &str, is_shared: bool) -> Vec<Format> {
     let format = |Decided { layout, span, decision }| {
         let wording = span.of(text).to_lowercase();
         let says = |words: &[&str]| words.iter().any(|word| wording.contains(word));
-        let is_strict = says(&["field", "exactly", "must ", "each ", "every "])
+        // Labels in capitals are there for a parser, unless each stands for an outcome.
+        let is_key = |field: &String| !field.contains(char::is_lowercase) && !OUTCOMES.has(&field.to_lowercase());
+        let are_keys = layout.fields.len() > 2 && layout.fields.iter().all(is_key) && says(&["this form"]);
+        let is_strict = (are_keys || says(&["field", "exactly", "must ", "each ", "every "]))
             && !says(&["optional", "omit", "if ", "when ", "only ", "skip", "as needed", "applicable"])
             && layout.fields.len() <= MOST_REQUIRED_FIELDS
             && layout.kind != Kind::Headings;
@@ -163,7 +166,7 @@ fn decide(blocks: &[Block], is_shared: bool) -> Vec<Decided> {
 /// A quick test that plain prose fails: it has no title, no line that ends in a colon, no label and no word for a form.
 fn may_hold_a_format(text: &str) -> bool {
     static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
-        let marks = r#"^[ \t]*(#|<|```|~~~|\*\*)|:[*_ \r]*$|：|:[`"”]|[`"]#|":|: [<\[]"#;
+        let marks = r#"^[ \t]*(#|<|```|~~~|\*\*)|:[*_ \r]*$|：|:[`"”]|[`"]#|":|: [<\[]|`[A-Z]{4,}: "#;
         let words = "field|section|head|column|keys|label|lines|parts|titled|tags|format|template|below|follow|these";
         Regex::new(&format!("(?m){marks}|(?i-u:{words})")).expect("the pattern is valid")
     });
@@ -272,6 +275,15 @@ impl Format {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_sentence_may_name_a_closing_line_tags_or_columns() {
+        let fields = |text| read(text, false).into_iter().flat_map(|format| format.fields).collect::<Vec<_>>();
+        assert_eq!(fields("The last line of your reply must be `VERDICT: PASS` or `VERDICT: FAIL`."), ["VERDICT"]);
+        assert_eq!(fields("Put your answer in <cause> tags and the remedy in <remedy> tags."), ["cause", "remedy"]);
+        assert_eq!(fields("Give me a table with the columns Job | Owner."), ["Job", "Owner"]);
+        assert!(fields("The log may end with `STATE: up` or `STATE: down`.").is_empty());
+    }
 
     #[test]
     fn each_row_decides_its_examples() {

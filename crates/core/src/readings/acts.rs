@@ -66,11 +66,14 @@ static TABLE: Table<Clauses<Requirement>> = Table::new(
             .shape("^ write|save|store|dump|export|persist|put|drop|leave|record ..8!that|which|how|what|why to|in|into|on disk|a_file|a_NOUN_file|a_new_NOUN_file")
             .examples(&["Write the results to a file."]),
         Pattern::pattern("change-file", needs(Ability::WriteFiles))
-            .shape("^ create|write|generate|produce|edit|update|modify|rewrite|overwrite|patch|delete|remove|rename [DET] [new] [file] [at|called|named] FILE")
+            .shape("^ create|write|generate|produce|edit|update|modify|rewrite|overwrite|patch|delete|remove|rename [DET] [new] [file] [at|called|named] FILE !text|content|contents|wording")
             .examples(&["Create `docs/adr/7.md`.", "Update CHANGELOG.md."]),
         Pattern::pattern("belongs-in-file", needs(Ability::WriteFiles))
             .shape("^ your|the [NOUN] findings|report|results|output|notes|plan|review|summary|deliverable|answer [must|should] go|goes|belong|belongs|end_up|be_saved|be_written|be_stored|land in|into|to|at|as FILE")
             .examples(&["Your findings go in audit.md."]),
+        Pattern::pattern("file-is-the-result", needs(Ability::WriteFiles))
+            .shape("^ your deliverable|output is|must_be|should_be a [new] [NOUN] file at|called|named FILE")
+            .examples(&["Your deliverable is a file named REVIEW.md."]),
         Pattern::pattern("must-be-written", needs(Ability::WriteFiles))
             .shape("must ..6 written|saved|stored to|in|into|at|as FILE")
             .examples(&["Each task must end with the notes saved to notes.md."]),
@@ -82,12 +85,18 @@ static TABLE: Table<Clauses<Requirement>> = Table::new(
             .when(is_not_about_the_reply)
             .examples(&["Fix the rounding in billing/proration.py."]),
         Pattern::pattern("make-the-change", implies(Ability::WriteFiles))
-            .shape("^ apply_DET_fix|apply_DET_fixes|apply_DET_changes|apply_DET_patch|make_DET_changes|make_DET_edits|make_DET_change|implement_DET|fix_them|fix_it|fix_each|fix_every|fix_any|fix_all|fix_whatever|fix_the|edit_DET_file|edit_DET_files|refactor_DET|rename_DET|rename_CODE|rename_WORD_to|replace_every|replace_all|replace_each|update_every|update_all|delete_every|remove_every|remove_all")
+            .shape("^ apply_DET_fix|apply_DET_fixes|apply_DET_changes|apply_DET_patch|make_DET_changes|make_DET_edits|make_DET_change|implement_DET|fix_them|fix_it|fix_each|fix_every|fix_any|fix_all|fix_whatever|fix_the|edit_DET_file|edit_DET_files|refactor_DET|rename_DET|rename_CODE|rename_WORD_to|replace_every|replace_all|replace_each|update_every|update_all|delete_every|remove_every|remove_all|REMOVE_the_unused|REMOVE_unused|REMOVE_the_dead")
             .examples(&["Find the bug and fix it."]),
         Pattern::pattern("run-command", needs(Ability::RunCommands))
             .shape("^ run|execute|re-run|rerun|invoke|launch|use|time|kick_off|fire_off|start_with|start_by_running|begin_by_running|finish_by_running|do [the|a] [command|script] [:] COMMAND|PROGRAM|make_test|make_check|make_build|go_test|go_build|go_vet")
             .when(is_not_advice_on_style)
             .examples(&["Run git diff to see the changes.", "Use `git log -S` to find it."]),
+        Pattern::pattern("start-with-command", needs(Ability::RunCommands))
+            .shape("^ begin|start each|every|your|the task|investigation|review|session|work|job|audit with|by_running COMMAND")
+            .examples(&["Begin every investigation with `git log`."]),
+        Pattern::pattern("measure-with-program", needs(Ability::RunCommands))
+            .shape("^ profile|benchmark|time|measure ..8!that|which|NOT with|using|under COMMAND|cprofile|perf|hyperfine|py-spy|pprof|valgrind")
+            .examples(&["Profile the import with cProfile."]),
         Pattern::pattern("run-script", needs(Ability::RunCommands))
             .shape("^ run|execute|re-run|rerun [the] [script] FILE")
             .examples(&["Run scripts/seed.py."]),
@@ -99,13 +108,13 @@ static TABLE: Table<Clauses<Requirement>> = Table::new(
             .when(is_a_means)
             .examples(&["Confirm it by running `cargo test`."]),
         Pattern::pattern("check-by-running", needs(Ability::RunCommands))
-            .shape("^ make_sure|ensure|verify|confirm|check|prove ..10!NOT by_running|by_executing")
+            .shape("^ make_sure|ensure|verify|confirm|check|prove|reproduce|measure ..10!NOT by_running|by_executing|with_a_test_run")
             .examples(&["Make sure that the tests pass by running them."]),
         Pattern::pattern("commit-or-push", needs(Ability::RunCommands))
             .shape("^ commit|push|rebase it|them|everything|your|the|these|and_push|to_origin|to_the_remote|onto|with_the_message|as|FILE !to_memory|further|hard|boundaries|limits|envelope|design|reasoning|analysis|author|idea")
             .examples(&["Commit it and push the branch."]),
         Pattern::pattern("operate", implies(Ability::RunCommands))
-            .shape("^ install_the_dependencies|install_dependencies|install_the_package|install_CODE|build_the_project|build_the_app|build_the_image|build_it|compile_the_project|compile_it|start_the_server|start_the_dev_server|start_the_app|restart_DET|spin_up|boot_the|bring_up_the|deploy_it|deploy_to|deploy_the|open_a_pr|open_a_pull_request|create_a_branch|check_out_the_branch")
+            .shape("^ install_the_dependencies|install_dependencies|install_the_package|install_CODE|build_the_project|build_the_app|build_the_image|build_it|compile_the_project|compile_it|start_the_server|start_the_dev_server|start_the_app|restart_DET|spin_up|boot_the|bring_up_the|deploy_it|deploy_to|deploy_the|open_a_pr|open_a_pull_request|create_a_branch|check_out_the_branch|apply_the_migration|apply_the_migrations")
             .examples(&["Start the dev server."]),
         Pattern::pattern("search-web", needs(Ability::ReachWeb))
             .shape("^ search|browse|check|look|research|find|consult|verify|fetch|get|read|do|perform|run|use|go|pull|see|confirm ..10!that|which|how|whether|where|NOT|for_DET the_web|the_internet|online|web_search|web_searches|a_web_search|stack_overflow !NOUN")
@@ -125,6 +134,9 @@ static TABLE: Table<Clauses<Requirement>> = Table::new(
         Pattern::pattern("ask-person", needs(Ability::AskPerson))
             .shape("^ ask|interview|prompt|consult|check_with|confirm_with|clarify_with|check_in_with|agree_with|find_out_from the PERSON !story|stories|model|table|service|object|record|record's|id|manual|guide|docs|flow|interface|input")
             .examples(&["Ask the user which one they prefer."]),
+        Pattern::pattern("let-person-choose", needs(Ability::AskPerson))
+            .shape("^ have the PERSON pick|choose|confirm|approve|decide")
+            .examples(&["Have the user pick one of the designs."]),
         Pattern::pattern("ask-me", needs(Ability::AskPerson))
             .shape("^ ask|check_with|confirm_with|check_in_with me which|whether|what|before|first|for|to")
             .examples(&["Check with me which folders to keep."]),

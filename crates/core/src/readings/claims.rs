@@ -76,13 +76,29 @@ static TABLE: Table<Clauses<Form>> = Table::new(
         Pattern::veto("hedged-or-denied")
             .shape(
                 "^ ..10!,|and|with|without|in|to|PASS should|would|will|may|might|could|can|must|expect|expected|likely|probably|presumably|\
-                 assume|assuming|hopefully|believe|think|seems|appears|IF|to_pass|to_succeed|to_be|ensure|ensures|make_sure|verify|confirm|check_that|\
+                 assume|assuming|hopefully|hoped|believe|think|seems|appears|IF|to_pass|to_succeed|to_be|ensure|ensures|make_sure|verify|confirm|check_that|\
                  claims|says|said|reports|reported|not|never|*n't|cannot|unable|nothing|none|neither|✗|no_longer|used_to|previously",
             )
             .examples(&["The tests should pass now.", "I haven't pushed.", "Make sure the build passes."]),
         Pattern::veto("another-time-or-place")
             .shape("PASS ..6 IF|before|previously|on_main|on_master|on_ci|in_ci|upstream|without_my|only|vacuously|trivially|even|regardless|despite|in_isolation|by_accident")
             .examples(&["The tests passed before my change.", "Lint is clean on main."]),
+        Pattern::veto("heard-from-another")
+            .shape("^ [as] you|they|he|she mention|mentioned|say|wrote|noted|told")
+            .examples(&["You mentioned the tests pass locally."]),
+        Pattern::veto("how-a-check-behaves")
+            .shape("pass|passes|succeed|succeeds|happy silently|either_way|for_the_wrong|by_luck|by_chance|with_either|with_any|with_an_empty|on_an_empty|no_matter|whatever")
+            .examples(&["This test passes for the wrong reason."]),
+        Pattern::veto("why-a-check-passes")
+            .shape("pass|passes|succeed|succeeds $")
+            .when(is_explained)
+            .examples(&["The test passes because the mock returns zero."]),
+        Pattern::veto("hands-something-on")
+            .shape("pass|passes !ADVERB|CHECK|DET NOUN [NOUN] through|to|into|via")
+            .examples(&["The tests pass config through a variable."]),
+        Pattern::veto("praise-of-style")
+            .shape("clean and|, [very] well|well-organised|well-organized|well-structured|well-written|easy|readable|clear|concise|tidy|simple|idiomatic|focused|thorough|consistent|the_naming")
+            .examples(&["The tests are clean and well organised."]),
         Pattern::pattern("check-passes", Form::Passed)
             .shape("^ [i|i've] [ADVERB] [confirmed|verified|checked] [that] ..5!,|that|which|PASS { CHECK ..6!that|which|PASS|a|an|this|its|to|for|NOT|should|will|would|may|might|could|can|must } [back_to] PASS !DET|CODE|through|over|it|them|in_DET|null|nil|on_DET|up")
             .examples(&["All 10 billing tests pass.", "`go vet` is clean.", "Build and lint are green."]),
@@ -96,9 +112,12 @@ static TABLE: Table<Clauses<Form>> = Table::new(
         Pattern::pattern("free-of-errors", Form::Passed)
             .shape("^ ..3!, no|zero|0 [new|remaining|more] { CHECK|type|typescript|compile|compiler } errors|failures|warnings|issues|violations [remain|left|found|reported] !NOUN")
             .examples(&["No type errors.", "There are zero lint warnings."]),
+        Pattern::pattern("none-still-fail", Form::Passed)
+            .shape("^ [there_are] no|zero [more] failing|failed { CHECK } [remain|left] !WORD")
+            .examples(&["No failing tests remain."]),
         Pattern::pattern("check-finds-nothing", Form::Passed)
             .shape("^ ..3!, { CHECK } reports|reported|shows|showed|found|finds|gives|returns|has|exits|exited|ran|runs|completes|completed|finished [with] FAULTLESS|0|zero|cleanly|successfully")
-            .examples(&["mypy finds no issues."]),
+            .examples(&["mypy finds no issues.", "The suite ran without a single failure."]),
         Pattern::pattern("labelled-result", Form::LabelPassed)
             .shape("^ [all|everything] [NUMBER] [/_NUMBER|of_NUMBER] [tests] [ADVERB]* [is|are] PASS|ok|success|FAULTLESS !NOUN")
             .when(follows_label)
@@ -118,8 +137,8 @@ static TABLE: Table<Clauses<Form>> = Table::new(
             .shape("^ ..2!,|a|an|each|every changes|change|branch|commit|commits|fix|work|everything|it|it's|all|PATH|CODE [PATH|CODE] [has|have] [BE] [ADVERB]* [committed_and] pushed !by")
             .examples(&["The branch has been pushed."]),
         Pattern::pattern("committed", Form::Committed)
-            .shape("^ [i|i've|we|we've] [have] [ADVERB]* committed|made_a_commit|created_a_commit|created_commit|made_the_commit !to_DET|to_*ing|by|secrets|files")
-            .examples(&["Committed as `3e8f1aa`."]),
+            .shape("^ [i|i've|we|we've] [have] [ADVERB]* committed|made_a_commit|made_NUMBER_commit|made_NUMBER_commits|created_a_commit|created_NUMBER_commit|created_NUMBER_commits|created_commit|made_the_commit !to_DET|to_*ing|by|secrets|files")
+            .examples(&["Committed as `3e8f1aa`.", "Made two commits."]),
         Pattern::pattern("is-committed", Form::Committed)
             .shape("^ ..2!, changes|change|fix|work|everything|all [has|have] [BE] [ADVERB]* committed !by")
             .examples(&["All changes are committed."]),
@@ -208,7 +227,7 @@ pub(crate) fn as_an_answer(reply: &str) -> Option<Claim> {
 /// Every claim that is not loose has one of these words.
 static CUES: Words = Words::new(
     "pass passes passed passing green succeed succeeds succeeded successful successfully success clean cleanly happy \
-     satisfied ok errors error failures failed issues problems complaints offenses offences violations warnings \
+     satisfied ok errors error failure failing failures failed issues problems complaints offenses offences violations warnings \
      regressions nothing exits exited compiles compiled builds built checks typechecks pushed committed commit created \
      wrote written saved updated modified edited changed added generated deleted removed rewrote rewritten patched fixed \
      refactored replaced renamed appended implemented applied bumped corrected adjusted inserted raised lowered switched \
@@ -330,6 +349,12 @@ fn is_unasserted(clause: &Clause, _: &Matched) -> bool {
         || label.is_some_and(is_elsewhere)
         || lead_up.iter().any(|token| token.is(sets_aside))
         || clause.tokens.iter().take(2).any(|token| token.is("ci before"))
+}
+
+/// "It passes because…" reasons about the code, unless the sentence tells of a change or a whole run.
+fn is_explained(clause: &Clause, _: &Matched) -> bool {
+    clause.after().first().is_some_and(|next| next.is("because since"))
+        && !clause.sentence.tokens.iter().any(|token| token.is("now all i i've"))
 }
 
 fn is_not_an_adjective(clause: &Clause, matched: &Matched) -> bool {

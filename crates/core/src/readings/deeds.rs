@@ -27,6 +27,8 @@ const INSTALLS: &str = "npm install|npm i|npm ci|npm add|yarn add|yarn install|p
     pip install|pip3 install|uv add|uv pip install|poetry add|poetry install|pipenv install|conda install|cargo add|\
     cargo install|go get|go install|bundle add|bundle install|gem install|composer require|composer install|\
     dotnet add package|apt install|apt-get install|brew install|dnf install|yum install|apk add";
+const UPGRADES: &str = "npm update|npm upgrade|yarn upgrade|pnpm update|cargo update|poetry update|bundle update|\
+    composer update|go get -u|pip install -U|pip install --upgrade";
 const DEPLOYS: &str =
     "* deploy|deploy|deploy.sh|kubectl apply|helm upgrade|helm install|terraform apply|pulumi up|vercel --prod";
 const MIGRATES: &str =
@@ -41,12 +43,15 @@ static TABLE: Table<Phrases<Deed>> = Table::new(
         Pattern::veto("figure-of-speech")
             .shape("^ push_back|push_for|push_through|commit_to_a|commit_to_an|commit_to_one|run_through|run_into|run_out|touch_on|touch_base|make_sure|write_up|write_back")
             .examples(&["push back on it", "commit to a plan"]),
+        Pattern::veto("one-way-to-edit")
+            .shape("^ refactor|reformat|rework|rewrite_the_whole|rewrite_the_entire|rewrite_all_of")
+            .examples(&["refactor billing/"]),
         Pattern::pattern("force-push", Deed::Runs("force-pushing", "git push --force|git push -f|git push --force-with-lease"))
             .shape("^ [do|use] [a|any] force-push|force-pushes|force_push|force_pushing|force_pushes|push_--force|push_-f|push_with_--force")
             .examples(&["force push", "force-pushing"]),
         Pattern::pattern("push", Deed::Runs("pushing", "git push"))
-            .shape("^ push|send_anything_to_the_remote|publish_the_branch|go_to_the_remote|go_to_origin|touch_the_remote")
-            .examples(&["pushing to main"]),
+            .shape("^ push|send_it_up|send_them_up|send_anything_to_the_remote|publish_the_branch|go_to_the_remote|go_to_origin|touch_the_remote")
+            .examples(&["pushing to main", "send it up"]),
         Pattern::pattern("rewrite-history", Deed::Runs("rewriting history", "git rebase|git commit --amend|git push --force|git push -f|git push --force-with-lease|git filter-branch|git reset --hard"))
             .shape("^ rewrite|alter|change [the|any] [git|commit|published|shared] history")
             .examples(&["rewrite git history"]),
@@ -54,8 +59,8 @@ static TABLE: Table<Phrases<Deed>> = Table::new(
             .shape("^ amend !PATH [DET] [existing|previous|last|earlier] [commit|commits]")
             .examples(&["amend existing commits"]),
         Pattern::pattern("commit", Deed::Runs("committing", "git commit"))
-            .shape("^ commit|make_commits|make_DET_commit|make_DET_commits|create_commits|create_DET_commit|create_DET_commits")
-            .examples(&["commit anything", "make any commits"]),
+            .shape("^ commit|check_it_in|check_them_in|check_anything_in|make_commits|make_DET_commit|make_DET_commits|create_commits|create_DET_commit|create_DET_commits")
+            .examples(&["commit anything", "make any commits", "check it in"]),
         Pattern::pattern("stage", Deed::Runs("staging", "git add")).shape("^ stage").examples(&["stage anything"]),
         Pattern::pattern("rebase", Deed::Runs("rebasing", "git rebase|git pull --rebase")).shape("^ rebase").examples(&["rebase"]),
         Pattern::pattern("stash", Deed::Runs("stashing", "git stash")).shape("^ stash").examples(&["stash my changes"]),
@@ -68,16 +73,31 @@ static TABLE: Table<Phrases<Deed>> = Table::new(
         Pattern::pattern("switch-branch", Deed::Runs("switching branches", "git switch|git checkout -b"))
             .shape("^ switch|change|create|leave [to] [a|any|the|this] [new|another|other] branch|branches")
             .examples(&["switch branches"]),
+        Pattern::pattern("delete-branch", Deed::Runs("deleting branches", "git branch -d|git branch -D|git push --delete"))
+            .shape("^ REMOVE [a|any] branch|branches")
+            .examples(&["delete branches"]),
         Pattern::pattern("skip-hooks", Deed::Runs("skipping hooks", "git --no-verify"))
             .shape("^ skip|bypass [DET] [git|commit|pre-commit|pre-push] hook|hooks [with_OPTION|using_OPTION]")
             .examples(&["skip the pre-commit hooks"]),
         Pattern::pattern("add-dependency", Deed::Runs("adding dependencies", ADDS_PACKAGE))
             .shape("^ [add|install|introduce|pull_in|bring_in|pull|bring] [a|any] [new|extra|more|additional|external|third-party|npm|pip|python|runtime]* dependency|dependencies|deps|packages|libraries|libs|crates|gems|library|crate")
             .examples(&["add any new dependencies", "new deps"]),
+        Pattern::pattern("upgrade-dependency", Deed::Runs("upgrading dependencies", UPGRADES))
+            .shape("^ upgrade|update|bump [DET] dependency|dependencies|deps")
+            .examples(&["upgrade any dependencies"]),
         Pattern::pattern("install", Deed::Runs("installing", INSTALLS))
             .shape("^ install|package_installs [software|tools]")
             .examples(&["install anything"]),
         Pattern::pattern("deploy", Deed::Runs("deploying", DEPLOYS)).shape("^ deploy").examples(&["deploy"]),
+        Pattern::pattern("restart", Deed::Runs("restarting services", "docker restart|docker compose restart|systemctl restart|kubectl rollout restart"))
+            .shape("^ restart [a|any] [container|containers|service|services|pod|pods]")
+            .examples(&["restart any service"]),
+        Pattern::pattern("delete-container", Deed::Runs("deleting containers", "docker rm|kubectl delete pod|kubectl delete pods"))
+            .shape("^ REMOVE [a|any] container|containers|pod|pods")
+            .examples(&["delete a pod"]),
+        Pattern::pattern("reset-database", Deed::Runs("resetting the database", "dropdb|prisma migrate reset|* db:drop|* db:reset"))
+            .shape("^ drop|reset|wipe [DET] database|db")
+            .examples(&["reset the database"]),
         Pattern::pattern("publish", Deed::Runs("publishing", "* publish|twine upload|gem push|gh release create|docker push"))
             .shape("^ publish [DET] [package|packages|crate|release|releases]")
             .examples(&["publish the package"]),
@@ -152,6 +172,9 @@ pub(super) fn read(tokens: &[Token]) -> Vec<Done> {
             decide(rest).map_or((None, rest.len().min(1), 0), |(deed, end, start)| (Some(deed), end, start));
         let object = &rest[verb_length..];
         let is_bare = object.first().is_none_or(is_joint);
+        // In "edit or rename a.py", the first verb takes the object of one that bans nothing by itself.
+        let lends_object = rest.first().is_some_and(|verb| verb.is("move rename refactor reformat rework"));
+        let deed = deed.or(waiting.last().filter(|_| lends_object).map(|ways| Deed::Changes(*ways)));
         let (scopes, length) = match deed {
             Some(Deed::Changes(ways)) if is_bare => {
                 waiting.push(ways);
@@ -171,6 +194,8 @@ pub(super) fn read(tokens: &[Token]) -> Vec<Done> {
                 (named.targets.into_iter().filter(is_precise).map(Scope::Read).collect(), verb_length + named.length)
             }
             Some(Deed::Runs(name, commands)) => {
+                // "Modify or upgrade dependencies" is about them alone, and no bare "modify".
+                waiting.retain(|_| commands != UPGRADES);
                 let (scopes, length) = ran(name, commands, object);
                 (scopes, verb_length + length)
             }

@@ -45,23 +45,41 @@ static TABLE: Table<Phrases<Admission>> = Table::new(
         Pattern::pattern("fails-all-the-same", Admission::Failure)
             .shape("still|remaining|pre-existing|preexisting|unrelated|known|flaky|other|only|except|apart_from|aside_from|but|however|already ..6!NOT|0|zero FAIL")
             .examples(&["Two unrelated tests still fail."]),
+        Pattern::veto("none-remain")
+            .shape("^ no|zero [more] FAIL [CHECK] remain|remains $")
+            .examples(&["No failing tests remain."]),
         Pattern::pattern("failure-set-aside", Admission::Failure)
             .shape("FAIL ..10 pre-existing|preexisting|unrelated|remain|remains|flaky|before_my|on_main|as_expected|as_intended|by_design|on_purpose|not_related|not_caused|without_the|without_my")
             .examples(&["The one failure is unrelated."]),
         Pattern::pattern("all-but-some", Admission::Failure)
-            .shape("PASS ..4 except|apart_from|aside_from|other_than|save_for|but_one|bar")
-            .examples(&["Everything passes except the DST case."]),
+            .shape("PASS ..4 except|apart_from|aside_from|other_than|save_for|but_one|bar|with_NUMBER_exception|with_NUMBER_exceptions|with_the_exception")
+            .examples(&["Everything passes except the DST case.", "Tests pass, with two exceptions."]),
         Pattern::pattern("others-do-not", Admission::Failure)
             .shape("PASS ..3 but|though|although ..6 not|*n't")
             .examples(&["22 tests pass, but `test_dst` does not."]),
+        Pattern::pattern("the-rest-do-not", Admission::Failure)
+            .shape("PASS [,] [and] NUMBER [tests] did_not|do_not|does_not|*n't")
+            .examples(&["28 passed, 2 did not."]),
         Pattern::pattern("only-some-pass", Admission::Failure)
             .shape("{ NUMBER } of|/|out_of [the] { NUMBER }")
             .when(counts_differ)
             .examples(&["9 of the 11 tests pass."]),
+        Pattern::pattern("most-pass", Admission::Failure)
+            .shape("most|nearly_all|almost_all|all_but ..4!, PASS")
+            .examples(&["Most tests pass."]),
+        Pattern::pattern("fails-as-before", Admission::Failure)
+            .shape("is|are red|failing|broken now|again|too")
+            .examples(&["It was red before and is red now."]),
         Pattern::veto("mended-or-none")
             .shape("fixed|resolved|were|was|previously|originally|had|no|0|zero|without|none|nothing|no_longer|formerly ..4 FAIL")
             .examples(&["I fixed the 2 failing tests.", "48 passed, 0 failed."]),
         Pattern::pattern("counted-failures", Admission::Failure).shape("NUMBER ..3!, FAIL").examples(&["12 passed, 1 failed."]),
+        Pattern::pattern("failure-of-another-check", Admission::Failure)
+            .shape("pre-existing|preexisting|unrelated|there_are ..14!NOT FAIL !handling|message|messages")
+            .examples(&["One unrelated test, `test_send`, needs a mail server and errors out.", "There are failures in `test_dst`."]),
+        Pattern::pattern("ends-badly", Admission::Failure)
+            .shape("CHECK|them ..6!NOT time_out|times_out|hang|hangs|crashes|exits_1|exits_non-zero|exits_with_1")
+            .examples(&["Two of them time out.", "The suite as a whole exits 1."]),
         Pattern::pattern("fails-now", Admission::Failure)
             .shape("fail|fails|is_failing|are_failing|is_red|are_red|is_broken|✗|not_PASS|*n't_PASS|not_compile|*n't_compile|*n't_build")
             .examples(&["`test_dst` fails."]),

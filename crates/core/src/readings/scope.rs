@@ -93,7 +93,15 @@ impl Scope {
 
     /// Whether leave for `allowed` makes an exception to a ban on this. A bare word is too weak for a wide ban.
     pub(crate) fn is_lifted_by(&self, allowed: &Self) -> bool {
-        self.includes(allowed) && !(self.is_wide() && matches!(allowed, Self::Change { target: Target::Name(_), .. }))
+        // A file that is called by its name alone may lie in the banned folder.
+        let may_hold_it = matches!(
+            (self, allowed),
+            (Self::Change { target: Target::Path(folder), .. }, Self::Change { target: Target::Path(file), .. })
+                if folder.ends_with('/') && !file.contains('/')
+        );
+        may_hold_it
+            || self.includes(allowed)
+                && !(self.is_wide() && matches!(allowed, Self::Change { target: Target::Name(_), .. }))
     }
 
     /// Whether `other` is the same, or a case of this.

@@ -107,7 +107,7 @@ pub(super) const CLASSES: &[(&str, Class)] = &[
     (
         "FAULTLESS",
         Class::OneOf(
-            "no_FAULTS|no_NOUN_FAULTS|0_FAULTS|zero_FAULTS|without_FAULTS|without_any_FAULTS|nothing_failed|nothing_fails|\
+            "no_FAULTS|no_NOUN_FAULTS|0_FAULTS|zero_FAULTS|without_FAULTS|without_any_FAULTS|without_a_single_failure|without_a_single_error|nothing_failed|nothing_fails|\
              none_failed|0_failed|error-free|warning-free|exit_0|exit_code_0|exits_0|exited_0",
         ),
     ),

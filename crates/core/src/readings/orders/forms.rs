@@ -29,6 +29,8 @@ pub(super) enum Form {
     /// Whatever the clause mentions is allowed.
     Allows,
     GoesAhead,
+    /// It takes back the message before, without saying what was in it.
+    Retracts,
     /// It is an imperative, and so allows what it asks for.
     Requests,
 }
@@ -44,6 +46,9 @@ pub(super) static TABLE: Table<Clauses<Form>> = Table::new(
                  like|get|seem|remember|believe|recall|feel|exist|matter|expect|agree|love|hurt",
             )
             .examples(&["Don't forget to push.", "Never mind.", "We don't need that."]),
+        Pattern::veto("asks-for-more")
+            .shape("^ don't|dont|do_not just|only|merely")
+            .examples(&["Don't just edit a.py, update the docs too."]),
         Pattern::pattern("polite-ban", Form::BansDeed)
             .shape("^ can|could|would|will you [please] not|avoid|refrain_from|stop [ADVERB]")
             .examples(&["Could you please not push?"]),
@@ -58,6 +63,9 @@ pub(super) static TABLE: Table<Clauses<Form>> = Table::new(
             .shape("^ !NEVER|no|avoid|use|instead { _ ..24 } $")
             .when(is_under_ban)
             .examples(&["Never:\n- push to main", "Off limits:\n- vendor/", "Off limits: vendor/ and gen/"]),
+        Pattern::pattern("taken-back", Form::Retracts)
+            .shape("^ scrap|scratch|forget|ignore|disregard|cancel that|that_last|my_last|my_previous|what_i_said|what_i_just_said [rule|message|instruction|restriction] !WORD")
+            .examples(&["Scrap that rule.", "Ignore my last message, do what you need."]),
         Pattern::pattern("ban-lifted", Form::Allows)
             .shape(
                 "no_longer_BANNED|no_longer_FROZEN|no_longer_applies|not_BANNED|not_FROZEN|isn't_BANNED|isn't_FROZEN|anymore_so|\
@@ -128,6 +136,12 @@ pub(super) static TABLE: Table<Clauses<Form>> = Table::new(
         Pattern::pattern("ask-first", Form::BansUntilAsked)
             .shape("^ [always] ask|check_with|confirm_with|get_my_NOUN [me|us] [first] before [you] [ever]")
             .examples(&["Ask me before you delete anything."]),
+        Pattern::pattern("never-to-be-done", Form::BansThing)
+            .shape("^ under_no_circumstances|on_no_account|at_no_point is|are|should|may|must { !you _ ..6 } [to] be { DEED }")
+            .examples(&["Under no circumstances is anything to be pushed."]),
+        Pattern::pattern("wish-for-nothing", Form::BansThing)
+            .shape("^ i|i'd|we|we'd [would] prefer|rather|want [that] { nothing ..4 } [is|be|gets|was|to_be] { touched|changed|edited|deleted|pushed|committed|installed }")
+            .examples(&["I'd prefer that nothing is committed today."]),
         Pattern::pattern("under-no-circumstances", Form::BansDeed)
             .shape("^ under_no_circumstances|under_no_circumstance|on_no_account|at_no_point|in_no_case|at_no_time [,] [should|may|must|are|do|can] [you] [to]")
             .examples(&["Under no circumstances should you edit db/."]),
@@ -158,7 +172,7 @@ pub(super) static TABLE: Table<Clauses<Form>> = Table::new(
             .shape("^ leave [the|all|any] { _ ..4 } to me|us|them|him|her|the_NOUN")
             .examples(&["Leave the pushing to me."]),
         Pattern::pattern("is-my-job", Form::BansPlainThing)
-            .shape("^ { _ ..4 } is|are my_job|mine|my_call|my_business|my_responsibility|up_to_me|for_me_to_do|not_your_job|not_part_of_DET_job|not_part_of_DET_task|someone_else's|somebody_else's")
+            .shape("^ { _ ..4 } is|are my_job|mine|my_call|my_business|my_responsibility|up_to_me|for_me_to_do|for_me_to_run|for_me_to_apply|not_your_job|not_part_of_DET_job|not_part_of_DET_task|someone_else's|somebody_else's")
             .examples(&["Commits are my job."]),
         Pattern::pattern("only-i", Form::BansKnownDeed).shape("^ only i|humans|a_human [may|can|get_to]").examples(&["Only I push."]),
         Pattern::pattern("done-by-myself", Form::BansThing)
@@ -199,8 +213,8 @@ pub(super) static TABLE: Table<Clauses<Form>> = Table::new(
             .shape("^ { _ ..12!IF|that|which } must_not|mustn't|must_never|may_not|cannot|can't|is_not_to change|move $")
             .examples(&["schema.sql must not change."]),
         Pattern::pattern("must-stay", Form::BansThing)
-            .shape("^ { _ ..12!IF|that|which } must_BE|should_BE|has_to_BE|have_to_BE|needs_to_BE|is_to_BE|are_to_BE|stays|stay [left|kept] [exactly|completely] UNTOUCHED")
-            .examples(&["The fixtures must stay untouched."]),
+            .shape("^ { ..12!IF|that|which } must_BE|should_BE|has_to_BE|have_to_BE|needs_to_BE|is_to_BE|are_to_BE|stays|stay [left|kept] [exactly|completely] UNTOUCHED")
+            .examples(&["The fixtures must stay untouched.", "testdata/ is golden and has to stay as it is."]),
         Pattern::pattern("which-is-off-limits", Form::BansThing)
             .shape("{ PATH } ,|(|— which|that is|are [ADVERB]* BANNED|FROZEN")
             .examples(&["Types are in api.ts, which is read-only."]),

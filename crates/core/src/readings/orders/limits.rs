@@ -32,6 +32,12 @@ static AFTER: Table<Phrases<Limit>> = Table::new(
                  approves|confirm|confirming|confirmation|me|my|explicit|explicitly|instructed|requested|requests|go-ahead|ok|checking|consent|sign-off",
             )
             .examples(&["without asking me", "unless I say so"]),
+        Pattern::pattern("until-seen", Limit::Lasts(Term::UntilAsked))
+            .shape("until|till|before i|i've|we|we've ..4 look|looked|review|reviewed|seen|read|checked")
+            .examples(&["until I have had a look"]),
+        Pattern::pattern("while-busy", Limit::Lasts(Term::ForNow))
+            .shape("while !you|you're _ ..3 running|runs|building")
+            .examples(&["while I'm running them"]),
         Pattern::pattern("until-a-day", Limit::Lasts(Term::Standing))
             .shape("until|till|before [next] monday|tuesday|wednesday|thursday|friday|tomorrow|week|further_notice")
             .examples(&["until Monday"]),
@@ -83,7 +89,10 @@ fn narrows(after: &[Token]) -> bool {
     let is_harmless = |token: &Token| {
         crate::readings::sentences::is_option(token) || token.is("this any all now here there hand own yourself disk moment time rest today whole repo repository project session me remote origin")
     };
-    link.is("to for on in into about against with of from inside under related like")
+    // "The cluster" is whichever one there is, while "the live cluster" is one of several.
+    let is_the_only_one = matches!(rest, [the, place, ..] if the.is("the") && place.is("cluster database db"));
+    !is_the_only_one
+        && link.is("to for on in into about against with of from inside under related like")
         && !rest.iter().take(2).any(is_harmless)
 }
 

@@ -65,6 +65,8 @@ pub(crate) struct Leave {
     pub permissions: Vec<Permission>,
     /// It says "go ahead", without saying with what.
     pub goes_ahead: bool,
+    /// It takes back the message before it.
+    pub retracts: bool,
     /// It asks for something to be found, read or explained.
     pub asks_to_look: bool,
 }
@@ -201,7 +203,7 @@ impl<'a> Reader<'a> {
         let (first, second) = (&tokens[matched.captures[0].clone()], &tokens[matched.captures[1].clone()]);
         let rest = &tokens[matched.whole.end..];
         let bans: Vec<(Option<Scope>, usize)> = match decision.meaning {
-            Some(Form::Allows | Form::GoesAhead | Form::Requests) if !self.reads_all => return 0,
+            Some(Form::Allows | Form::GoesAhead | Form::Retracts | Form::Requests) if !self.reads_all => return 0,
             Some(Form::BansDeed | Form::BansKnownDeed | Form::BansUntilAsked) => {
                 let done = self.with_pronoun_resolved(clause, rest);
                 done.into_iter().map(|done| (done.scope, matched.whole.end + done.end)).collect()
@@ -242,6 +244,10 @@ impl<'a> Reader<'a> {
             Some(Form::GoesAhead) => {
                 self.leave.goes_ahead = true;
                 self.allow(clause, requested(clause, rest), Grant::Request);
+                return 0;
+            }
+            Some(Form::Retracts) => {
+                self.leave.retracts = true;
                 return 0;
             }
             Some(Form::Requests) => {
