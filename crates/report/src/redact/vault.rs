@@ -69,8 +69,7 @@ impl Vault {
         let mut vault = Self { ids: ids.collect(), replaced: earlier, ..Self::default() };
         vault.replaced.iter().for_each(|replaced| *vault.taken.entry(replaced.kind).or_default() += 1);
         let leaving = texts.leaving.par_iter().map(|text| (text, vault.detect(text)));
-        let staying = (texts.staying.par_iter())
-            .map(|text| (text, secrets::framed(text).into_iter().map(|hit| (hit.span, hit.kind)).collect()));
+        let staying = texts.staying.par_iter().map(|text| (text, vault.without_ids(text, secrets::framed(text))));
         let mut found: Vec<_> = (leaving.chain(staying))
             .flat_map_iter(|(text, hits)| {
                 hits.into_iter().map(|(span, kind)| (is_cut(text, span.end), span.of(text), kind))
@@ -115,8 +114,12 @@ impl Vault {
     }
 
     fn detect(&self, text: &str) -> Vec<(Span, SecretKind)> {
-        let hits = secrets::all(text).into_iter().filter(|hit| !hit.guessed || !self.ids.contains(hit.span.of(text)));
-        outermost(hits.map(|hit| (hit.span, hit.kind)).collect())
+        outermost(self.without_ids(text, secrets::all(text)))
+    }
+
+    fn without_ids(&self, text: &str, hits: Vec<secrets::Hit>) -> Vec<(Span, SecretKind)> {
+        let hits = hits.into_iter().filter(|hit| !hit.guessed || !self.ids.contains(hit.span.of(text)));
+        hits.map(|hit| (hit.span, hit.kind)).collect()
     }
 
     /// The secret that has this value, which is added if it is new.

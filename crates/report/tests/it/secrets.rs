@@ -241,6 +241,37 @@ fn a_word_that_only_a_password_looks_like_is_masked_on_a_line_about_logging_in()
 }
 
 #[test]
+fn a_made_up_word_near_the_name_of_a_secret_is_masked_whatever_the_syntax() {
+    let strings = r#"
+        char *pw = strdup("§");
+        val password by lazy { "§" }
+        password = args.password if args.password else "§"
+        [("password", "§")]
+        <setting name="Password" serializeAs="String">¶  <value>§</value>
+        Use "§" as the password."#;
+    for value in ["blueTeapot", "tr33house", "Kestrel-42"] {
+        assert_masks(value, "[password-1]", strings);
+    }
+    let bare = "
+        username admin privilege 15 password 0 §
+        § is the admin password
+        deploy -u till -p §
+        Log in as till / §
+        xfreerdp /u:till /p:§ /v:host";
+    for value in ["Walnut42", "Gr4ph!te", "q7Xv2Lp9Zk"] {
+        assert_masks(value, "[password-1]", bare);
+    }
+    let names = r#"
+        password = password.encode("latin1")
+        password = form.get("blueTeapot")
+        Rename password to passwordHash in LoginFormV2.tsx
+        kubectl get secret shop-db-v2 --namespace heron-77
+        The password must match [a-zA-Z0-9]{8,} on Firefox128
+        4e9f21a07c3b5d68 Rotate the password"#;
+    assert_masks("", "", names);
+}
+
+#[test]
 fn an_ordinary_word_is_masked_only_where_it_stands_as_a_secret() {
     assert_eq!(masked("DB_PASSWORD=orange\nThe orange button"), "DB_PASSWORD=[password-1]\nThe orange button");
     assert_eq!(masked("password = config\nRead the config."), "password = config\nRead the config.");

@@ -67,7 +67,6 @@ pub(super) const NAMED: &[NamedFrame] = &[
         r"<q> \) \s* (?: \.(?:unwrap_or|or_?else|get_?or_?else|default)\w* \( (?:\|_?\|<s>)? | \{<s> ) ()"),
     named(r#"os.environ.get("DB_PASSWORD", "§")"#, Quoted, r"\]? <q> \s* , \s* ()")
         .after(r"(?:get|set|put|add|append|define|env|fetch|fill|type|config|insert|option)\w* \(? \s* <q> [^\x22'\n]*"),
-    named(r#"[("password", "§")]"#, Doubtful, r"<q> \s* , \s* () <q>"),
 
     // Markup, whose attributes would pass for assignments
     named("<password>§</password>", Certain, r"<q>? (?:\ [\w:]+=<q>[^\x22'\n]*<q>)* > \s* (?: <!\[CDATA\[ ([^\n]+?) \]\]> | ([^<\s][^<\n]*?) ) \s* </")
@@ -174,7 +173,6 @@ pub(super) const FIXED: &[FixedFrame] = &[
     fixed("az login -u till -p §", "login", r"<args> (?-i:-p) \ + ()"),
     fixed("sqlcmd -U sa -P §", "sqlcmd bcp osql isql tsql mosquitto_ ipmitool zip unzip", r"\w* <args> (?-i:-P) \ * ()"),
     fixed("cqlsh -u till -p §", "cqlsh cypher-shell couchbase-cli useradd usermod xfreerdp rdesktop rabbitmqadmin", r"<args> (?-i:-p) \ + ()"),
-    fixed("deploy -u till -p §", "-u --user", r"(?:name)? [\ =]+ \S+ \ + (?-i:-p) \ + () [^\s\d]").trusted(Doubtful),
     fixed("security unlock-keychain -p §", "-keychain", r"<args> -p \ + ()"),
     fixed("redis-cli -h cache -a § ping", "redis-cli valkey-cli redis-benchmark", r"<args> (?-i:-a|auth|AUTH) \ + ()"),
     fixed("AUTH §", "auth", r"\ + (?:\w+\ +)? (\S+) <s> (?:\r?\n|$)").trusted(Doubtful),
@@ -191,7 +189,6 @@ pub(super) const FIXED: &[FixedFrame] = &[
     fixed("net user till § /add", "net", r"\ + (?: user\ +\S+ | use\ [^\n]*?/user:\S+ ) \ + () [^/*]").trusted(Doubtful),
     fixed("mc alias set local http://minio:9000 till §", "mc", r"\ alias\ set (?:\ +\S+){3} \ + ()"),
     fixed("mvn -Dsonar.login=§", ".login=", "()").key().trusted(Doubtful),
-    fixed("vault login §", "vault", r"\ (?:login|operator\ unseal) \ + ()").key().trusted(Doubtful),
     fixed("ConvertTo-SecureString '§' -AsPlainText", "convertto-securestring", r"(?:\ +-\w+)* \ + ()").trusted(Quoted),
     fixed("echo 'till:§' | chpasswd", "echo printf", r"(?:\ +-\w+)* \ + <q>? [\w.@-]+ : ([^\s\x22'|]+) <q>? <s> \| <s> (?:sudo\ )? (?:chpasswd|base64)"),
     fixed("echo § | sudo -S apt update", "echo printf",
@@ -199,8 +196,4 @@ pub(super) const FIXED: &[FixedFrame] = &[
     fixed("chpasswd <<< till:§", "chpasswd", r"<s> <<< <s> <q>? [\w.-]+ : ([^\s\x22']+)"),
     fixed("ACL SETUSER till on >§", "setuser", r"<args> > ()"),
     fixed("sudo -S apt update <<< §", "sudo login", r"[^\n]*? (?:(?-i:\ -S)|-stdin|--with-token) [^\n]*? <<< <s> ()"),
-
-    // Prose
-    fixed("Log in as till / §", "login log sign credentials creds account",
-        r"[\ :] (?:[^\n/]{0,40}? [\ :`])? [\w.@+-]+ `? (?: \ /\ () [^\s/]+ | [/:] () [^\s/]*(?-i:[A-Z!])[^\s/]* ) (?:\s|$)").trusted(Doubtful),
 ];

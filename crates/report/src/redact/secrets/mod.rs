@@ -1,8 +1,9 @@
-//! Finds the secrets in one text: by their frame, such as `password = …`, or by their own shape.
+//! Finds the secrets in one text: by their frame, such as `password = …`, by the words near them, or by their own shape.
 
 mod columns;
 mod decode;
 mod frames;
+mod looks;
 mod names;
 mod nearby;
 pub(super) mod people;
@@ -20,7 +21,7 @@ pub(super) use words::is_ordinary_text;
 pub(super) struct Hit {
     pub span: Span,
     pub kind: SecretKind,
-    /// It only looks random, so it is left alone if it is one of the report's own ids.
+    /// Only its look gave it away, so it is left alone if it is one of the report's own ids.
     pub guessed: bool,
 }
 
@@ -42,7 +43,7 @@ pub(super) fn all(text: &str) -> Vec<Hit> {
     .collect()
 }
 
-/// Only the secrets that a frame gives away. This is cheap enough for the bulk of a log, which does not leave.
+/// Only the secrets that a frame or a nearby word gives away. This is cheap enough for the bulk of a log, which does not leave.
 pub(super) fn framed(text: &str) -> Vec<Hit> {
     decode::search(text, search::framed)
 }

@@ -105,13 +105,18 @@ impl Name {
         let is_setting = !name.contains(char::is_lowercase) || name.to_ascii_lowercase().ends_with("proxy_password");
         if is_key_id || is_in("sid", own[index]) || suffix == ["id"] && is_in("secret", own[index]) {
             meaning = Meaning::Possible;
-        } else if suffix.iter().any(|word| is_in(ABOUT, word)) || name == "PWD" && text[range.end..].starts_with("=/") {
+        } else if suffix.iter().any(|word| is_about(word)) || name == "PWD" && text[range.end..].starts_with("=/") {
             return None;
         } else if is_led && !is_setting || !suffix.iter().all(|word| is_in(WHICH, word)) {
             meaning = Meaning::Possible;
         }
         Some(Self { range, meaning, kind })
     }
+}
+
+/// Whether a name that ends in this word is that of something about a secret, such as its length or its file.
+pub(super) fn is_about(word: &str) -> bool {
+    is_in(ABOUT, word)
 }
 
 /// `word` is in lower case. `before` is the word that qualifies it, or empty.

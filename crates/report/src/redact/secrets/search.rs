@@ -2,14 +2,13 @@
 
 use super::frames::{FIXED, NAMED};
 use super::names::{FOREIGN_NAMES, Meaning, Name, STEMS};
-use super::nearby::{STRONG_CUES, WEAK_CUES};
+use super::nearby::{Cue, LOGIN_CUES, LOGIN_PHRASES, Strength, WEAK_CUES};
 use super::values::{Trust, Value};
 use super::words::{is_ordinary, words};
 use super::{Hit, columns, just_before, nearby, pattern, starts_word};
 use crate::SecretKind;
 use aho_corasick::AhoCorasick;
 use regex::bytes::Regex;
-use rustc_hash::FxHashSet;
 use std::sync::{LazyLock, OnceLock};
 use told_core::text::start_of;
 
@@ -22,51 +21,49 @@ enum Start {
     Name,
     /// The fixed frame with this index.
     Fixed(usize),
-    Cue {
-        is_strong: bool,
-    },
+    Cue(Strength),
 }
 
 static STARTS: LazyLock<(AhoCorasick, Vec<Start>)> = LazyLock::new(|| {
     let lists = [(STEMS, Start::Name), (FOREIGN_NAMES, Start::Name)];
-    let cues = [(STRONG_CUES, Start::Cue { is_strong: true }), (WEAK_CUES, Start::Cue { is_strong: false })];
+    let cues = [(LOGIN_CUES, Start::Cue(Strength::Login)), (WEAK_CUES, Start::Cue(Strength::Weak))];
     let lists = lists.into_iter().chain(cues);
     let lists = lists.chain(FIXED.iter().enumerate().map(|(index, frame)| (frame.leads, Start::Fixed(index))));
-    let (words, starts): (Vec<_>, _) =
-        lists.flat_map(|(list, start)| list.split(' ').map(move |word| (word, start))).unzip();
+    let listed = lists.flat_map(|(list, start)| list.split(' ').map(move |word| (word, start)));
+    let phrases = LOGIN_PHRASES.map(|phrase| (phrase, Start::Cue(Strength::Login)));
+    let (words, starts): (Vec<_>, _) = listed.chain(phrases).unzip();
     (AhoCorasick::builder().ascii_case_insensitive(true).build(words).expect("the words are few"), starts)
 });
 
 pub(super) fn framed(text: &str, hits: &mut Vec<Hit>) {
     let (searcher, starts) = &*STARTS;
-    // A line is searched once for each strength of cue.
-    let (mut named_until, mut searched_until, mut guesses) = (0, [0, 0], Vec::new());
+    let (mut named_until, mut cues) = (0, Vec::new());
     for word in searcher.find_overlapping_iter(text) {
         let is_led = || starts_word(text, word.start()) || !text[word.range()].starts_with(char::is_alphabetic);
-        let mut cue = None;
         match starts[word.pattern().as_usize()] {
             Start::Fixed(frame) if is_led() => hits.extend(fixed(text, frame, word.end())),
-            Start::Cue { is_strong } if is_strong || is_led() => cue = Some(is_strong),
+            Start::Cue(strength) if strength > Strength::Weak || is_led() => {
+                cues.push(Cue { range: word.range(), strength, kind: SecretKind::Password });
+            }
             Start::Name if word.end() > named_until => {
                 let Some(extent) = Name::extent(text, word.range()) else { continue };
                 named_until = extent.end;
                 let Some(name) = Name::at(text, extent) else { continue };
                 let column = columns::under(text, &name);
                 hits.extend(if column.is_empty() { Vec::from_iter(named(text, &name)) } else { column });
-                cue = Some(name.kind == SecretKind::Password && name.meaning == Meaning::Secret);
+                cues.push(name.into());
             }
             _ => {}
         }
-        if let Some(is_strong) = cue {
-            let until = &mut searched_until[usize::from(is_strong)];
-            if word.start() >= *until {
-                *until = nearby::search(text, word.start(), is_strong, *until, &mut guesses);
-            }
-        }
     }
-    // A frame knows better what kind a secret is.
-    let framed: FxHashSet<_> = hits.iter().map(|hit| hit.span).collect();
-    hits.extend(guesses.into_iter().filter(|guess| !framed.contains(&guess.span)));
+    // A frame or a shape knows better where a secret ends, and what kind it is.
+    hits.sort_by_key(|hit| hit.span.start);
+    let mut guesses = nearby::search(text, cues);
+    guesses.retain(|guess| {
+        let earlier = &hits[..hits.partition_point(|hit| hit.span.start < guess.span.end)];
+        earlier.last().is_none_or(|hit| hit.span.end <= guess.span.start)
+    });
+    hits.extend(guesses);
 }
 
 fn named(text: &str, name: &Name) -> Option<Hit> {

@@ -92,16 +92,22 @@ pub(super) fn find(text: &str, hits: &mut Vec<Hit>) {
 /// Whether the random-looking word at this range is an id, a file's name or a long name in code.
 fn is_public(text: &str, range: std::ops::Range<usize>) -> bool {
     let word = &text[range.clone()];
+    let readable = || words(word).into_iter().filter(|word| word.len() >= 4 && is_ordinary(word)).map(str::len);
+    is_id(text, range)
+        || word.len() <= LONGEST_NAME && readable().sum::<usize>() * 5 >= word.matches(char::is_alphabetic).count() * 2
+}
+
+/// Whether its prefix, the word before it or its ending makes the word at this range an id or a file's name.
+pub(super) fn is_id(text: &str, range: std::ops::Range<usize>) -> bool {
+    let word = &text[range.clone()];
     let before = just_before(text, range.start).trim_end_matches([' ', '"', '\'', '`', ':', '=', ',']);
     let lead = before.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '-').next().unwrap_or_default();
     let ending = text[range.end..].strip_prefix('.').and_then(|rest| rest.split(|c: char| !c.is_alphanumeric()).next());
-    let readable = || words(word).into_iter().filter(|word| word.len() >= 4 && is_ordinary(word)).map(str::len);
     word.split(['_', '-']).rev().skip(1).any(|prefix| is_in(ID_PREFIXES, prefix) && word.starts_with(prefix))
         || word.contains("toolu_")
         || is_in(ID_LEADS, lead) && (lead != "base64" || before.ends_with(";base64"))
         || words(lead).last().is_some_and(|last| is_in("id", last))
         || ending.is_some_and(is_file_ending)
-        || word.len() <= LONGEST_NAME && readable().sum::<usize>() * 5 >= word.matches(char::is_alphabetic).count() * 2
 }
 
 /// Whether it is a name such as `config_user_agent`: short pieces, each a word or a number.

@@ -297,7 +297,7 @@ fn is_sentence(value: &str) -> bool {
 }
 
 /// A path or an address, which says where the secret is kept.
-fn is_location(value: &str) -> bool {
+pub(super) fn is_location(value: &str) -> bool {
     let is_path = ["/", "~/", "./", "../"].iter().any(|root| value.starts_with(root))
         && value.split('/').all(|name| !is_jumbled(name, 8))
         && (value.rfind('/') > Some(0) || is_all_ordinary(&value[1..]));
@@ -309,7 +309,7 @@ fn is_location(value: &str) -> bool {
 }
 
 /// Whether it reads as `form["password"]`, `process.env.TOKEN`, `Option<String>` or `read_secret()`.
-fn is_expression(value: &str) -> bool {
+pub(super) fn is_expression(value: &str) -> bool {
     let head = value.split(['(', '[', '<', '{']).next().unwrap_or_default();
     let is_name = |name: &str| {
         name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
@@ -356,7 +356,7 @@ fn is_number(value: &str) -> bool {
 }
 
 /// Whether it ends as the participles and adjectives that describe a password do.
-fn is_inflected(word: &str) -> bool {
+pub(super) fn is_inflected(word: &str) -> bool {
     ["ed", "ing", "ly", "ble", "ive", "less", "ant", "ent", "tion", "text"].iter().any(|ending| word.ends_with(ending))
 }
 

@@ -90,6 +90,11 @@ pub(super) fn is_ordinary(word: &str) -> bool {
     word.len() <= 20 && told_core::tokens::count(&format!(" {}", word.to_lowercase())) == 1
 }
 
+/// Whether names in code are often made of this word. For those, the vocabulary also has a token with an underscore.
+pub(super) fn is_naming_word(word: &str) -> bool {
+    word.len() <= 2 || is_code_word(word) || told_core::tokens::count(&format!("_{}", word.to_lowercase())) == 1
+}
+
 /// Whether it is nothing but common words, however they are joined.
 pub(super) fn is_all_ordinary(text: &str) -> bool {
     text.chars().all(|c| c.is_alphabetic() || " _-.'".contains(c)) && words(text).into_iter().all(is_ordinary)
