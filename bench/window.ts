@@ -1,6 +1,6 @@
 // Times the real window under Xvfb: start, a click or a key to its paint, and scrolling. It needs Linux.
 
-import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -28,14 +28,13 @@ const SCROLLED: Record<string, string> = {
 
 const { values: options } = parseArgs({
   options: {
-    generator: { type: "string", default: join(ROOT, "../shared/bench/history.py") },
+    generator: { type: "string", default: join(ROOT, "bench/history.py") },
     scratch: { type: "string", default: join(tmpdir(), "told-bench") },
     app: { type: "string" },
     inputs: { type: "string", default: "small,history,session,children,parent,calls" },
     rounds: { type: "string", default: "5" },
   },
 });
-if (!existsSync(options.generator)) throw new Error(`there is no ${options.generator}; name it with --generator`);
 if (!options.app) build("--release");
 const app = resolve(options.app ?? binary("release", "told-app"));
 const scratch = resolve(options.scratch);
