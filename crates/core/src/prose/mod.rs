@@ -4,10 +4,8 @@
 
 mod blocks;
 pub(crate) mod clauses;
-#[allow(dead_code)]
 mod screen;
 mod shape;
-#[allow(dead_code)]
 mod table;
 mod tokens;
 pub(crate) mod words;
