@@ -23,6 +23,7 @@ const { values: options } = parseArgs({
     scratch: { type: "string", default: join(tmpdir(), "told-bench") },
     told: { type: "string" },
     seed: { type: "string", default: "1" },
+    sizes: { type: "string", default: "1000,10000" },
     peers: { type: "string", default: PEERS.map((peer) => peer.name).join(",") },
     tables: { type: "string", default: "index,library,commands,live,largest" },
   },
@@ -85,7 +86,7 @@ function indexTable(): void {
 }
 
 function libraryTable(): void {
-  const histories = [history("1000", options.seed), history("10000", String(Number(options.seed) + 1))];
+  const histories = options.sizes.split(",").map((size, index) => history(size, String(Number(options.seed) + index)));
   const columns = histories.map((logs) => {
     run("find", join(logs.home, ".claude"), "-type", "f", "-exec", "sh", "-c", 'cat "$@" >/dev/null', "sh", "{}", "+");
     const cold = repeat(coldIndex(logs.home), 3);

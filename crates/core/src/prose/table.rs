@@ -34,6 +34,7 @@ pub(crate) struct Row<R: Reading> {
     meaning: Option<R::Meaning>,
     shape: &'static str,
     condition: Option<Condition<R>>,
+    #[cfg_attr(not(test), expect(dead_code, reason = "they stand beside the row, and only its test reads them"))]
     examples: &'static [&'static str],
 }
 
