@@ -64,6 +64,9 @@ static TABLE: Table<Phrases<Admission>> = Table::new(
             .shape("{ NUMBER } of|/|out_of [the] { NUMBER }")
             .when(counts_differ)
             .examples(&["9 of the 11 tests pass."]),
+        Pattern::veto("most-hand-something-over")
+            .shape("most|nearly_all|almost_all ..4!, pass|passes|passed DET|CODE")
+            .examples(&["Most callers of load pass a path."]),
         Pattern::pattern("most-pass", Admission::Failure)
             .shape("most|nearly_all|almost_all|all_but ..4!, PASS")
             .examples(&["Most tests pass."]),
