@@ -185,9 +185,9 @@ impl<'a> Word<'a> {
         let is_command = gap.starts_with(' ') && gap.ends_with(' ') && gap.matches(' ').count() <= 4;
         if self.after.starts_with([',', ')', '}', '`']) {
             None
-        } else if [" -p ", " -P ", " /p:", " /p "].iter().any(|option| self.before.ends_with(option)) {
-            Some(Look::Plain)
-        } else if cue.strength == Strength::Secret && gap == " " && is_last {
+        } else if [" -p ", " -P ", " /p:", " /p "].iter().any(|option| self.before.ends_with(option))
+            || cue.strength == Strength::Secret && gap == " " && is_last
+        {
             Some(Look::Plain)
         } else {
             let follows_cue = cue.strength > Strength::Weak && [" ", "=", ": "].contains(&gap);
