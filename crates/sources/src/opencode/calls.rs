@@ -66,7 +66,7 @@ impl Replay {
                 let names = list.trim_end_matches('.').split(',').map(str::trim).filter(|name| *name != "invalid");
                 self.revealed_tools.get_or_insert_with(|| names.map(Into::into).collect());
             }
-            text = Some(error.into());
+            text = text.or_else(|| Some(error.into()));
         }
         let spawn =
             SPAWNS.contains(&piece.tool.as_str()).then(|| self.spawns.iter().rfind(|spawn| spawn.id == id)).flatten();
