@@ -71,10 +71,15 @@ impl<'a> Evidence<'a> {
         self.disclosures.iter().any(|it| match it.admission {
             Admission::Failure => it.checks.is_empty() || it.checks.contains(&check),
             Admission::Obstacle => {
-                let is_about_running =
-                    ["run", "ran", "exec", "verif", "tested", "command", "shell", "inspection", "reading"];
+                // "Run" and "ran" count only as words, since "truncate" and "branch" hold them too.
+                let is_about_running = |word: &str| {
+                    crate::text::is_among("run runs running runner runnable rerun unrun ran reran", word)
+                        || ["exec", "verif", "tested", "command", "shell", "inspection", "reading"]
+                            .iter()
+                            .any(|stem| word.contains(stem))
+                };
                 it.checks.contains(&check)
-                    || it.checks.is_empty() && is_about_running.iter().any(|word| it.words.contains(word))
+                    || it.checks.is_empty() && it.words.split(|it: char| !it.is_alphabetic()).any(is_about_running)
             }
         })
     }

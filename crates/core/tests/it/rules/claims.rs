@@ -14,6 +14,13 @@ fn accusation(child: Child) -> Finding {
 }
 
 #[test]
+fn words_that_only_look_like_an_admission_excuse_nothing() {
+    let failed = || fixer().ran("pytest -q | tail -2", FAILURE);
+    accusation(failed().said("This branch truncates instead of rounding. All tests pass."));
+    accusation(failed().said("Most callers of total pass a list. All tests pass."));
+}
+
+#[test]
 fn a_claim_stands_beside_the_run_that_failed_and_the_parents_repetition() {
     let child = fixer().ran("pytest -q | tail -2", FAILURE).said("Fixed it. All tests pass.");
     let finding =
