@@ -103,7 +103,8 @@ function scroll(screen: Screen, selector: string, how: "wheel" | "drag"): Promis
 const glance = () => setTimeout(GLANCE_MILLISECONDS);
 
 async function inSteps(screen: Screen, record: Recorder) {
-  if ((await screen.texts(`${STEPS} ${ROW}`)).length === 0) return;
+  // A child that only replied has no next step to go to.
+  if ((await screen.texts(`${STEPS} ${ROW}`)).length < 2) return;
   record("a frame while dragging through all steps", ...(await scroll(screen, STEPS, "drag")));
   const drawn = `${labelled("The selected step")} [data-index]`;
   record("click to a step in full", await toPaint(screen, "click", drawn, () => screen.click(`${STEPS} ${ROW}`)));
