@@ -62,7 +62,7 @@ pub(super) struct Choice {
     longest: usize,
 }
 
-type Phrase = Vec<TokenTest>;
+pub(super) type Phrase = Vec<TokenTest>;
 
 pub(super) enum TokenTest {
     Any,
@@ -113,6 +113,21 @@ impl Shape {
             Element::Choice { choice, least: 1.., .. } => Some(choice),
             _ => None,
         })
+    }
+
+    /// The choices of which one must take the very first token. None if it may match whatever comes first.
+    pub(super) fn openings(&self) -> Option<Vec<&Choice>> {
+        let [Element::Start, elements @ ..] = &self.0[..] else { return None };
+        let mut choices = Vec::new();
+        for element in elements {
+            match element {
+                Element::Choice { choice, least: 0, .. } => choices.push(choice),
+                Element::Choice { choice, .. } => return Some([choices, vec![choice]].concat()),
+                Element::NotBefore(_) | Element::Open(_) | Element::Close(_) => {}
+                Element::Gap { .. } | Element::Start | Element::End | Element::Focus => break,
+            }
+        }
+        None
     }
 
     /// The matches from left to right, one for each token at which one starts.

@@ -93,25 +93,21 @@ impl<R: Reading> Table<R> {
     /// Whether the shape of some pattern matches. If none does, the table gives these tokens no meaning.
     pub(crate) fn may_fit(&self, tokens: &[Token]) -> bool {
         let (shapes, screen) = self.parsed();
-        let mut screening = screen.look_at(tokens);
-        self.rows.iter().zip(shapes).enumerate().any(|(index, (row, shape))| {
-            row.meaning.is_some() && screening.may_match(index) && shape.matches(tokens, 0..0).next().is_some()
-        })
+        let fits = |row: usize| self.rows[row].meaning.is_some() && shapes[row].matches(tokens, 0..0).next().is_some();
+        screen.rows(tokens).any(fits)
     }
 
     pub(crate) fn decide(&self, subject: &R::Subject<'_>) -> Option<Decision<R::Meaning>> {
         let (shapes, screen) = self.parsed();
         let (tokens, focus) = (R::tokens(subject), R::focus(subject));
-        // Shapes around a focus look at a few tokens only, and a sentence may have thousands of foci.
-        let mut screening = focus.is_empty().then(|| screen.look_at(tokens));
-        self.rows.iter().zip(shapes).enumerate().find_map(|(index, (row, shape))| {
-            if screening.as_mut().is_some_and(|screening| !screening.may_match(index)) {
-                return None;
-            }
+        let decide = |index: usize| {
+            let row = &self.rows[index];
             let holds = |matched: &Matched| row.condition.is_none_or(|condition| condition(subject, matched));
-            let matched = shape.matches(tokens, focus.clone()).find(holds)?;
+            let matched = shapes[index].matches(tokens, focus.clone()).find(holds)?;
             Some(Decision { row: row.name, meaning: row.meaning, matched })
-        })
+        };
+        // Shapes around a focus look at a few tokens only, and a sentence may have thousands of foci.
+        if focus.is_empty() { screen.rows(tokens).find_map(decide) } else { (0..shapes.len()).find_map(decide) }
     }
 
     /// Runs every row's examples. `deciding_rows` reads a text, and names the row of each decision that it made.

@@ -213,10 +213,11 @@ pub(super) fn block_tokens<'a>(block: &Block<'a>) -> Vec<Token<'a>> {
 }
 
 pub(super) fn whole_tokens(text: &str) -> Vec<Token<'_>> {
-    let mut tokens: Vec<Token> = Vec::new();
+    let pieces = prose::tokens(text);
+    let mut tokens: Vec<Token> = Vec::with_capacity(pieces.len() + 1);
     let mark = |word: &'static str, at: usize| plain(word, Span::new(at, at));
     let (mut end, mut examined) = (0, 0);
-    for mut token in prose::tokens(text) {
+    for mut token in pieces {
         let Some(gap) = text.get(end..token.span.start) else { continue };
         if gap.contains(is_tick) {
             tokens.push(mark("✓", end));

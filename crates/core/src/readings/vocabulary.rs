@@ -249,6 +249,9 @@ pub(super) fn is_program(token: &Token) -> bool {
 
 /// A command line in backticks or quotation marks, or a script that is run by its path.
 pub(super) fn is_command(token: &Token) -> bool {
+    if !token.literal && !token.text.starts_with("./") {
+        return false;
+    }
     let program = token.text.split(' ').next().unwrap_or_default();
     let is_script = program.starts_with("./") && (token.text.contains(' ') || !program[2..].contains('.'));
     let has_a_job = || {
