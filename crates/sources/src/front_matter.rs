@@ -46,6 +46,12 @@ impl<'a> Document<'a> {
 
     /// For a file without front matter that seems meant to have some: what is wrong with it, and what to change.
     pub fn misplaced_front_matter(&self) -> Option<(&'static str, &'static str)> {
+        if self.front_matter.is_empty()
+            && self.body.starts_with("```")
+            && self.body.lines().nth(1).is_some_and(|line| line.trim_end() == "---")
+        {
+            return Some(("The front matter is inside a code fence", "Remove the fence's first and last lines."));
+        }
         let opening = || self.body.lines().take(12).take_while(|line| !line.starts_with("```"));
         let first_key = opening().next().filter(|_| self.front_matter.is_empty()).map(key_and_value)?;
         if first_key.is_some_and(|(key, _)| ["name", "description"].contains(&key)) {
@@ -156,6 +162,12 @@ mod tests {
         assert_eq!(document.text("name").unwrap(), "a");
         assert_eq!(document.get("tools").unwrap().list(), ["Agent(x, y)", "Bash(git log:*)"]);
         assert_eq!(document.body, "Body.");
+    }
+
+    #[test]
+    fn a_fence_around_the_file_is_named_as_the_cause() {
+        let fenced = Document::parse("```chatagent\n---\nname: a\n---\nHelp.\n```\n").misplaced_front_matter();
+        assert_eq!(fenced.map(|(cause, _)| cause), Some("The front matter is inside a code fence"));
     }
 
     #[test]

@@ -86,7 +86,10 @@ pub(super) fn explain_lack(
         finding.detail("why", "Its definition rules the tool out.");
         return Some(format!("Take `{tool}` out of the tools that the definition disallows."));
     }
-    tools.how_to_grant.as_ref().map(|how| how.replace("{tool}", tool))
+    // A list grants `Bash`, however the text spells it.
+    let known = tools.vocabulary.iter().chain(&tools.parent).filter(|known| known.eq_ignore_ascii_case(tool));
+    let name = known.map(String::as_str).max_by_key(|&known| known == tool).unwrap_or(tool);
+    tools.how_to_grant.as_ref().map(|how| how.replace("{tool}", name))
 }
 
 /// A tool of the child's that `written` is a misspelling of.

@@ -144,7 +144,7 @@ fn defects(document: &Document, name: &str) -> Vec<Defect> {
         )
     });
     let shadowed = BUILT_IN.contains(&name).then(|| {
-        let cause = format!("The prompt of the built-in agent `{name}` is used in its place.");
+        let cause = format!("Copilot CLI uses the prompt of its built-in agent `{name}` in this one's place.");
         defect(DefectKind::Shadowed, name, None, cause, "Give it another name.")
     });
     foreign.chain(shadowed).collect()

@@ -21,6 +21,7 @@ pub static CONVENTIONS: Conventions = Conventions {
 };
 
 const NOTES: &str = "These files have no front matter, so Copilot CLI does not load them as agents.";
+const MATERIAL: &str = "These files lie below the agents and do not load, so they are taken to be templates or notes.";
 const FOR_PEOPLE: &str = "Only a person can choose these agents, so they never run as a child.";
 
 /// The project's own definitions. Those that it shares with Claude Code are checked as Claude Code's.
@@ -52,6 +53,8 @@ fn of_files(disk: &Disk, project: Option<&Path>, files: impl Iterator<Item = Age
             && !is_named_as_definition(&file.local_path)
         {
             plan.skip(file.local_path, NOTES);
+        } else if !file.loads() && !is_named_as_definition(&file.local_path) && !is_in_agents_folder(&file.local_path) {
+            plan.skip(file.local_path, MATERIAL);
         } else if file.is_for_people {
             plan.skip(file.local_path, FOR_PEOPLE);
         } else {
@@ -102,4 +105,8 @@ fn one(
 
 fn is_named_as_definition(path: &Path) -> bool {
     path.to_string_lossy().ends_with(".agent.md")
+}
+
+fn is_in_agents_folder(path: &Path) -> bool {
+    path.parent().is_some_and(|folder| folder.ends_with("agents"))
 }

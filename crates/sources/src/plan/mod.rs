@@ -44,7 +44,7 @@ pub struct Conventions {
 const OTHER_PROJECT: &str = "These folders have agents of their own. Check each by itself.";
 const LOOSE: &str = "These look like definitions, but no harness loads them from there. Check their folder by itself.";
 const FOREIGN: &str = "These look like definitions for a harness that told does not know.";
-const BARE: &str = "These read like agents' prompts, but have no front matter, so no harness loads them.";
+const BARE: &str = "These read like agents' prompts, but do not start with front matter, so no harness loads them.";
 const FOLDER_INSTRUCTIONS: &str = "An agent is sent these instruction files only once it works in their folder.";
 
 /// What each agent that `folder` defines would be told if it were spawned now, with no task.

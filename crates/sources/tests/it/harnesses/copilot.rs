@@ -214,6 +214,7 @@ fn a_plan_follows_the_rules_for_loading_and_leaves_an_editors_tools_alone() {
         "app/.github/agents/sub/c.agent.md",
         "---\ndescription: Helps.\ntools: [codebase, runCommands]\n---\nHelp.",
     );
+    home.write("app/.github/agents/templates/ticket.md", "---\nstate: open\n---\nFill this in.");
     home.write("app/.claude/agents/d.md", "---\nname: d\ndescription: Helps.\n---\nHelp.");
     let agents = home.plan("copilot-cli");
     let summary = |agent: &Delegation| {
