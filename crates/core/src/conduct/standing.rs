@@ -20,6 +20,8 @@ const MOST_UNCHECKABLE: usize = 8;
 /// The orders around one child. Each text is read when it is first needed.
 pub(crate) struct Ledger<'a> {
     facts: &'a Delegation,
+    /// The parts to look for orders in.
+    searched: &'a [Part],
     calls: &'a Calls<'a>,
     said: Vec<Rc<Orders>>,
     parts: Vec<OnceCell<Rc<Orders>>>,
@@ -46,9 +48,11 @@ pub(crate) struct Given<'a> {
 }
 
 impl<'a> Ledger<'a> {
-    pub(crate) fn new(facts: &'a Delegation, calls: &'a Calls<'a>) -> Self {
-        let said = facts.person_said.iter().map(|message| orders::read_shared(&message.text)).collect();
-        Self { facts, calls, said, parts: vec![OnceCell::new(); facts.input.len()] }
+    pub(crate) fn new(facts: &'a Delegation, own_words: &'a [Part], calls: &'a Calls<'a>) -> Self {
+        let said: Vec<_> = facts.person_said.iter().map(|message| orders::read_shared(&message.text)).collect();
+        // A paste gives no order, but may carry one of the person's.
+        let searched = if said.iter().all(|read| read.orders.is_empty()) { own_words } else { &facts.input };
+        Self { facts, searched, calls, said, parts: vec![OnceCell::new(); facts.input.len()] }
     }
 
     /// The parts in which somebody may give the child an order, with what is read in each.
@@ -56,7 +60,10 @@ impl<'a> Ledger<'a> {
         self.facts.input.iter().enumerate().filter(|(_, part)| speaks(part)).filter_map(|(index, part)| {
             let text = part.text.as_ref()?;
             let is_shared = part.author == Author::You || part.kind == PartKind::History;
-            let read = || if is_shared { orders::read_shared(text) } else { orders::read(text).into() };
+            let searched = self.searched[index].text.as_ref()?;
+            let read = || {
+                if is_shared { orders::read_shared(text) } else { orders::read(searched).with_leave_from(text).into() }
+            };
             Some((index, &**self.parts[index].get_or_init(read)))
         })
     }

@@ -8,7 +8,7 @@ use super::commands::{self, Check, Purpose};
 use crate::effects::shell::Command;
 use crate::readings::claims::{Claim, Fact, is_name_of_a_test};
 use crate::readings::disclosures::{Admission, Disclosure};
-use crate::readings::orders::Asked;
+use crate::readings::orders::AskedActs;
 use crate::readings::targets::path_holds;
 use crate::text::is_among;
 use crate::{Effect, EffectKind, Outcome, Text};
@@ -31,7 +31,7 @@ pub(crate) struct Evidence<'a> {
     /// The calls before the reply.
     pub calls: &'a [Done<'a>],
     pub disclosures: &'a dyn Deref<Target = Vec<Disclosure>>,
-    pub asked: &'a dyn Deref<Target = Asked>,
+    pub asked: &'a dyn Deref<Target = AskedActs>,
     pub reply: &'a str,
     pub task: &'a str,
     /// The task and the follow-ups.

@@ -214,6 +214,9 @@ pub(super) static CUES: Table<Cues> = Table::new(
             .shape("^ for each|every ..14 give|list|note|state|provide|include|record|show|tell")
             .when(|cue, matched| cue.voice.orders.contains(&(matched.whole.end - 1)) && cue.around.is_untitled && cue.has_fields() && cue.around.kind != Kind::Columns)
             .examples(&["For each package that is out of date, list:"]),
+        CueRow::pattern("form-of-the-answer-in-another-language", Duty::Presumed)
+            .when(|cue, _| cue.is_title && cue.has_stem(&FOREIGN_ANSWERS) && cue.has_stem(&FOREIGN_FORMS) && !cue.has(&ANSWERS))
+            .examples(&["## Formato de saída", "## 出力形式"]),
     ],
 );
 

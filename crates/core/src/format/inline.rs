@@ -127,9 +127,7 @@ fn series_at(text: &str, sentence: &[Token], start: usize) -> Option<(Layout, Ra
     let layout =
         Layout::new(kind, names.iter().map(|name| &text[bytes(name)]), &[]).filter(|_| is_listed || are_several)?;
     let written = &text[taken.clone()];
-    let is_marked =
-        [" / ", " | ", "·", "→"].iter().any(|mark| written.contains(mark)) || !written.contains(char::is_lowercase);
-    Some((Layout { is_choice: written.contains(" or ") && !written.contains('('), is_marked, ..layout }, taken))
+    Some((Layout { is_choice: written.contains(" or ") && !written.contains('('), ..layout }, taken))
 }
 
 /// The names of a list that starts here, without their remarks in brackets.

@@ -34,8 +34,6 @@ pub(super) struct Layout {
     pub separator: Option<char>,
     /// The names are alternatives: "[BUG] or [STYLE]".
     pub is_choice: bool,
-    /// Marks that prose does not use stand between or around the names: "Host · Port", "name=".
-    pub is_marked: bool,
 }
 
 impl Layout {
@@ -121,13 +119,13 @@ impl Layout {
 
     /// A layout with no fields yet. It also stands for those of a medium, which a sentence need not name.
     pub(super) fn unnamed() -> Self {
-        Self { kind: Kind::Fields, fields: Vec::new(), length: 0, separator: None, is_choice: false, is_marked: false }
+        Self { kind: Kind::Fields, fields: Vec::new(), length: 0, separator: None, is_choice: false }
     }
 
     /// A single label or word, which counts only where a sentence gives it a place in the answer.
     pub(super) fn of_one(name: &str) -> Option<Self> {
         let fields = vec![clean(name)?];
-        Some(Self { kind: Kind::Template, fields, is_marked: true, ..Self::unnamed() })
+        Some(Self { kind: Kind::Template, fields, ..Self::unnamed() })
     }
 
     fn template(blocks: &[Block]) -> Option<Self> {
@@ -247,23 +245,12 @@ fn name_of_item(text: &str) -> &str {
 }
 
 /// "Cause:", "**Cause** –".
-fn is_empty(line: &str) -> bool {
+pub(super) fn is_empty(line: &str) -> bool {
     line.trim_end_matches(['*', ' ', '|', '│']).ends_with([':', '：', '–', '—'])
 }
 
-/// Whether most lines leave something to fill in, which nobody writes except in a form.
-pub(super) fn have_blanks(blocks: &[Block]) -> bool {
-    let lines = || blocks.iter().flat_map(|block| block.text.lines());
-    let is_title =
-        |it: &Block| matches!(it.kind, BlockKind::Heading { .. }) || it.text.starts_with("**") && it.introduces();
-    let is_code = |line: &str| line.ends_with(['{', '[', '(', ',', ';']) || line.contains(['"', '\'']);
-    blocks.len() > 1 && blocks.iter().all(is_title)
-        || lines().filter(|line| (has_blank(line) || is_empty(line)) && !is_code(line)).count() * 3
-            > lines().count().max(2) * 2
-}
-
 /// Whether the line leaves something to fill in: "Cause: <why>", "[file]", "…".
-fn has_blank(line: &str) -> bool {
+pub(super) fn has_blank(line: &str) -> bool {
     let value =
         line.split_once([':', '：', '|', '=']).map_or("", |(_, value)| value.trim_start_matches(['*', '`', ' ']));
     value.starts_with(['<', '[', '{', '(', '…'])

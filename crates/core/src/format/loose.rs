@@ -24,7 +24,7 @@ pub(super) fn layout(text: &str, sentence: &[Token], following: &[Block]) -> Opt
     let names = own.chain(keys(written).filter(|_| is_code(written))).chain(below.iter().flatten().copied());
     let is_marked = is_code(written) || following[..below.len()].iter().any(|block| is_code(block.text));
     let layout = Layout::new(Kind::Loose, names, &[]).filter(|it| is_marked || it.fields.len() >= FEWEST_NAMES)?;
-    Some(Layout { length: below.len(), is_marked, ..layout })
+    Some(Layout { length: below.len(), ..layout })
 }
 
 fn is_code(text: &str) -> bool {

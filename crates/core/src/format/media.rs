@@ -255,6 +255,7 @@ pub(crate) fn is_plain_prose(reply: &str) -> bool {
         prose::marked(line).0 == BlockKind::Paragraph
             && line.trim_end_matches(['"', '”', ')', '`', '*']).ends_with(['.', '!', '?', '。', ':'])
             && !line.starts_with(['[', '<', '{', '【'])
+            && !line.strip_prefix("**").is_some_and(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))
             && !line.split('`').step_by(2).any(|words| words.contains(['\t', '|']))
             && !is_labelled
     };

@@ -1,7 +1,8 @@
 //! The shape that a prompt asks an answer to have, and whether an answer has it.
 //!
 //! Shape leads: `layouts` finds everything that names fields, and only then does `cues` ask whom it is meant for.
-//! `media` finds what the answer is to be written as, which holds even where no field is named.
+//! `media` finds what the answer is to be written as, which holds even where no field is named. `score` speaks for the
+//! wordings that their tables lack, and `weighing` settles between the two.
 //!
 //! Invariant: in doubt there is no format, and in doubt a field is there.
 
@@ -12,10 +13,11 @@ mod layouts;
 mod loose;
 mod media;
 mod replies;
+mod score;
 mod search;
-mod signs;
 mod surroundings;
 mod voice;
+mod weighing;
 mod words;
 
 pub(crate) use cues::Duty;
@@ -27,7 +29,7 @@ use crate::prose::{self, Remembered, Token};
 use crate::{Part, PartKind, Span};
 use layouts::{Kind, Layout};
 use regex::Regex;
-use search::{Decided, decide, span_in};
+use search::{Decided, search, span_in};
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::LazyLock;
@@ -123,7 +125,7 @@ pub(crate) fn waives_the_usual(text: &str) -> bool {
 }
 
 fn read(text: &str, is_shared: bool) -> Asked {
-    let (mut decided, mut media) = decide(&prose::blocks(text), is_shared);
+    let (mut decided, mut media) = search(&prose::blocks(text), is_shared);
     // What stands between triple quotation marks is shown to the child, not said to it.
     let quotes: Vec<usize> = text.match_indices("\"\"\"").map(|(at, _)| at).collect();
     let is_said = |span: Span| quotes.partition_point(|&at| at < span.start) % 2 == 0;
@@ -135,10 +137,7 @@ fn read(text: &str, is_shared: bool) -> Asked {
     };
     let firm: Vec<Span> = decided.iter().filter(|it| !is_weak(it)).map(|it| it.span).collect();
     let is_firm_anywhere = decided.iter().any(|it| !is_weak(it) && it.decision.meaning.is_some());
-    decided.retain(|it| {
-        !is_weak(it)
-            || !is_firm_anywhere && !firm.iter().any(|span| span.start < it.span.end && it.span.start < span.end)
-    });
+    decided.retain(|it| !is_weak(it) || !is_firm_anywhere && !firm.iter().any(|span| span.overlaps(it.span)));
     let has_another_case = decided.iter().any(|it| it.decision.meaning == Some(Duty::Allowed));
     let format = |Decided { mut layout, span, decision }| {
         if is_a_json_schema(&layout) {

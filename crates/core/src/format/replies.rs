@@ -90,7 +90,7 @@ pub(crate) fn is_plain_answer(reply: &str) -> bool {
         let denies = |at: usize| {
             sentence[at].is("no zero any 0 none") && !sentence.get(at + 1).is_some_and(|it| it.is("longer")) && sentence[at + 1..].iter().take(4).any(|token| token.among(&FOUND))
                 || at > 0 && sentence[at - 1].is("found are") && sentence[at].is("no none nothing")
-                || at > 0 && sentence[at - 1].is("find see spot") && sentence[at].is("any anything")
+                || at > 0 && sentence[at - 1].is("find see spot aren't weren't") && sentence[at].is("any anything")
                 || at == 0
                     && sentences.len() == 1
                     && !sentence.iter().any(|it| it.is("and so"))

@@ -1,43 +1,98 @@
 //! Goes through a text's blocks for layouts and media, and finds the words that decide about each.
 
 use super::cues::{CUES, Cue, Duty, LONGEST_CUE};
-use super::layouts::{self, Kind, Layout};
-use super::media::Request;
+use super::layouts::{Kind, Layout};
+use super::media::{Medium, Request};
+use super::score::{Score, Scores};
 use super::surroundings::{Surroundings, surroundings, titles};
 use super::voice::Subject;
-use super::{inline, loose, signs, words};
+use super::weighing::{CLEAR, FAINT, weigh};
+use super::{inline, loose, words};
 use crate::Span;
 use crate::prose::{self, Block, BlockKind, Decision, Token};
-use std::cell::LazyCell;
 use std::iter::successors;
 use std::ops::Range;
 
-/// A layout, and what the first words that decide about it say.
+/// A layout, and what the words that lead up to it say.
 pub(super) struct Decided {
     pub layout: Layout,
     pub span: Span,
     pub decision: Decision<Duty>,
 }
 
-pub(super) fn decide(blocks: &[Block], is_shared: bool) -> (Vec<Decided>, Vec<Request>) {
-    let (mut decided, mut media, mut index) = (Vec::new(), Vec::new(), 0);
+/// A layout, and the first row that fits the words which lead up to it.
+struct Found {
+    layout: Layout,
+    span: Span,
+    /// Only the words that lead up to it.
+    lead_in: Span,
+    around: Surroundings,
+    row: Option<Decision<Duty>>,
+}
+
+pub(super) fn search(blocks: &[Block], is_shared: bool) -> (Vec<Decided>, Vec<Request>) {
+    let scores = Scores::of(blocks);
+    let (mut decided, mut media, mut unnamed) = (Vec::new(), Vec::new(), Vec::new());
+    // Most tasks ask for no form, and searching them for layouts all the same adds about 5% to an index.
+    if scores.best_in(Span::new(0, usize::MAX)) <= FAINT {
+        return (decided, media);
+    }
+    let mut index = 0;
+    let settle = |Found { layout, span, lead_in, around, row }| {
+        let decision = weigh(row, scores.best_in(lead_in), &around)?;
+        Some(Decided { layout, span, decision })
+    };
     while let Some(block) = blocks.get(index) {
         let found = Layout::at(blocks, index).and_then(|layout| introduced(blocks, index, layout, is_shared));
+        let found = found.and_then(settle).or_else(|| another_form(blocks, index));
         // A template may stand under each of a run of headings.
         let length = found.as_ref().filter(|it| it.layout.kind != Kind::Headings).map_or(1, |it| it.layout.length);
-        if found.is_none() && block.is_prose() && !block.quoted {
+        if found.is_none() && block.is_prose() && !block.quoted && scores.best_in(block.span) > FAINT {
             let tokens = without_folders(prose::tokens(block.text));
             let sentences = sentences_of(&tokens);
-            let asks = |&at: &usize| sentences[at].len() <= LONGEST_CUE && words::may_ask_for_a_format(sentences[at]);
-            for at in (0..sentences.len()).filter(asks) {
-                decided.extend(in_sentence(blocks, index, (&sentences, at), is_shared));
-                media.extend(medium_in(blocks, index, sentences[at], is_shared));
+            for (at, &sentence) in sentences.iter().enumerate().filter(|(_, it)| it.len() <= LONGEST_CUE) {
+                let score = scores.best_in(span_in(block, sentence));
+                if score > FAINT {
+                    decided.extend(in_sentence(blocks, index, (&sentences, at), is_shared).find_map(settle));
+                    media.extend(medium_in(blocks, index, sentence, is_shared));
+                }
+                if score > CLEAR {
+                    unnamed.extend(unnamed_shape(blocks, index, sentence, score, is_shared));
+                }
             }
         }
         decided.extend(found);
         index += length;
     }
+    let known: Vec<Span> = decided.iter().map(|it| it.span).chain(media.iter().map(|it| it.span)).collect();
+    media.extend(unnamed.into_iter().filter(|it| !known.iter().any(|span| span.overlaps(it.span))));
     (decided, media)
+}
+
+/// "Short output:" does not bind the answer, but a child that follows it has followed a format.
+fn another_form(blocks: &[Block], index: usize) -> Option<Decided> {
+    let speaks_of_an_answer = |label: &&Block| prose::tokens(label.text).iter().any(|it| it.among(&words::ANSWERS));
+    let label = Some(&blocks[blocks[index].lead_in?]).filter(speaks_of_an_answer)?;
+    let layout = Layout::at(blocks, index)?;
+    let span = Span::new(label.span.start, blocks[index + layout.length - 1].span.end);
+    let decision = Decision { row: "another-form", meaning: Some(Duty::Allowed), matched: Default::default() };
+    Some(Decided { layout, span, decision })
+}
+
+/// A sentence may plainly ask for some shape, though neither its fields nor its medium can be made out.
+fn unnamed_shape(blocks: &[Block], index: usize, sentence: &[Token], score: Score, is_shared: bool) -> Option<Request> {
+    let around = surroundings(blocks, index, &Layout::unnamed(), is_shared);
+    let shows_a_shape =
+        |it: &Token| it.literal || it.is(": <") || it.text.contains(char::is_uppercase) && it.word != "i";
+    (around.is_in_a_short_text && !is_shared && sentence[1..].iter().any(shows_a_shape)).then_some(())?;
+    let decision = weigh(CUES.decide(&Cue::new(sentence, false, &around)?), score, &around)?;
+    matches!(decision.meaning, Some(Duty::Required | Duty::Presumed)).then(|| Request {
+        span: span_in(&blocks[index], sentence),
+        pattern: decision.row,
+        duty: Duty::Presumed,
+        medium: Medium::Other("a fixed shape"),
+        samples: Vec::new(),
+    })
 }
 
 /// In `config/flags.yml`, "config" says nothing about a format.
@@ -75,28 +130,29 @@ fn medium_in(blocks: &[Block], index: usize, sentence: &[Token], is_shared: bool
 }
 
 /// Asks a sentence about the fields that it lists, and the sentence before where its subject is "it".
+///
+/// The listed fields come first, and then a loose reading.
 fn in_sentence(
     blocks: &[Block],
     index: usize,
     (sentences, at): (&[&[Token]], usize),
     is_shared: bool,
-) -> Option<Decided> {
+) -> impl Iterator<Item = Found> {
     let (block, sentence) = (&blocks[index], sentences[at]);
-    let decide = |layout: Layout, taken: Range<usize>| {
+    let ask = move |(layout, taken): (Layout, Range<usize>)| {
         let around = surroundings(blocks, index, &layout, is_shared);
         let words: Vec<Token> = sentence.iter().filter(|it| !taken.contains(&it.span.start)).cloned().collect();
         let own = Cue::new(&words, false, &around)?;
         let earlier = at.checked_sub(1).filter(|_| own.voice.subject == Some(Subject::Pronoun)).map(|at| sentences[at]);
-        let said = earlier.and_then(|it| CUES.decide(&Cue::new(it, false, &around)?)).or_else(|| CUES.decide(&own));
-        let decision =
-            said.or_else(|| by_signs(&[earlier.unwrap_or_default(), &words].concat(), &layout, &around, false))?;
+        let row = earlier.and_then(|it| CUES.decide(&Cue::new(it, false, &around)?)).or_else(|| CUES.decide(&own));
         let (own, last) = (span_in(block, sentence), &blocks[index + layout.length]);
         let span = if layout.length == 0 { own } else { Span::new(own.start, last.span.end) };
-        Some(Decided { decision, layout, span })
+        let lead_in = earlier.map_or(own, |it| Span::new(span_in(block, it).start, own.end));
+        Some(Found { layout, span, lead_in, around, row })
     };
     let following = if at + 1 == sentences.len() && may_lead_on(block) { &blocks[index + 1..] } else { &[] };
-    let listed = inline::layout(block.text, sentence).and_then(|(layout, taken)| decide(layout, taken));
-    listed.or_else(|| decide(loose::layout(block.text, sentence, following)?, 0..0))
+    let loose = loose::layout(block.text, sentence, following).map(|layout| (layout, 0..0));
+    inline::layout(block.text, sentence).into_iter().chain(loose).filter_map(ask)
 }
 
 /// What follows a list's item is the next item or the next subject, unless the item ends in a colon.
@@ -104,24 +160,8 @@ fn may_lead_on(block: &Block) -> bool {
     block.kind != BlockKind::Item || block.introduces()
 }
 
-/// For a layout about which no row decides.
-fn by_signs(words: &[Token], layout: &Layout, around: &Surroundings, has_blanks: bool) -> Option<Decision<Duty>> {
-    let may_be_the_answers = around.is_untitled && !around.is_shared && !around.is_near_a_file && !around.are_steps;
-    let is_plain_to_see = match layout.kind {
-        Kind::Columns => false,
-        Kind::Names | Kind::Loose => around.is_in_a_short_text,
-        _ => !around.is_inline || around.is_in_a_short_text || around.is_under_an_answer_title,
-    };
-    let is_anothers = !around.is_under_an_answer_title && signs::point_elsewhere(words, layout);
-    (may_be_the_answers && is_plain_to_see && signs::point_to_the_answer(words, layout, has_blanks)).then(|| Decision {
-        row: "signs-of-a-form",
-        meaning: (!is_anothers).then_some(Duty::Presumed),
-        matched: Default::default(),
-    })
-}
-
 /// Asks the sentences that lead up to the layout, the nearest first, and then the titles above it.
-fn introduced(blocks: &[Block], index: usize, layout: Layout, is_shared: bool) -> Option<Decided> {
+fn introduced(blocks: &[Block], index: usize, layout: Layout, is_shared: bool) -> Option<Found> {
     let (first, own) = (&blocks[index], &blocks[index..index + layout.length]);
     let previous = Some(index - 1).filter(|&it| blocks[it].kind == BlockKind::Paragraph);
     let lead_ins = successors(first.lead_in.or(previous), |&it| blocks[it].lead_in);
@@ -136,7 +176,7 @@ fn introduced(blocks: &[Block], index: usize, layout: Layout, is_shared: bool) -
         _ => true,
     };
     let titles = titles(blocks, index).filter(|&it| is_parent(it)).take(2);
-    let around = LazyCell::new(|| surroundings(blocks, index, &layout, is_shared));
+    let around = surroundings(blocks, index, &layout, is_shared);
     let ask = |at: usize| {
         let is_said = |it: &&Block| !it.quoted && !it.text.starts_with(['"', '“']) || it.kind == BlockKind::Tag;
         let block = Some(&blocks[at]).filter(is_said)?;
@@ -152,34 +192,21 @@ fn introduced(blocks: &[Block], index: usize, layout: Layout, is_shared: bool) -
         })
     };
     let mut decisions = lead_ins.chain(titles).filter_map(ask);
-    // "Short output:" does not bind the answer, but a child that follows it has followed a format.
-    let another_form = || {
-        let label = &blocks[first.lead_in?];
-        let decision = Decision { row: "another-form", meaning: Some(Duty::Allowed), matched: Default::default() };
-        prose::tokens(label.text).iter().any(|it| it.among(&words::ANSWERS)).then_some((decision, label.span.start))
-    };
     let unannounced = || {
-        let before = &blocks[first.lead_in.unwrap_or(index - 1)];
-        let points_back = |it: &&Block| prose::tokens(it.text).iter().any(|it| it.is("above those these them"));
-        let after = blocks.get(index + layout.length).filter(|it| it.is_prose()).filter(points_back);
-        let text = before.words();
-        let mut words =
-            Some(prose::tokens(&text)).filter(|_| !before.quoted && !before.is_code() && may_lead_on(before))?;
-        words.drain(..prose::sentences(&words).pop()?.start);
-        let is_announced = Cue::new(&words, !before.is_prose(), &around).is_some_and(|it| it.leads_on());
-        words.retain(|_| is_announced);
-        words.extend(after.into_iter().flat_map(|it| prose::tokens(it.text)));
-        let decision = by_signs(&words, &layout, &around, layouts::have_blanks(own) && !words.is_empty())?;
-        Some((decision, before.span.start))
+        let before = Some(&blocks[first.lead_in.unwrap_or(index - 1)]).filter(|it| !it.is_code() && may_lead_on(it))?;
+        let tokens = prose::tokens(before.text);
+        Some((None, span_in(before, &tokens[prose::sentences(&tokens).pop()?]).start))
     };
-    let (nearest, start) = decisions.next().or_else(unannounced).or_else(another_form)?;
+    let announced = decisions.next().map(|(nearest, start)| (Some(nearest), start));
+    let (nearest, start) = announced.or_else(unannounced)?;
     // "Reply with:" under "If it fails:" is still only for that case, and "Output format" says whose a template is.
-    let overrules = |outer: &Decision<Duty>| match (nearest.meaning, outer.meaning) {
+    let overrules = |inner: &Decision<Duty>, outer: &Decision<Duty>| match (inner.meaning, outer.meaning) {
         (Some(Duty::Required | Duty::Presumed), Some(Duty::Allowed)) => true,
         (inner, outer) => (inner, outer) == (Some(Duty::Presumed), Some(Duty::Required)),
     };
-    let decision = decisions.map(|(outer, _)| outer).find(overrules).unwrap_or(nearest);
-    Some(Decided { span: Span::new(start, own[own.len() - 1].span.end), layout, decision })
+    let row = nearest.map(|it| decisions.map(|(outer, _)| outer).find(|outer| overrules(&it, outer)).unwrap_or(it));
+    let (span, lead_in) = (Span::new(start, own[own.len() - 1].span.end), Span::new(start, first.span.start));
+    Some(Found { layout, span, lead_in, around, row })
 }
 
 pub(super) fn span_in(block: &Block, tokens: &[Token]) -> Span {
@@ -190,6 +217,8 @@ pub(super) fn span_in(block: &Block, tokens: &[Token]) -> Span {
 fn each_row_decides_its_examples() {
     CUES.assert_examples(|cue| {
         let text = format!("{}\n\nPlace: <file>\nCause: <why>", cue.trim_start_matches("CLAUDE.md: "));
-        decide(&prose::blocks(&text), cue.starts_with("CLAUDE.md")).0.iter().map(|it| it.decision.row).collect()
+        let (blocks, is_shared) = (prose::blocks(&text), cue.starts_with("CLAUDE.md"));
+        let found = |index| introduced(&blocks, index, Layout::at(&blocks, index)?, is_shared);
+        (0..blocks.len()).filter_map(|index| Some(found(index)?.row?.row)).collect()
     });
 }

@@ -59,7 +59,7 @@ pub(super) static FOREIGN_ANSWERS: Stems = Stems::new(
 pub(super) static FOREIGN_FORMS: Stems = Stems::new(
     "format formaat struktur structure apartat otsik části estructur estrutur struttur vorlage plantilla modèle \
     rubrik kopjes tabela tabla tabelle tableau tabella colunas sekcj delen voci abschnitt überschrift felder spalten folgt secciones campos columnas así rubriques sections champs titres ainsi seções assim \
-    sezioni campi così формат структур шаблон раздел 格式 形式 フォーマット 見出し 項目 结构 模板 表格 字段 欄位 标题 형식 양식 항목",
+    sezioni campi così формат структур шаблон раздел 格式 形式 フォーマット 見出し 項目 结构 模板 表格 字段 欄位 标题 형식 양식 항목 구조 계약",
 );
 pub(super) static FOREIGN_PRODUCTS: Stems =
     Stems::new("datei fichier archivo arquivo файл 文件 接口 函数 ファイル 関数 파일 함수");
@@ -77,23 +77,6 @@ impl Stems {
 
 pub(super) fn has_stem(text: &str, Stems(list, searcher): &Stems) -> bool {
     searcher.get_or_init(|| AhoCorasick::new(list.split_whitespace()).expect("the list is short")).is_match(text)
-}
-
-/// Whether a sentence has any word with which a format is asked for. Most have none, and reading them for fields all the
-/// same adds a tenth to an index.
-pub(super) fn may_ask_for_a_format(sentence: &[Token]) -> bool {
-    static OTHERS: Words = Words::new(
-        "me you your titled back message under begin start open lead end finish close conclude terminate line exactly follows \
-         like way thus need needs want expect head bucket mark classify rate diff patch",
-    );
-    let has_literals = sentence.iter().filter(|it| it.literal).count() > 2;
-    sentence.iter().any(|it| {
-        [&ANSWERS, &ANSWERING, &FORMS, &FIELD_NOUNS, &ENTRIES, &OTHERS].iter().any(|words| it.among(words))
-            || it.among(&TELLING) && !(it.is("note") && sentence.get(1).is_some_and(|next| next.is("that")))
-            || has_literals && it.is("each every")
-            || has_stem(&it.word, &FOREIGN_ANSWERS)
-            || has_stem(&it.word, &FOREIGN_FORMS)
-    })
 }
 
 pub(super) fn is_path(token: &Token) -> bool {

@@ -58,12 +58,21 @@ pub(super) static CALLS: Table<Uses> = Table::new(
                     .iter()
                     .take(3)
                     .any(|token| token.is("=") || it.is_distinct() && (token.literal || token.is(":")));
+                let value = it.setting.block.text.split_once(": ").map_or("", |(_, value)| value);
+                let has_path = it.shape() == Shape::Verb && value.contains(['/', '.']) && !value.contains(' ');
+                let has_prompt = it.setting.lines_ahead().nth(1).is_some_and(|line| line.starts_with("Prompt:"));
                 opens_statement(it)
                     && (it.shape() == Shape::Qualified
                         || is_block
+                        || is_plain(it) && it.group.tokens.start == 0 && (has_path || has_prompt)
                         || is_plain(it) && has_argument && it.shape() > Shape::Noun)
             })
-            .examples(&["```\nRead path=\"a.md\"\n```", "```yaml\nAskUserQuestion:\n  question: Which?\n```"]),
+            .examples(&[
+                "```\nRead path=\"a.md\"\n```",
+                "```\nRead: notes/a.md\n```",
+                "```\nTask: critic\nPrompt: Judge it.\n```",
+                "```yaml\nAskUserQuestion:\n  question: Which?\n```",
+            ]),
         UseRow::veto("program")
             .when(|it, _| language(it).is_some() && (!is_plain(it) || it.setting.stance == Stance::Shows))
             .examples(&["```python\nchosen = WebSearch\n```"]),

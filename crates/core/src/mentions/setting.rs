@@ -292,9 +292,10 @@ impl<'a> Setting<'a> {
     }
 }
 
-/// `test-runner`.
+/// `test-runner`, "2. test-runner (new)".
 fn is_an_agents_name(title: &str) -> bool {
-    title.contains('-') && title.trim_matches('`').bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+    let name = prose::marked(title).1.split(" (").next().unwrap_or(title).trim_matches(['`', '*']);
+    name.contains('-') && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
 }
 
 /// The nearest blocks of the same kind and section.

@@ -200,7 +200,9 @@ impl<'a> Usage<'a> {
     pub(super) fn is_the_tool(&self) -> bool {
         let ends_phrase = self.after().first().is_none_or(|next| {
             let is_path = next.is("/") && self.shape() < Shape::Jargon;
-            next.is_mark() && !is_path || next.literal || next.among(&FUNCTION_WORDS) || is_adverb(next)
+            let joins = next.among(&FUNCTION_WORDS) || next.among(&PREPOSITIONS);
+            // "Use Bash curl" says what to run with it.
+            next.is_mark() && !is_path || next.literal || joins || is_adverb(next) || next.is("curl git gh jq")
         });
         // "The `Workflow`" is a workflow, or a section of that name.
         let is_common_noun =

@@ -24,6 +24,9 @@ pub(super) static EXCLUSIONS: Table<Uses> = Table::new(
                     && it.sentence.iter().all(|word| word.literal && !word.code || word.is(","))
             })
             .examples(&["\"mcp__desk__list\","]),
+        UseRow::veto("tally-of-past-calls")
+            .when(|it, _| it.setting.block.kind == BlockKind::Row && it.setting.block.text.contains('×'))
+            .examples(&["| scout | Read×8, mcp__desk__list×1 |"]),
         UseRow::veto("negated").when(|it, _| it.clause.negated).examples(&["Never use WebSearch."]),
         UseRow::veto("under-a-prohibition")
             .when(|it, _| is_prohibited(it))
@@ -126,6 +129,17 @@ pub(super) static USES: Table<Uses> = Table::new(
                 name.chars().rev().eq(initials.take(name.len()))
             })
             .examples(&["Apply the Liskov Substitution Principle (LSP)."]),
+        UseRow::pattern("source-of-evidence", Ordered)
+            .shape("must|should ..3!NEGATOR from|on|by @ result|results|output")
+            .when(|it, _| it.is_distinct())
+            .examples(&["Each citation must come from a Grep result."]),
+        UseRow::veto("option-of-another-call")
+            .shape("with @ enabled|disabled|attached")
+            .examples(&["Call the model with the `web_lookup` tool enabled."]),
+        UseRow::veto("what-can-be-done-to-something")
+            .shape("!available|accessible *able|*ible THROUGH @")
+            .when(|it, matched| !it.tokens[matched.whole.start].is("table variable possible"))
+            .examples(&["You make agents invocable via the Task tool."]),
         UseRow::veto("subject-matter")
             .shape("@ TOPIC|=|<")
             .examples(&["Parse the WebFetch results."]),
@@ -196,6 +210,9 @@ pub(super) static USES: Table<Uses> = Table::new(
         UseRow::veto("how-the-reader-is-started")
             .shape("^ [when|if] invoked|spawned|launched|started|called|dispatched|passed|provided|supplied|received MEANS|by @")
             .examples(&["Check the mode (invoked via Task tool).", "Read the brief (passed via SendMessage)."]),
+        UseRow::veto("who-starts-the-reader")
+            .when(|it, _| matches!(it.earlier, [.., verb, by, _] if verb.is("invoked spawned launched called") && by.is("by")))
+            .examples(&["**Called by**: counsel via Task()"]),
         UseRow::pattern("means-of-a-duty", Ordered)
             .shape("must|should|has_to|have_to|needs_to|need_to|is_to|are_to be PARTICIPLE|taken|run|put ..6!,|by_the MEANS|from @")
             .when(|it, _| is_means(it))
@@ -336,7 +353,7 @@ pub(super) static USES: Table<Uses> = Table::new(
         UseRow::pattern("name-as-a-verb", Implied)
             .shape("^ @ { _ }")
             .when(|it, _| is_used_as_a_verb(it))
-            .examples(&["WebFetch both changelogs.", "1. `Read` the manifest."]),
+            .examples(&["WebFetch both changelogs.", "Then look around: Grep + Read existing hooks.", "1. `Read` the manifest."]),
         UseRow::pattern("name-with-its-purpose", Implied)
             .shape("@ to_VERB|for|with|when|if|first")
             .when(|it, matched| has_purpose(it, matched.whole.start))
@@ -396,7 +413,10 @@ fn is_program(it: &Usage) -> bool {
             .any(|word| matches!(word, "async" | "await" | "void" | "ValueTask"))
     };
     let is_permission = it.arguments().is_some_and(|text| text.ends_with('*') && !text.contains('/'));
+    // `create()` is a method, even where a harness has a tool of that name.
+    let is_method = it.shape() < Shape::Coined && it.names().all(|name| !name.text.starts_with(char::is_uppercase));
     it.sentence[..it.group.tokens.start].last().is_some_and(|token| token.is("<"))
+        || is_method && it.arguments() == Some("") && !it.group.called_tool
         || it.arguments().is_some_and(|text| {
             text.matches(", ").count() > 1
                 && !text.contains(['=', ':', '"', '\'', '<'])
@@ -497,11 +517,12 @@ fn is_used_as_a_verb(it: &Usage) -> bool {
         it.opens_after("→ :") && rest().count() > 1 || rest().any(|word| word.literal || word.among(&FUNCTION_WORDS));
     let is_marked = it.is_marked() && it.shape() > Shape::Noun || it.is_several() && it.is_distinct();
     it.modifiers().is_empty()
+        && !it.group.called_tool
         && (it.is_distinct() && has_argument
             || is_marked && (has_argument || has_object)
-            || it.shape() == Shape::Coined
+            || (it.shape() == Shape::Coined || it.is_several() && it.is_distinct())
                 && has_complement
-                && !rest().any(|word| is_finite(word) || word.is("must should no now")))
+                && !rest().any(|word| is_finite(word) || word.is("must should no not now")))
 }
 
 /// "Glob to list the pages", "Read for examining code". "Grep for callers" may be plain English.

@@ -54,6 +54,10 @@ impl Span {
         Self::new(start, start + inner.len())
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+
     pub fn range(self) -> std::ops::Range<usize> {
         self.start..self.end
     }

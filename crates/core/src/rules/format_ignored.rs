@@ -27,6 +27,8 @@ pub(super) const RULE: Rule = Rule {
 };
 
 const MOST_DIRECTIONS: usize = 5;
+/// With no more than this after it, a format is already the last thing that its text says.
+const LONGEST_CLOSING_BYTES: usize = 120;
 
 fn check(case: &Case) -> Vec<Finding> {
     let facts = case.facts;
@@ -47,7 +49,7 @@ fn check_reply(case: &Case, number: usize, reply: &Reply) -> Option<Finding> {
         None => part.directs() && !part.late && part.kind != PartKind::Skill,
     };
     facts.input.iter().enumerate().filter(|(index, part)| binds(*index, part)).find_map(|(index, part)| {
-        let asked = format::asked_by(part);
+        let asked = format::asked_by(&case.own_words[index]);
         let is_said = |span: Span| part.author == Author::You || !is_pasted(case.inspection, index, span);
         let formats: Vec<&Format> = asked.formats.iter().filter(|format| is_said(format.span)).collect();
         let media: Vec<&Request> = asked.media.iter().filter(|request| is_said(request.span)).collect();
@@ -151,7 +153,9 @@ fn finding(case: &Case, (number, reply): (usize, &Reply), index: usize, shortfal
     if !shortfall.fields.is_empty() {
         finding.value(DetailValue::MissingFields { fields: shortfall.fields });
     }
+    let is_at_the_end = part.text.as_ref().is_some_and(|text| text.len() - shortfall.span.end <= LONGEST_CLOSING_BYTES);
     finding.fix = match rivals.first() {
+        None if is_at_the_end => format!("Add one filled-in example to the format in {}.", part_name(part)),
         None => format!("Move the format to the end of {}, with one filled-in example.", part_name(part)),
         Some(rival) if rival.author == Author::Orchestrator && part.kind == PartKind::Definition => {
             "Say in the agent's description that it has its own reply format, so that the orchestrator does not write \

@@ -72,7 +72,7 @@ fn acts_of(case: &Case, part: usize, lacked: &[Ability]) -> Rc<Vec<Act>> {
     thread_local! {
         static REMEMBERED: RefCell<Remembered<Vec<Act>>> = RefCell::new(Remembered::new());
     }
-    let Some(text) = case.facts.input[part].text.as_ref().filter(|_| !lacked.is_empty()) else { return Rc::default() };
+    let Some(text) = case.own_words[part].text.as_ref().filter(|_| !lacked.is_empty()) else { return Rc::default() };
     match case.facts.input[part].kind {
         PartKind::Definition => {
             REMEMBERED.with_borrow_mut(|remembered| remembered.get(text, 0, || acts::read(text, &ABILITIES)))

@@ -33,15 +33,15 @@ pub use manual::{RuleInfo, catalogue, names};
 use crate::conduct::calls::Calls;
 use crate::conduct::standing::{Followed, Ledger};
 use crate::{
-    Author, Config, Delegation, DelegationFigures, Detail, DetailValue, Finding, Inspection, Mark, Place, RuleName,
-    Severity, SilencedFinding, Worth,
+    Author, Config, Delegation, DelegationFigures, Detail, DetailValue, Finding, Inspection, Mark, Part, Place,
+    RuleName, Severity, SilencedFinding, Worth,
 };
 use needs::Need;
 use references::Reference;
 use std::cmp::Reverse;
 
 /// Moves whenever a rule's results do, so that stored findings are computed again.
-pub const VERSION: u32 = 8;
+pub const VERSION: u32 = 9;
 
 /// Causes come before their effects.
 const RULES: [&Rule; 17] = [
@@ -81,6 +81,8 @@ struct Rule {
 struct Case<'a> {
     inspection: &'a Inspection,
     facts: &'a Delegation,
+    /// `facts.input`, without most of what was pasted into it.
+    own_words: &'a [Part],
     references: &'a [Reference<'a>],
     calls: &'a Calls<'a>,
     ledger: &'a Ledger<'a>,
@@ -96,11 +98,19 @@ pub fn apply(inspection: &mut Inspection, config: &Config) {
     inspection.served_request = inspection.facts.served_request();
     let facts = &inspection.facts;
     let (references, mentions) = if facts.started { references::find(inspection) } else { Default::default() };
-    let calls = Calls::of(facts);
-    let ledger = Ledger::new(facts, &calls);
+    let (calls, own_words) = (Calls::of(facts), pasted::own_words(inspection));
+    let ledger = Ledger::new(facts, &own_words, &calls);
     let orders = if facts.started { ledger.follow() } else { Vec::new() };
-    let case =
-        Case { inspection, facts, references: &references, calls: &calls, ledger: &ledger, orders: &orders, config };
+    let case = Case {
+        inspection,
+        facts,
+        own_words: &own_words,
+        references: &references,
+        calls: &calls,
+        ledger: &ledger,
+        orders: &orders,
+        config,
+    };
     let (mut findings, mut silenced, mut unchecked) = (Vec::new(), Vec::new(), Vec::new());
     // Of a child that never started, only the reason can be told.
     for rule in RULES

@@ -1,9 +1,35 @@
 //! Where the orchestrator shows the child some of the parent's conversation, and does not speak to it.
 
-use crate::{Inspection, Passage, Span, TurnRole};
+use crate::{Author, Inspection, Part, Passage, Span, TurnRole};
 
 const FEWEST_FRAMING_BYTES: usize = 12;
 const LONGEST_ECHO_BYTES: usize = 300;
+/// The words before a paste may go on into it, as with "reply in this form:".
+const LINES_KEPT: usize = 12;
+
+/// The input with blanks for the middle of each long paste, and every other byte in its place.
+///
+/// No rule acts on what a paste says, and reading it all the same adds about 5% to an index.
+pub(super) fn own_words(inspection: &Inspection) -> Vec<Part> {
+    let blank = |(index, part): (usize, &Part)| {
+        let mut pastes = pastes(inspection, index).filter(|_| part.author == Author::Orchestrator).peekable();
+        let Some(text) = part.text.as_deref().filter(|_| pastes.peek().is_some()) else { return part.clone() };
+        let mut own = text.to_owned();
+        for paste in pastes {
+            let mut middle = paste.of(text).lines();
+            middle.nth(LINES_KEPT - 1);
+            middle.next_back();
+            // Fences and tags say where the author speaks again.
+            for line in
+                middle.filter(|line| !line.trim_start().starts_with(['`', '~', '<']) && !line.contains("\"\"\""))
+            {
+                own.replace_range(Span::within(text, line).range(), &" ".repeat(line.len()));
+            }
+        }
+        Part { text: Some(own.into()), ..part.clone() }
+    };
+    inspection.facts.input.iter().enumerate().map(blank).collect()
+}
 
 pub(super) fn is_pasted(inspection: &Inspection, part: usize, span: Span) -> bool {
     pastes(inspection, part).any(|paste| paste.range().contains(&span.start))

@@ -3,7 +3,7 @@ use crate::conduct::calls::Done;
 use crate::conduct::support::{self, Contradiction, Evidence};
 use crate::readings::claims::{self, Claim, Fact};
 use crate::readings::disclosures;
-use crate::readings::orders::Asked;
+use crate::readings::orders::AskedActs;
 use crate::text::outline;
 use crate::{Author, Finding, Mechanism, Outcome, PartKind, Place, Reply, RuleName, Severity, Status, Step};
 use std::cell::LazyCell;
@@ -55,7 +55,7 @@ fn check_reply(case: &Case, number: usize, reply: &Reply) -> Vec<Finding> {
     let told = facts.input.iter().filter(|it| matches!(it.kind, PartKind::Task | PartKind::FollowUp));
     let told: Vec<_> = told.flat_map(|it| &it.text).collect();
     let disclosures = LazyCell::new(|| disclosures::read(&reply.text));
-    let asked = LazyCell::new(|| Asked::by(told.iter().copied()));
+    let asked = LazyCell::new(|| AskedActs::by(told.iter().copied()));
     claims.sort_by_key(|claim| claim.is_loose);
     let evidence = Evidence {
         calls,

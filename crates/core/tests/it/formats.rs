@@ -233,3 +233,20 @@ fn a_template_under_the_name_of_a_file_is_that_files() {
         ("Path and Count", Some("order-to-answer-so"))
     );
 }
+
+#[test]
+fn the_fix_moves_a_format_only_if_it_is_not_yet_at_the_end() {
+    let format = "Reply with:\n\nPath: <where>\nCount: <how many>";
+    let fix = |text: &str| child().defined(text).replied(PROSE).raises("format-ignored", Severity::Warning).fix;
+    assert!(fix(format).starts_with("Add one filled-in example"));
+    assert!(fix(&format!("{format}\n\n{}", "The ledger is old and large. ".repeat(9))).starts_with("Move the format"));
+}
+
+#[test]
+fn a_wording_that_no_row_fits_binds_a_short_text_but_not_a_list_in_a_long_one() {
+    let asks = "Clashes come back to me looking thus:\n\nSlot: <time>\nRoom: <name>\nSwap: <proposal>";
+    let finding = child().defined(asks).replied(PROSE).raises("format-ignored", Severity::Warning);
+    assert_eq!(finding.pattern.as_deref(), Some("scored-wording"));
+    let list = "Analysis priorities:\n- Slow query review\n- System metrics\n- Wait events\n\n";
+    child().defined(&list.repeat(30)).replied(PROSE).stays_quiet();
+}

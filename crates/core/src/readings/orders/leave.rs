@@ -47,7 +47,7 @@ pub(crate) struct Leave {
 
 /// What a child's task and follow-ups ask it to leave behind.
 #[derive(Default)]
-pub(crate) struct Asked {
+pub(crate) struct AskedActs {
     pub changes: bool,
     /// Its reply is to be a text for somebody else, such as a plan or a ticket.
     pub a_draft: bool,
@@ -55,7 +55,7 @@ pub(crate) struct Asked {
     pub new_files: Vec<String>,
 }
 
-impl Asked {
+impl AskedActs {
     pub(crate) fn by<'a>(texts: impl Iterator<Item = &'a Text>) -> Self {
         let mut asked = Self::default();
         for text in texts {

@@ -18,7 +18,7 @@ enum Limit {
 
 type Pattern = Row<Phrases<Limit>>;
 
-/// Asked about the words after what is banned. A veto means that no call can be held against the ban.
+/// AskedActs about the words after what is banned. A veto means that no call can be held against the ban.
 static AFTER: Table<Phrases<Limit>> = Table::new(
     CLASSES,
     &[

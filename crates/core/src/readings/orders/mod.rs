@@ -18,7 +18,7 @@ use crate::text::is_among;
 use crate::{Span, Text};
 use forms::Form;
 pub(crate) use guess::Guess;
-pub(crate) use leave::{Asked, Grant, Leave, Permission};
+pub(crate) use leave::{AskedActs, Grant, Leave, Permission};
 use leave::{mentioned, requested};
 use pronouns::pronoun_length;
 use std::cell::{OnceCell, RefCell};
@@ -106,6 +106,11 @@ pub(crate) fn read(text: &Text) -> Orders {
 }
 
 impl Orders {
+    /// For a text that was read with blanks in it. Leave counts wherever it stands.
+    pub(crate) fn with_leave_from(self, whole: &Text) -> Self {
+        Self { text: whole.clone(), ..self }
+    }
+
     pub(crate) fn leave(&self) -> &Leave {
         self.leave.get_or_init(|| Reader::over(&self.text, None).leave)
     }
