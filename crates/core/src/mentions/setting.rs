@@ -69,6 +69,10 @@ static LEAD_INS: Table<LeadIns> = Table::new(
         LeadInRow::pattern("prohibition", Stance::Forbids)
             .when(|it, _| !it.is_title() && it.forbids())
             .examples(&["Never:", "Blocked tools:", "Instead of:"]),
+        LeadInRow::pattern("off-limits", Stance::Forbids).shape("^ off_limits|out_of_bounds $").examples(&["Off limits:"]),
+        LeadInRow::pattern("faults", Stance::Describes)
+            .shape("^ [_] red_flags|warning_signs|known_issue|known_issues|current_issue|regression|changelog")
+            .examples(&["**Red flags in a definition:**", "## Known issues"]),
         LeadInRow::veto("own-voice").shape("^ i [ADVERB] VERB").examples(&["I always check:"]),
         LeadInRow::pattern("anothers-steps", Stance::OfOthers)
             .when(|it, _| {
@@ -87,7 +91,7 @@ let is_subject = it.clause.of_others && (is_named || it.is(Mood::Statement) || i
             .shape("you are authorized|authorised|allowed|permitted to use")
             .examples(&["You are authorized to use:"]),
         LeadInRow::pattern("own-tools", Stance::Offers)
-            .shape("available|your|you|allowed|permitted|use|usage|using|required|primary|key|core|preferred|recommended|essential|selection|strategy|priority|mcp|calling")
+            .shape("available|your|you|allowed|permitted|use|usage|using|required|primary|key|core|preferred|recommended|essential|selection|strategy|priority|mcp|calling|disponibles|disponíveis|verfügbare|사용")
             .when(|it, _| it.has(&TOOL_NOUNS) && !it.clause.negated || it.says("you your") && it.says("access have capabilities"))
             .examples(&["## Available tools", "You have access to:"]),
         LeadInRow::pattern("tools-as-a-label", Stance::Offers)

@@ -48,16 +48,34 @@ pub(super) static EXCLUSIONS: Table<Uses> = Table::new(
 pub(super) static USES: Table<Uses> = Table::new(
     CLASSES,
     &[
+        UseRow::pattern("allowed-within-limits", Implied)
+            .shape("^ @ [access|use|usage] is|are limited|restricted to !ACTOR|the_ACTOR|the_WORD_ACTOR")
+            .when(|it, _| it.is_distinct())
+            .examples(&["Bash is limited to read-only git commands."]),
         UseRow::veto("ruled-out")
-            .shape("@ [CALL|access|use|usage] [here] AUXILIARY|must|should|stays|remains [_] [_] BARRED")
-            .examples(&["Use of WebSearch is discouraged.", "WebFetch is out of bounds."]),
+            .shape("@ [CALL|access|use|usage] [here|yourself|directly] AUXILIARY|must|should|stays|remains [_] [_] BARRED")
+            .examples(&["Use of WebSearch is discouraged.", "WebFetch is out of bounds.", "Calling TodoWrite yourself is forbidden."]),
         UseRow::veto("ruled-out-by-its-gloss")
             .shape("^ @ GLOSS")
             .when(|it, _| {
-                let gloss = it.after()[1..].iter().chain(it.around.next_cell).take(2).take_while(|word| !word.is_mark());
+                let gloss = it.after()[1..].iter().chain(it.around.next_cell).take(2).take_while(|word| !word.is_mark() || word.is("✗"));
                 gloss.into_iter().any(|word| word.among(&RULED_OUT) || word.among(&NEGATORS))
             })
-            .examples(&["- WebFetch: not available"]),
+            .examples(&["- WebFetch: not available", "| WebFetch | ❌ | offline |"]),
+        UseRow::veto("figure-about-it")
+            .shape("^ @ :|BAR")
+            .when(|it, _| it.after().get(1).or(it.around.next_cell).is_some_and(|word| word.word.starts_with(|first: char| first.is_ascii_digit())))
+            .examples(&["- WebFetch: 30 s", "| `mcp__desk__list` | 412 calls |"]),
+        UseRow::veto("name-to-be-replaced")
+            .shape("^ replace|rename|swap LITERAL with|to|for @ in|throughout|everywhere")
+            .examples(&["Replace `Task` with `WebFetch` in your matchers."]),
+        UseRow::veto("what-somebody-else-will-do")
+            .when(|it, _| {
+                let before = &it.sentence[it.group.tokens.start.saturating_sub(8)..it.group.tokens.start];
+                let opens = |pair: &[Token]| pair[0].is(",") && pair[1].is("who") || pair[0].among(&ACTORS) && pair[1].is("will");
+                before.windows(2).rposition(opens).is_some_and(|at| !before[at + 2..].iter().any(|word| word.is_mark() || word.is("to")))
+            })
+            .examples(&["Pass it to the scribe, who sends it via SendMessage.", "Stop there, and the parent will raise an AskUserQuestion."]),
         UseRow::veto("replaced-by-its-gloss")
             .shape("^ @ GLOSS use|handled|replaced|superseded ..12 instead|by")
             .when(|it, matched| !it.tokens[matched.whole.clone()].iter().any(|word| word.is("this it for to when")) && !it.tokens.get(matched.whole.end).is_some_and(|word| word.is("of")))
@@ -271,6 +289,13 @@ pub(super) static USES: Table<Uses> = Table::new(
             .shape("the|your tool|tools is|are @")
             .when(|it, _| it.shape() == Shape::Qualified && !it.clause.embedded)
             .examples(&["The tools are `mcp__desk__list` and `mcp__desk__open`."]),
+        UseRow::pattern("one-call-for-each-step", Implied)
+            .shape("with|into|in|as|is @ call")
+            .when(|it, _| {
+                let is_a_rule = it.is_order() || it.sentence[0].is("each every") && !it.sentence.iter().take(REACH).any(|word| word.among(&ACTORS));
+                is_a_rule && it.is_distinct() && it.is_modified_by("a an one") && !is_about_it(it)
+            })
+            .examples(&["Each stage is a separate `Agent` tool call."]),
         UseRow::veto("means-of-something-else").shape("MEANS @").examples(&["It falls back to WebSearch."]),
         UseRow::veto("title-or-essay")
             .when(|it, _| it.is_heading() || is_essay(it))
@@ -289,7 +314,7 @@ pub(super) static USES: Table<Uses> = Table::new(
         UseRow::pattern("prescribed", Ordered)
             .shape("@ [CALL] must|should|can_be|may_be|is|are|gives_you|lets_you|allows_you")
             .when(|it, matched| !it.clause.embedded && is_prescribed(it, matched.whole.end))
-            .examples(&["Every Task call must name a team.", "WebSearch is your main source."]),
+            .examples(&["Every Task call must name a team.", "Every Read/Edit must stay inside it.", "WebSearch is your main source."]),
         UseRow::pattern("counted-calls", Implied)
             .shape("@ CALL|per|for|of|on|over|each")
             .when(|it, _| {
@@ -342,6 +367,13 @@ pub(super) static USES: Table<Uses> = Table::new(
             .shape("^ @")
             .when(|it, _| it.stance() == Stance::Offers && !goes_on_as_a_verb(it) && (it.is_the_tool() || it.is_distinct() && it.setting.is_among_tools()) && (it.shape() > Shape::Noun || it.is_marked() || it.is_several() || it.setting.is_among_tools()))
             .examples(&["Your tools: Read, Grep"]),
+        UseRow::pattern("all-that-is-left", Implied)
+            .when(|it, _| {
+                let opens_clause = matches!(it.sentence[..it.group.tokens.start], [.., ref mark, _] if mark.is("— :")) || it.group.tokens.start == 1;
+                let is_only = it.sentence[..it.group.tokens.start].last().is_some_and(|word| word.is("only nur solo sólo apenas seulement только"));
+                opens_clause && is_only && it.group.names.len() > 2 && it.is_distinct() && stands_alone(it)
+            })
+            .examples(&["You change nothing — only `Read`, `Grep`, `Glob`."]),
         UseRow::pattern("granted", Implied)
             .shape("^ you|you've|you'll|your ..4 have|got|access_to|need|want|is|are|given|get|tools_, @")
             .when(|it, _| it.is(Mood::Order) && it.is_the_tool() && (it.is_distinct() || it.is_several()))
@@ -488,7 +520,10 @@ fn is_essay(it: &Usage) -> bool {
 fn is_prescribed(it: &Usage, end: usize) -> bool {
     let (verb, predicate) = (&it.tokens[end - 1], &it.tokens[end..it.tokens.len().min(end + 3)]);
     let says = |words: &str| predicate.iter().any(|token| token.is(words));
-    let is_name = it.is_distinct() || it.is_counted() || it.is_literal() || it.is_several() && says("used your");
+    let is_name = it.is_distinct()
+        || it.is_counted()
+        || it.is_literal()
+        || it.is_several() && (says("used your") || it.is_modified_by("every"));
     is_name
         && if verb.is("is are") {
             predicate.iter().any(|word| word.among(&APPROVAL))
