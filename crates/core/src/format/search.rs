@@ -6,7 +6,7 @@ use super::media::{Medium, Request};
 use super::score::{Score, Scores};
 use super::surroundings::{Surroundings, surroundings, titles};
 use super::voice::Subject;
-use super::weighing::{CLEAR, FAINT, weigh};
+use super::weighing::{FAINT, FIRM, weigh};
 use super::{inline, loose, words};
 use crate::Span;
 use crate::prose::{self, Block, BlockKind, Decision, Token};
@@ -33,10 +33,6 @@ struct Found {
 pub(super) fn search(blocks: &[Block], is_shared: bool) -> (Vec<Decided>, Vec<Request>) {
     let scores = Scores::of(blocks);
     let (mut decided, mut media, mut unnamed) = (Vec::new(), Vec::new(), Vec::new());
-    // Most tasks ask for no form, and searching them for layouts all the same adds about 5% to an index.
-    if scores.best_in(Span::new(0, usize::MAX)) <= FAINT {
-        return (decided, media);
-    }
     let mut index = 0;
     let settle = |Found { layout, span, lead_in, around, row }| {
         let decision = weigh(row, scores.best_in(lead_in), &around)?;
@@ -56,7 +52,7 @@ pub(super) fn search(blocks: &[Block], is_shared: bool) -> (Vec<Decided>, Vec<Re
                     decided.extend(in_sentence(blocks, index, (&sentences, at), is_shared).find_map(settle));
                     media.extend(medium_in(blocks, index, sentence, is_shared));
                 }
-                if score > CLEAR {
+                if score > FIRM {
                     unnamed.extend(unnamed_shape(blocks, index, sentence, score, is_shared));
                 }
             }

@@ -13,10 +13,10 @@ use crate::prose::Decision;
 pub(super) const FAINT: Score = -100;
 /// Enough for the words that lead up to a layout, which is a sign by itself.
 const LIKELY: Score = -20;
-/// Enough for words with no layout.
-pub(super) const CLEAR: Score = 40;
-/// Enough to overrule a veto.
-const FIRM: Score = 80;
+/// Enough where the layout is only a loose reading.
+const CLEAR: Score = 40;
+/// Enough for words with no layout, and to overrule a veto.
+pub(super) const FIRM: Score = 80;
 
 /// Nothing if no row fits and the score is too low.
 pub(super) fn weigh(row: Option<Decision<Duty>>, score: Score, around: &Surroundings) -> Option<Decision<Duty>> {

@@ -1,7 +1,7 @@
 //! Rules out most rows of a table with one look-up for each token, before any shape is tried.
 //!
 //! Most sentences have none of the words that a row needs, or open with another word than it does. Trying each row on
-//! them anyway adds about a tenth to an index.
+//! them anyway adds over 5% to an index.
 //!
 //! Invariant: it only ever rules out a row whose shape cannot match.
 

@@ -45,10 +45,6 @@ pub(crate) fn tokens(text: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::with_capacity(text.len() / 5);
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
-        if first == ' ' {
-            at += 1;
-            continue;
-        }
         let (rest, before) = (&text[at..], text[..at].chars().next_back());
         let token = if first.is_alphanumeric() {
             Some(word(rest))
@@ -102,10 +98,6 @@ fn word(rest: &str) -> Token<'_> {
 
 /// The word at the start, with the hyphens, dots and apostrophes inside it.
 fn identifier(rest: &str) -> &str {
-    let letters = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
-    if matches!(rest.as_bytes().get(letters), None | Some(b' ' | b',')) {
-        return &rest[..letters];
-    }
     let unspaced = rest.starts_with(is_unspaced);
     let is_letter = |character: char| character.is_alphanumeric() && is_unspaced(character) == unspaced;
     let ends = |&(at, character): &(usize, char)| match character {

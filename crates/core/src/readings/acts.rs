@@ -52,7 +52,7 @@ type Pattern = Row<Clauses<Requirement>>;
 const RUNS_A_CHECK: &str = "^ run|execute|re-run|rerun|kick_off|start_by_running|begin_by_running|finish_by_running|end_by_running !types|through|into|down|over \
     [NOUN]* CHECK|benchmarks|benchmark|migrations|migration|script|formatter|profiler|app|server|binary|command|commands";
 
-/// AskedActs about a clause from its verb on.
+/// Asked about a clause from its verb on.
 static TABLE: Table<Clauses<Requirement>> = Table::new(
     CLASSES,
     &[
@@ -374,8 +374,7 @@ fn decisions<'a>(sentence: &'a Sentence) -> impl Iterator<Item = (Clause<'a>, De
         let lead = length_of_duty(&clause);
         let (before, _) = sentence.tokens.split_at(clause.before.len() + lead);
         let clause = Clause { tokens: &clause.tokens[lead..], before, sentence };
-        // The first veto costs more than all the patterns, and matters only where one of them fits.
-        Some((clause, TABLE.may_fit(clause.tokens).then(|| TABLE.decide(&clause))??))
+        Some((clause, TABLE.decide(&clause)?))
     })
 }
 

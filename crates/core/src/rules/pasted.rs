@@ -9,7 +9,7 @@ const LINES_KEPT: usize = 12;
 
 /// The input with blanks for the middle of each long paste, and every other byte in its place.
 ///
-/// No rule acts on what a paste says, and reading it all the same adds about 5% to an index.
+/// No rule acts on what a paste says, and reading it all the same adds about 8% to an index of tasks with pastes.
 pub(super) fn own_words(inspection: &Inspection) -> Vec<Part> {
     let blank = |(index, part): (usize, &Part)| {
         let mut pastes = pastes(inspection, index).filter(|_| part.author == Author::Orchestrator).peekable();

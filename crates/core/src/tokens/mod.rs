@@ -26,16 +26,8 @@ pub fn warm_up() {
 }
 
 pub fn count(text: &str) -> usize {
-    recall(hash(text), || pieces(text).map(|piece| recall(hash(piece), || count_new(piece))).sum())
-}
-
-/// A new piece is often a known word after other marks or indentation.
-fn count_new(piece: &str) -> usize {
-    let count = |word: &str| match word.len() == piece.len() {
-        true => encoding::count(word),
-        false => recall(hash(word), || encoding::count(word)),
-    };
-    encoding::words(piece).map(count).sum()
+    let count_piece = |piece| recall(hash(piece), || encoding::words(piece).map(encoding::count).sum());
+    recall(hash(text), || pieces(text).map(count_piece).sum())
 }
 
 fn hash(bytes: impl AsRef<[u8]>) -> u64 {

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 /// How hard it tries to fit every passage, at the price of larger weights.
 const COST: f64 = 0.07;
 const ROUNDS: usize = 3;
-const SWEEPS: usize = 12;
+const SWEEPS: usize = 20;
 const FOLDS: usize = 4;
 /// In hundredths. Lighter features are half of all, and change next to nothing.
 const LIGHTEST: f64 = 3.0;
@@ -64,10 +64,11 @@ fn examples<'a>(passages: &'a [Passage], weights: &[f64]) -> Vec<(f64, &'a [usiz
 }
 
 fn fit(examples: &[(f64, &[usize])], features: usize) -> Vec<f64> {
-    const PRIME: usize = 104_729;
     let (mut weights, mut shares, damping) = (vec![0.0; features], vec![0.0; examples.len()], 0.5 / COST);
-    // The stride mixes the passages, which stand grouped by their style.
-    for at in (0..SWEEPS * examples.len()).map(|step| step * PRIME % examples.len()) {
+    // The passages stand grouped by their style, and the descent converges far sooner in a shuffled order.
+    let next = |state: &u64| Some(state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
+    for random in std::iter::successors(Some(1), next).take(SWEEPS * examples.len()) {
+        let at = (random >> 33) as usize % examples.len();
         let (sign, sentence) = examples[at];
         let slope = sign * score(&weights, sentence) - 1.0 + damping * shares[at];
         let change = f64::max(-slope / (sentence.len() as f64 + damping), -shares[at]);
@@ -97,7 +98,7 @@ fn the_manual_says_how_passages_score_that_training_left_out() {
             }
         }
     }
-    let row = format!("| {} | {right} | {spurious} | {missed} |", thousands(passages.len()));
+    let row = format!("| {} |", [passages.len(), right, spurious, missed].map(thousands).join(" | "));
     assert!(include_str!("../../../../../docs/rules.md").contains(&row), "docs/rules.md should say {row}");
 }
 
