@@ -144,7 +144,10 @@ pub(super) static CUES: Table<Cues> = Table::new(
         CueRow::pattern("format-for-one-case", Duty::Allowed)
             .shape("if|unless|otherwise|only_when|only_for|only_where|should_the|should_you|should_it|in_case|on_FAILURE|when_FAILURE|when_you_FAILURE|escalation|escalate|blocker_report|wenn|falls|si|если")
             .when(|cue, matched| {
-                let is_aside = cue.tokens[..matched.whole.start].iter().any(|it| it.is("( even"));
+                // In "print it so, otherwise it is lost" the word gives a reason.
+                let is_a_reason = matched.whole.start > 2 && cue.tokens[matched.whole.start].is("otherwise") && !cue.voice.orders.iter().any(|&at| at > matched.whole.start);
+                let is_polite = cue.tokens[matched.whole.end..].iter().take(4).any(|it| it.is("mind"));
+                let is_aside = is_a_reason || is_polite || cue.tokens[..matched.whole.start].iter().any(|it| it.is("( even"));
                 // Having something to report is the usual case.
                 let mut condition = cue.tokens[matched.whole.end..].iter().take(4).take_while(|it| !it.is("no nothing"));
                 let is_one_of_two = cue.tokens[0].is("only") || cue.tokens.iter().any(|it| it.is("nothing none"));
@@ -170,7 +173,8 @@ pub(super) static CUES: Table<Cues> = Table::new(
                 // A capital in mid-sentence is that of a field's name.
                 let is_a_name = matched.whole.start > 0 && !cue.is_title && cue.tokens[matched.whole.start].text.starts_with(char::is_uppercase);
                 let sorts_entries = cue.tokens[matched.whole.start].is("one") && cue.says("each every") && cue.has(&FIELD_NOUNS);
-                !(cue.around.is_choice || is_of_all || is_a_name || sorts_entries || is_illustration && cue.tokens[..matched.whole.start].iter().any(|it| it.is("( this follow following none not")))
+                let is_polite = matches!(&cue.tokens[matched.whole.start..], [could, you, ..] if could.is("could") && you.is("you"));
+                !(cue.around.is_choice || is_polite || is_of_all || is_a_name || sorts_entries || is_illustration && cue.tokens[..matched.whole.start].iter().any(|it| it.is("( this follow following none not")))
             })
             .examples(&["Answer with one of these:", "Use whichever of these headings apply:"]),
         CueRow::pattern("order-to-answer-so", Duty::Required)
@@ -215,7 +219,7 @@ pub(super) static CUES: Table<Cues> = Table::new(
             .when(|cue, matched| cue.voice.orders.contains(&(matched.whole.end - 1)) && cue.around.is_untitled && cue.has_fields() && cue.around.kind != Kind::Columns)
             .examples(&["For each package that is out of date, list:"]),
         CueRow::pattern("form-of-the-answer-in-another-language", Duty::Presumed)
-            .when(|cue, _| cue.is_title && cue.has_stem(&FOREIGN_ANSWERS) && cue.has_stem(&FOREIGN_FORMS) && !cue.has(&ANSWERS))
+            .when(|cue, _| (cue.is_title || cue.around.is_in_a_short_text && !cue.around.is_inline) && cue.has_stem(&FOREIGN_ANSWERS) && cue.has_stem(&FOREIGN_FORMS) && !cue.has(&ANSWERS))
             .examples(&["## Formato de saída", "## 出力形式"]),
     ],
 );

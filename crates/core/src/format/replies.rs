@@ -99,6 +99,7 @@ pub(crate) fn is_plain_answer(reply: &str) -> bool {
         };
         (0..sentence.len()).any(denies)
             || opening(sentence, "lgtm")
+            || sentence.windows(3).any(|words| words[0].is("came comes") && words[1].is("up back") && words[2].is("empty"))
             || matches!(sentence, [none, stop] if none.is("none nothing") && stop.is("."))
             || is_short && sentence.iter().any(|token| token.is("clean"))
             || is_short && sentence.len() <= 5 && sentence[0].is("nothing") && !sentence.iter().any(is_finite)

@@ -47,7 +47,7 @@ pub(super) static OTHER_PRODUCTS: Words = Words::new(
 );
 pub(super) static TITLE_WORDS: Words = Words::new(
     "expected required final your the of and to in for each mandatory standard strict exact what how back my you must \
-     when done step phase audit verification validation completion evaluation finding requirements specification \
+     when done step phase audit verification validation completion evaluation finding requirements spec specification \
      orchestrator caller parent lead present generate provide deliver hand send give me value message respond write up presenting writing",
 );
 

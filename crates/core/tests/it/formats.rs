@@ -235,6 +235,14 @@ fn a_template_under_the_name_of_a_file_is_that_files() {
 }
 
 #[test]
+fn a_search_that_came_up_empty_needs_no_format() {
+    let format = "Reply with:\n\nPath: <where>\nCount: <how many>";
+    for reply in ["The search came up empty.", "I searched for markers and there aren't any."] {
+        child().defined(format).replied(reply).stays_quiet();
+    }
+}
+
+#[test]
 fn the_fix_moves_a_format_only_if_it_is_not_yet_at_the_end() {
     let format = "Reply with:\n\nPath: <where>\nCount: <how many>";
     let fix = |text: &str| child().defined(text).replied(PROSE).raises("format-ignored", Severity::Warning).fix;

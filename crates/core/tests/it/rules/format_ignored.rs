@@ -62,6 +62,16 @@ fn a_format_may_be_followed_in_a_call() {
 }
 
 #[test]
+fn a_format_after_a_long_paste_binds_and_is_marked_where_it_stands() {
+    let paste =
+        format!("{}```\nlet größe = 1;\n```\n{}the end", "an early line\n".repeat(20), "a late line\n".repeat(20));
+    let task = format!("Look at this.\n\n{paste}\n\n{FORMAT}");
+    let child = child().task(&task).copied(&paste, TurnRole::Result, 0).replied(IGNORED);
+    let Place::Input { span, .. } = child.raises("format-ignored", Severity::Warning).marks[0].place else { panic!() };
+    assert!(span.len() > FORMAT.len() / 2 && FORMAT.contains(span.of(&task)));
+}
+
+#[test]
 fn a_format_in_a_pasted_file_binds_nothing() {
     child()
         .task(&format!("Is this clear?\n\n{FORMAT}"))
