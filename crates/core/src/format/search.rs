@@ -67,12 +67,10 @@ pub(super) fn search(blocks: &[Block], is_shared: bool) -> (Vec<Decided>, Vec<Re
 
 /// "Short output:" does not bind the answer, but a child that follows it has followed a format.
 fn another_form(blocks: &[Block], index: usize) -> Option<Decided> {
-    let speaks_of_an_answer = |label: &&Block| prose::tokens(label.text).iter().any(|it| it.among(&words::ANSWERS));
-    let label = Some(&blocks[blocks[index].lead_in?]).filter(speaks_of_an_answer)?;
-    let layout = Layout::at(blocks, index)?;
+    let (label, layout) = (&blocks[blocks[index].lead_in?], Layout::at(blocks, index)?);
     let span = Span::new(label.span.start, blocks[index + layout.length - 1].span.end);
     let decision = Decision { row: "another-form", meaning: Some(Duty::Allowed), matched: Default::default() };
-    Some(Decided { layout, span, decision })
+    prose::tokens(label.text).iter().any(|it| it.among(&words::ANSWERS)).then_some(Decided { layout, span, decision })
 }
 
 /// A sentence may plainly ask for some shape, though neither its fields nor its medium can be made out.

@@ -1,5 +1,7 @@
 use super::references::Reference;
-use super::wording::{explain_lack, is_grantable, is_known, near_miss, part_name, part_title, quoted_error, times};
+use super::wording::{
+    explain_lack, is_grantable, is_known, listed_name, near_miss, part_name, part_title, quoted_error, times,
+};
 use super::{Case, Need, Rule};
 use crate::mentions::Force;
 use crate::prose;
@@ -101,13 +103,14 @@ fn finding(case: &Case, places: &[&Reference]) -> Option<Finding> {
         };
         finding.mark(Place::Input { part: place.part, span: place.sentence, focus: Some(place.name) }, label);
     }
+    let name = listed_name(facts, tool);
     let grant = match main.admission {
         // Why it lacked the tool is not known, so neither is what would grant it.
         Some(_) => {
             finding.detail("why", "The child says that it does not have it.");
             None
         }
-        None => explain_lack(&mut finding, facts, tool, barred),
+        None => explain_lack(&mut finding, facts, name, barred),
     };
     what_followed(&mut finding, case, main);
     let is_orchestrators = part.author == Author::Orchestrator;
@@ -125,11 +128,11 @@ fn finding(case: &Case, places: &[&Reference]) -> Option<Finding> {
             format!("{remedy} While the child lacks it, {}", lower_first(&reword))
         }
         (None, Some(remedy)) if barred.is_some() => remedy,
-        (None, _) if !is_grantable(facts, tool) => {
+        (None, _) if !is_grantable(facts, name) => {
             finding.detail("why", format!("The parent has no `{tool}` either, so listing it would not grant it."));
             format!("Install or connect whatever provides `{tool}`. Or {}", lower_first(&reword))
         }
-        (None, Some(grant)) if !is_known(facts, tool) => {
+        (None, Some(grant)) if !is_known(facts, name) => {
             format!("Check that a tool of that name exists. {grant} Or {}", lower_first(&reword))
         }
         (None, Some(grant)) => format!("{grant} Or {}", lower_first(&reword)),

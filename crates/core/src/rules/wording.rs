@@ -86,10 +86,13 @@ pub(super) fn explain_lack(
         finding.detail("why", "Its definition rules the tool out.");
         return Some(format!("Take `{tool}` out of the tools that the definition disallows."));
     }
-    // A list grants `Bash`, however the text spells it.
-    let known = tools.vocabulary.iter().chain(&tools.parent).filter(|known| known.eq_ignore_ascii_case(tool));
-    let name = known.map(String::as_str).max_by_key(|&known| known == tool).unwrap_or(tool);
-    tools.how_to_grant.as_ref().map(|how| how.replace("{tool}", name))
+    tools.how_to_grant.as_ref().map(|how| how.replace("{tool}", tool))
+}
+
+/// The name by which a list grants the tool: `Bash`, where a text says "the bash tool".
+pub(super) fn listed_name<'a>(facts: &'a Delegation, tool: &'a str) -> &'a str {
+    let known = facts.tools.vocabulary.iter().chain(&facts.tools.parent).map(String::as_str);
+    known.filter(|known| known.eq_ignore_ascii_case(tool)).max_by_key(|&known| known == tool).unwrap_or(tool)
 }
 
 /// A tool of the child's that `written` is a misspelling of.

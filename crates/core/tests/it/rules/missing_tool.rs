@@ -58,6 +58,13 @@ fn every_author_directs_but_the_harness_and_history() {
 }
 
 #[test]
+fn the_fix_grants_a_tool_by_its_own_spelling() {
+    let child = child().with(|facts| facts.tools.how_to_grant = Some("Add `{tool}`.".into()));
+    let fix = child.task("Look it up with the `websearch` tool.").raises("missing-tool", Severity::Error).fix;
+    assert!(fix.starts_with("Add `WebSearch`."), "{fix}");
+}
+
+#[test]
 fn pasted_material_does_not_direct_but_a_relayed_request_does() {
     let task = || child().task(&format!("I think it is the cache.\n\n{ORDER}"));
     task().copied(ORDER, TurnRole::Result, 0).stays_quiet();
