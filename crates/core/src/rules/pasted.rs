@@ -12,8 +12,10 @@ const LINES_KEPT: usize = 12;
 /// No rule acts on what a paste says, and reading it all the same adds about 8% to an index of tasks with pastes.
 pub(super) fn own_words(inspection: &Inspection) -> Vec<Part> {
     let blank = |(index, part): (usize, &Part)| {
-        let mut pastes = pastes(inspection, index).filter(|_| part.author == Author::Orchestrator).peekable();
-        let Some(text) = part.text.as_deref().filter(|_| pastes.peek().is_some()) else { return part.clone() };
+        // A fork has thousands of parts that direct nothing, and finding a part's pastes goes through every copy.
+        let may_have_pastes = part.author == Author::Orchestrator && part.directs();
+        let pastes: Vec<Span> = if may_have_pastes { pastes(inspection, index).collect() } else { Vec::new() };
+        let Some(text) = part.text.as_deref().filter(|_| !pastes.is_empty()) else { return part.clone() };
         let mut own = text.to_owned();
         for paste in pastes {
             let mut middle = paste.of(text).lines();
