@@ -354,7 +354,7 @@ fn is_another_product(token: &Token) -> bool {
 /// Whether the word adds no subject of its own to a title.
 pub(super) fn is_plain(token: &Token) -> bool {
     token.is_mark()
-        || token.word.starts_with(|first: char| first.is_ascii_digit())
+        || token.is_numeral()
         || [&ANSWERS, &FORMS, &FIELD_NOUNS, &TITLE_WORDS].iter().any(|words| token.among(words))
 }
 

@@ -10,7 +10,7 @@ use super::weighing::{FAINT, FIRM, weigh};
 use super::{inline, loose, words};
 use crate::Span;
 use crate::prose::{self, Block, BlockKind, Decision, Token};
-use std::iter::successors;
+use std::iter::{once_with, successors};
 use std::ops::Range;
 
 /// A layout, and what the words that lead up to it say.
@@ -20,11 +20,11 @@ pub(super) struct Decided {
     pub decision: Decision<Duty>,
 }
 
-/// A layout, and the first row that fits the words which lead up to it.
-struct Found {
-    layout: Layout,
+/// The words that lead up to a layout, and the first row that fits them.
+struct Introduction {
+    /// From those words to the layout's end.
     span: Span,
-    /// Only the words that lead up to it.
+    /// Only those words.
     lead_in: Span,
     around: Surroundings,
     row: Option<Decision<Duty>>,
@@ -34,13 +34,14 @@ pub(super) fn search(blocks: &[Block], is_shared: bool) -> (Vec<Decided>, Vec<Re
     let scores = Scores::of(blocks);
     let (mut decided, mut media, mut unnamed) = (Vec::new(), Vec::new(), Vec::new());
     let mut index = 0;
-    let settle = |Found { layout, span, lead_in, around, row }| {
-        let decision = weigh(row, scores.best_in(lead_in), &around)?;
-        Some(Decided { layout, span, decision })
-    };
+    let settle =
+        |Introduction { span, lead_in, around, row }| Some((span, weigh(row, scores.best_in(lead_in), &around)?));
     while let Some(block) = blocks.get(index) {
-        let found = Layout::at(blocks, index).and_then(|layout| introduced(blocks, index, layout, is_shared));
-        let found = found.and_then(settle).or_else(|| another_form(blocks, index));
+        let found = Layout::at(blocks, index).and_then(|layout| {
+            let settled = introduced(blocks, index, &layout, is_shared).and_then(settle);
+            let (span, decision) = settled.or_else(|| another_form(blocks, index, &layout))?;
+            Some(Decided { layout, span, decision })
+        });
         // A template may stand under each of a run of headings.
         let length = found.as_ref().filter(|it| it.layout.kind != Kind::Headings).map_or(1, |it| it.layout.length);
         if found.is_none() && block.is_prose() && !block.quoted && scores.best_in(block.span) > FAINT {
@@ -49,7 +50,11 @@ pub(super) fn search(blocks: &[Block], is_shared: bool) -> (Vec<Decided>, Vec<Re
             for (at, &sentence) in sentences.iter().enumerate().filter(|(_, it)| it.len() <= LONGEST_CUE) {
                 let score = scores.best_in(span_in(block, sentence));
                 if score > FAINT {
-                    decided.extend(in_sentence(blocks, index, (&sentences, at), is_shared).find_map(settle));
+                    let mut layouts = in_sentence(blocks, index, (&sentences, at), is_shared);
+                    decided.extend(layouts.find_map(|(layout, introduction)| {
+                        let (span, decision) = settle(introduction)?;
+                        Some(Decided { layout, span, decision })
+                    }));
                     media.extend(medium_in(blocks, index, sentence, is_shared));
                 }
                 if score > FIRM {
@@ -66,11 +71,11 @@ pub(super) fn search(blocks: &[Block], is_shared: bool) -> (Vec<Decided>, Vec<Re
 }
 
 /// "Short output:" does not bind the answer, but a child that follows it has followed a format.
-fn another_form(blocks: &[Block], index: usize) -> Option<Decided> {
-    let (label, layout) = (&blocks[blocks[index].lead_in?], Layout::at(blocks, index)?);
+fn another_form(blocks: &[Block], index: usize, layout: &Layout) -> Option<(Span, Decision<Duty>)> {
+    let label = &blocks[blocks[index].lead_in?];
     let span = Span::new(label.span.start, blocks[index + layout.length - 1].span.end);
     let decision = Decision { row: "another-form", meaning: Some(Duty::Allowed), matched: Default::default() };
-    prose::tokens(label.text).iter().any(|it| it.among(&words::ANSWERS)).then_some(Decided { layout, span, decision })
+    prose::tokens(label.text).iter().any(|it| it.among(&words::ANSWERS)).then_some((span, decision))
 }
 
 /// A sentence may plainly ask for some shape, though neither its fields nor its medium can be made out.
@@ -131,7 +136,7 @@ fn in_sentence(
     index: usize,
     (sentences, at): (&[&[Token]], usize),
     is_shared: bool,
-) -> impl Iterator<Item = Found> {
+) -> impl Iterator<Item = (Layout, Introduction)> {
     let (block, sentence) = (&blocks[index], sentences[at]);
     let ask = move |(layout, taken): (Layout, Range<usize>)| {
         let around = surroundings(blocks, index, &layout, is_shared);
@@ -142,10 +147,10 @@ fn in_sentence(
         let (own, last) = (span_in(block, sentence), &blocks[index + layout.length]);
         let span = if layout.length == 0 { own } else { Span::new(own.start, last.span.end) };
         let lead_in = earlier.map_or(own, |it| Span::new(span_in(block, it).start, own.end));
-        Some(Found { layout, span, lead_in, around, row })
+        Some((layout, Introduction { span, lead_in, around, row }))
     };
     let following = if at + 1 == sentences.len() && may_lead_on(block) { &blocks[index + 1..] } else { &[] };
-    let loose = loose::layout(block.text, sentence, following).map(|layout| (layout, 0..0));
+    let loose = once_with(move || Some((loose::layout(block.text, sentence, following)?, 0..0))).flatten();
     inline::layout(block.text, sentence).into_iter().chain(loose).filter_map(ask)
 }
 
@@ -155,7 +160,7 @@ fn may_lead_on(block: &Block) -> bool {
 }
 
 /// Asks the sentences that lead up to the layout, the nearest first, and then the titles above it.
-fn introduced(blocks: &[Block], index: usize, layout: Layout, is_shared: bool) -> Option<Found> {
+fn introduced(blocks: &[Block], index: usize, layout: &Layout, is_shared: bool) -> Option<Introduction> {
     let (first, own) = (&blocks[index], &blocks[index..index + layout.length]);
     let previous = Some(index - 1).filter(|&it| blocks[it].kind == BlockKind::Paragraph);
     let lead_ins = successors(first.lead_in.or(previous), |&it| blocks[it].lead_in);
@@ -170,7 +175,7 @@ fn introduced(blocks: &[Block], index: usize, layout: Layout, is_shared: bool) -
         _ => true,
     };
     let titles = titles(blocks, index).filter(|&it| is_parent(it)).take(2);
-    let around = surroundings(blocks, index, &layout, is_shared);
+    let around = surroundings(blocks, index, layout, is_shared);
     let ask = |at: usize| {
         let is_said = |it: &&Block| !it.quoted && !it.text.starts_with(['"', '“']) || it.kind == BlockKind::Tag;
         let block = Some(&blocks[at]).filter(is_said)?;
@@ -200,7 +205,7 @@ fn introduced(blocks: &[Block], index: usize, layout: Layout, is_shared: bool) -
     };
     let row = nearest.map(|it| decisions.map(|(outer, _)| outer).find(|outer| overrules(&it, outer)).unwrap_or(it));
     let (span, lead_in) = (Span::new(start, own[own.len() - 1].span.end), Span::new(start, first.span.start));
-    Some(Found { layout, span, lead_in, around, row })
+    Some(Introduction { span, lead_in, around, row })
 }
 
 pub(super) fn span_in(block: &Block, tokens: &[Token]) -> Span {
@@ -212,7 +217,7 @@ fn each_row_decides_its_examples() {
     CUES.assert_examples(|cue| {
         let text = format!("{}\n\nPlace: <file>\nCause: <why>", cue.trim_start_matches("CLAUDE.md: "));
         let (blocks, is_shared) = (prose::blocks(&text), cue.starts_with("CLAUDE.md"));
-        let found = |index| introduced(&blocks, index, Layout::at(&blocks, index)?, is_shared);
+        let found = |index| introduced(&blocks, index, &Layout::at(&blocks, index)?, is_shared);
         (0..blocks.len()).filter_map(|index| Some(found(index)?.row?.row)).collect()
     });
 }

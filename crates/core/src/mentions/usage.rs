@@ -118,7 +118,7 @@ impl<'a> Usage<'a> {
             let is_unknown_name = is_described && at > 0 && before[at..].iter().take(2).any(|it| it.is("/"));
             token.among(&DETERMINERS)
                 || token.among(&MODIFIERS)
-                || token.word.starts_with(|first: char| first.is_ascii_digit())
+                || token.is_numeral()
                 || token.is("to") && previous.is_some_and(|it| it.is("up"))
                 || is_adjective
                 || is_unknown_name

@@ -64,7 +64,7 @@ pub(super) static USES: Table<Uses> = Table::new(
             .examples(&["- WebFetch: not available", "| WebFetch | ❌ | offline |"]),
         UseRow::veto("figure-about-it")
             .shape("^ @ :|BAR")
-            .when(|it, _| it.after().get(1).or(it.around.next_cell).is_some_and(|word| word.word.starts_with(|first: char| first.is_ascii_digit())))
+            .when(|it, _| it.after().get(1).or(it.around.next_cell).is_some_and(Token::is_numeral))
             .examples(&["- WebFetch: 30 s", "| `mcp__desk__list` | 412 calls |"]),
         UseRow::veto("name-to-be-replaced")
             .shape("^ replace|rename|swap LITERAL with|to|for @ in|throughout|everywhere")
@@ -318,8 +318,7 @@ pub(super) static USES: Table<Uses> = Table::new(
         UseRow::pattern("counted-calls", Implied)
             .shape("@ CALL|per|for|of|on|over|each")
             .when(|it, _| {
-                let is_number = |word: &Token| word.word.starts_with(|first: char| first.is_ascii_digit());
-                let is_quantified = it.is_modified_by("one single two three four five six ten few multiple several parallel separate") || it.modifiers().iter().any(is_number);
+                let is_quantified = it.is_modified_by("one single two three four five six ten few multiple several parallel separate") || it.modifiers().iter().any(Token::is_numeral);
                 is_quantified && (it.is_counted() || it.is_distinct() || it.is_literal() || it.shape() == Shape::Verb && it.after()[0].is("per")) && !it.is(Mood::Statement) && !is_about_it(it)
             })
             .examples(&["One Grep call each.", "One Grep for the old name should find them."]),

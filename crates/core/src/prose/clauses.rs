@@ -122,7 +122,7 @@ fn is_proper_name(token: &Token) -> bool {
 }
 
 fn is_lead(token: &Token) -> bool {
-    is_adverb(token) || token.is(", . e.g i.e") || token.word.starts_with(|first: char| first.is_ascii_digit())
+    is_adverb(token) || token.is(", . e.g i.e") || token.is_numeral()
 }
 
 impl Clause {

@@ -34,6 +34,10 @@ impl Token<'_> {
         words.has(&self.word)
     }
 
+    pub(crate) fn is_numeral(&self) -> bool {
+        self.word.starts_with(|first: char| first.is_ascii_digit())
+    }
+
     pub(crate) fn is_mark(&self) -> bool {
         // A reading may keep a path such as `.env` whole.
         let is_path = || self.text.len() > 2 && self.text.starts_with(['.', '/', '*', '~']);

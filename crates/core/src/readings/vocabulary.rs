@@ -297,8 +297,7 @@ pub(super) fn is_hash(token: &Token) -> bool {
 }
 
 pub(super) fn is_number(token: &Token) -> bool {
-    token.word.starts_with(|first: char| first.is_ascii_digit())
-        || token.is("one two three four five six seven eight nine ten eleven twelve several")
+    token.is_numeral() || token.is("one two three four five six seven eight nine ten eleven twelve several")
 }
 
 /// Whether the word could describe or name a thing, as opposed to joining phrases.

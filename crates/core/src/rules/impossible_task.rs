@@ -83,12 +83,10 @@ fn acts_of(case: &Case, part: usize, lacked: &[Ability]) -> Rc<Vec<Act>> {
 
 fn is_required(case: &Case, index: usize, act: &Act, admitted: &impl Deref<Target = Lacks>) -> bool {
     let is_definition = case.facts.input[index].kind == PartKind::Definition;
-    let names_a_tool = case.references.iter().any(|it| {
-        it.part == index
-            && it.sentence.start < act.sentence.end
-            && act.sentence.start < it.sentence.end
-            && !matches!(it.standing, Standing::Unproved)
-    });
+    let names_a_tool = case
+        .references
+        .iter()
+        .any(|it| it.part == index && it.sentence.overlaps(act.sentence) && !matches!(it.standing, Standing::Unproved));
     // "Fix it" asks only for the fix in words where the child is also told to change nothing, or to propose.
     let is_in_words = || {
         let texts = case.facts.input.iter().filter(|part| part.directs() && part.kind != PartKind::Instructions);

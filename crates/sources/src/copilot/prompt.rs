@@ -74,7 +74,7 @@ fn instructions(prompt: &str, from: usize, files: &[Part]) -> Vec<Found> {
     let mut found: Vec<Found> = Vec::new();
     let mut add = |text: &str, path: Option<String>| {
         let span = Span::within(prompt, text);
-        if !text.is_empty() && !found.iter().any(|(other, _)| other.start < span.end && span.start < other.end) {
+        if !text.is_empty() && !found.iter().any(|(other, _)| other.overlaps(span)) {
             let file = files.iter().find(|file| text_of(file).is_some_and(|whole| whole.contains(text)));
             let first_line =
                 file.and_then(text_of).and_then(|whole| Some(crate::family::files::line_at(&whole, whole.find(text)?)));

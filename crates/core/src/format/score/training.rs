@@ -1,7 +1,7 @@
 //! Works out `weights.txt` from `passages.txt`. `UPDATE=1 cargo test -p told-core weights` writes it again.
 //!
-//! It fits a linear support vector machine by dual coordinate descent (Hsieh and others, 2008). That needs only
-//! arithmetic, so every machine gets the same weights.
+//! It fits a linear support vector machine by dual coordinate descent. That needs only arithmetic, so every machine gets
+//! the same weights.
 
 use super::features;
 use crate::prose;
@@ -13,7 +13,7 @@ const COST: f64 = 0.07;
 const ROUNDS: usize = 3;
 const SWEEPS: usize = 20;
 const FOLDS: usize = 4;
-/// In hundredths. Lighter features are half of all, and change next to nothing.
+/// In hundredths. Lighter features are left out of the file, to keep it small.
 const LIGHTEST: f64 = 3.0;
 
 #[derive(Clone)]

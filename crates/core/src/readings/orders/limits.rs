@@ -18,7 +18,7 @@ enum Limit {
 
 type Pattern = Row<Phrases<Limit>>;
 
-/// AskedActs about the words after what is banned. A veto means that no call can be held against the ban.
+/// Asked about the words after what is banned. A veto means that no call can be held against the ban.
 static AFTER: Table<Phrases<Limit>> = Table::new(
     CLASSES,
     &[
